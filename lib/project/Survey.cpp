@@ -31,6 +31,8 @@ namespace {
 
 /// A file that changed this recently may change again and keep its stamp.
 constexpr std::chrono::seconds SettlingTime(2);
+/// Such a file is read again next time in any case, so the index is not rewritten for just a few.
+constexpr size_t NewsWorthKeeping = 4;
 
 /// What the cache keeps of a file.
 struct IndexEntry {
@@ -122,7 +124,7 @@ public:
     }
     markCudaUsers();
     markBindingUsers(Whole.Files);
-    if (!HasNews)
+    if (News < NewsWorthKeeping)
       return;
     std::vector<IndexEntry> Entries;
     for (const File &Next : Whole.Files.files())
@@ -132,22 +134,32 @@ public:
 
 private:
   void readAll(ArrayRef<File *> Files) {
-    std::vector<std::pair<File *, IndexEntry *>> Changed;
-    for (File *Next : Files) {
-      IndexEntry &Entry = Index[Next->Path];
-      if (!Next->Failure.empty() || Next->Kind == FileKind::Ptx)
-        continue;
-      if (Entry.Stamp.Changed && Entry.Stamp == stampOf(Next->Path) &&
-          !Whole.Asked.Unsaved.contains(Next->Path))
-        adopt(*Next, Entry);
-      else
-        Changed.emplace_back(Next, &Entry);
-    }
-    Whole.Stats.FilesRead += Changed.size();
-    DefaultThreadPool Threads(hardware_concurrency(Whole.Jobs));
-    for (auto Task : Changed)
-      Threads.async([this, Task] { read(*Task.first, *Task.second); });
-    Threads.wait();
+    std::vector<std::pair<File *, IndexEntry *>> Tasks;
+    for (File *Next : Files)
+      if (IndexEntry &Entry = Index[Next->Path];
+          Next->Failure.empty() && Next->Kind != FileKind::Ptx)
+        Tasks.emplace_back(Next, &Entry);
+    // An edited file takes as long as hundreds of others, and is most likely one that was named.
+    partition(Tasks, [](auto Task) { return Task.first->IsRequested; });
+    std::atomic<size_t> Taken = 0, Read = 0;
+    auto Work = [&] {
+      for (size_t Task; (Task = Taken++) < Tasks.size();) {
+        auto [Next, Entry] = Tasks[Task];
+        if (Entry->Stamp.Changed && Entry->Stamp == stampOf(Next->Path) &&
+            !Whole.Asked.Unsaved.contains(Next->Path)) {
+          adopt(*Next, *Entry);
+        } else {
+          read(*Next, *Entry);
+          ++Read;
+        }
+      }
+    };
+    DefaultThreadPool Helpers(hardware_concurrency(Whole.Jobs));
+    for (size_t Count = 1; Count < std::min<size_t>(Whole.Jobs, Tasks.size()); ++Count)
+      Helpers.async(Work);
+    Work();
+    Helpers.wait();
+    Whole.Stats.FilesRead += Read;
   }
 
   void read(File &Target, IndexEntry &Entry) {
@@ -163,7 +175,7 @@ private:
     }
     Digest Content = digest(*Text);
     if (Content != Entry.Content || Stamp != Entry.Stamp)
-      HasNews = true;
+      News += Stamp.Changed ? NewsWorthKeeping : 1;
     if (Content != Entry.Content)
       Entry = {Target.Path, Stamp, Content, Text->size(),
                pack(isBinding(Target.Kind) ? scanBinding(Target.Kind, *Text)
@@ -242,7 +254,7 @@ private:
   Digest Key;
   StringMap<IndexEntry> Index;
   StringSet<> Absent;
-  std::atomic<bool> HasNews = false;
+  std::atomic<size_t> News = 0;
 };
 
 } // namespace
@@ -258,6 +270,7 @@ bool surveyEdit(Project &Whole, StringRef Path) {
   Edited->Content = digest(*Text);
   Edited->Size = Text->size();
   return Old.Scan.MentionsCuda == Edited->Facts.Scan.MentionsCuda &&
+         Old.Scan.DefinesMain == Edited->Facts.Scan.DefinesMain &&
          pack(Old.Scan.Includes) == pack(Edited->Facts.Scan.Includes);
 }
 

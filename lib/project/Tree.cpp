@@ -7,6 +7,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include <set>
+
 using namespace llvm;
 using sys::path::parent_path;
 
@@ -221,6 +223,12 @@ std::vector<const File *> Tree::below(StringRef Folder) const {
   return Found;
 }
 
+bool Tree::holdsProgram(StringRef Folder) const {
+  return any_of(below(Folder), [&](const File *Next) {
+    return Next->Facts.Scan.DefinesMain && parent_path(Next->Path) == Folder;
+  });
+}
+
 File *Tree::find(StringRef Path) {
   auto Found = Files.find(std::string_view(Path));
   return Found == Files.end() ? nullptr : &Found->second;
@@ -250,13 +258,21 @@ std::vector<std::string> Tree::endingIn(StringRef Spelled, StringRef From) const
   for (const auto &[Alias, Target] : Named->second)
     if (StringRef(Alias).ends_with_insensitive(Ending))
       (StringRef(Alias).ends_with(Ending) ? Exact : Loose).push_back(Target->Path);
-  std::vector<std::string> Found = std::move(Exact.empty() ? Loose : Exact);
-  sort(Found, [&](StringRef Left, StringRef Right) {
-    return std::pair(ir::pathDistance(From, Left), Left) <
-           std::pair(ir::pathDistance(From, Right), Right);
-  });
-  Found.erase(unique(Found), Found.end());
-  return Found;
+  std::vector<std::string> &Found = Exact.empty() ? Loose : Exact;
+  if (Found.size() < 2)
+    return std::move(Found);
+  std::set<std::tuple<size_t, bool, size_t, std::string>> Ranked;
+  for (std::string &Path : Found) {
+    auto [Up, Down] = ir::pathDistance(From, Path);
+    // Among many programs, one may keep a copy of its own of a header that the others share. A
+    // folder next door, such as `src` from `test`, is more likely the same program's.
+    bool IsPrivate = Down > 1 && holdsProgram(parent_path(Path));
+    Ranked.emplace(Up + IsPrivate, IsPrivate, Down, std::move(Path));
+  }
+  Found.clear();
+  for (const auto &[Up, IsPrivate, Down, Path] : Ranked)
+    Found.push_back(Path);
+  return std::move(Found);
 }
 
 } // namespace cudalint::project

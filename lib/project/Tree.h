@@ -86,6 +86,8 @@ public:
 private:
   class Walker;
 
+  bool holdsProgram(llvm::StringRef Folder) const;
+
   std::vector<std::string> Roots;
   std::map<std::string, File, std::less<>> Files;
   /// Each path by which a file was met, and the file, by the lower-case last part of that path.
