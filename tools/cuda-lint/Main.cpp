@@ -9,6 +9,7 @@
 #include "llvm/Support/raw_ostream.h"
 
 #include <csignal>
+#include <malloc.h>
 
 using namespace llvm;
 using namespace cudalint;
@@ -58,11 +59,22 @@ static Error flushOutput() {
                  : Error::success();
 }
 
+/// By default glibc grows a thread's heap one page at a time, with a system call for each.
+static void growHeapsInLargeSteps() {
+#ifdef __GLIBC__
+  ::mallopt(M_TOP_PAD, 8 << 20);
+  // Setting the first stops glibc from raising this one by itself.
+  ::mallopt(M_MMAP_THRESHOLD, 4 << 20);
+#endif
+}
+
 int main(int Count, const char **Words) {
   // A caller may have left the first ignored, which would hide how the workers end. The second
   // would end the run when the cache meets a limit on the size of files.
   std::signal(SIGCHLD, SIG_DFL);
   std::signal(SIGXFSZ, SIG_IGN);
+
+  growHeapsInLargeSteps();
 
   ExitStatus Status = JobNotDone;
   Error Failure = dispatch(ArrayRef(Words, Count).drop_front()).moveInto(Status);
