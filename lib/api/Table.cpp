@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/StringSaver.h"
 
@@ -59,6 +60,7 @@ struct Table::Contents {
   Declarations Names;
   std::deque<LazyEntry> Entries;
   StringMap<SmallVector<const LazyEntry *, 1>> ByName;
+  StringSet<> AddedWords;
 };
 
 Error Table::Contents::read(TextFile File, bool IsTrusted) {
@@ -91,6 +93,8 @@ void Table::Contents::insert(StringRef Name, const Library *Owner, TextFile File
   auto &Overloads = Slot.second;
   if (IsUsers && !Overloads.empty() && Overloads.front()->File.Text.data() != File.Text.data())
     Overloads.clear();
+  if (IsUsers)
+    AddedWords.insert_range(split(Name, "::"));
   LazyEntry &Lazy = Entries.emplace_back();
   Lazy.Name = Slot.first();
   Lazy.Owner = Owner;
@@ -132,6 +136,11 @@ const Entry *Table::find(StringRef Name, size_t ArgumentCount) const {
         return &Candidate;
   StringRef Stem = withoutOneSuffix(Name);
   return Stem == Name ? nullptr : find(Stem, ArgumentCount);
+}
+
+bool Table::isInAddedName(StringRef Word) const {
+  StringRef Stem = withoutOneSuffix(Word);
+  return Held->AddedWords.contains(Word) || (Stem != Word && isInAddedName(Stem));
 }
 
 std::vector<const Entry *> Table::entries() const {

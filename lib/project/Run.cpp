@@ -36,6 +36,9 @@ void explainUnits(const Units &Parsed, Observer &Watcher) {
     if (!Next.Summary.SharingFault.empty())
       Watcher.explain(Next.path(),
                       "parsed again with fewer shared headers, as " + Next.Summary.SharingFault);
+    if (!Next.Summary.LackingBody.empty())
+      Watcher.explain(Next.path(), "parsed again with all of its headers' functions, as it uses '" +
+                                       Next.Summary.LackingBody + "'");
     if (!Next.Summary.CompilerErrors.empty())
       Watcher.compilerErrors(Next.Summary.CompilerErrors);
   }

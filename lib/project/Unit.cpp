@@ -26,7 +26,7 @@ static void fields(auto &Visit, frontend::HeaderLookup &Lookup) {
 static void fields(auto &Visit, UnitSummary &Summary) {
   Visit(Summary.Ir, Summary.IrSize, Summary.Covered, Summary.CompilerErrors, Summary.Symbols,
         Summary.Exports, Summary.Needs, Summary.HasMain, Summary.Inputs, Summary.SystemHeaders,
-        Summary.AbsentFiles, Summary.Lookups, Summary.SharingFault);
+        Summary.AbsentFiles, Summary.Lookups, Summary.SharingFault, Summary.LackingBody);
 }
 
 namespace {
@@ -103,6 +103,7 @@ UnitSummary summarize(frontend::ParseResult &Result) {
   Summary.AbsentFiles = std::move(Result.AbsentFiles);
   Summary.Lookups = std::move(Result.Lookups);
   Summary.SharingFault = std::move(Result.SharingFault);
+  Summary.LackingBody = std::move(Result.LackingBody);
   return Summary;
 }
 

@@ -40,6 +40,8 @@ struct UnitSummary {
   std::string CompilerErrors;
   /// Why it was parsed again with fewer of the shared headers; empty if it was not.
   std::string SharingFault;
+  /// As `frontend::ParseResult::LackingBody`.
+  std::string LackingBody;
 
   /// The hashes of the symbols that other units may link to.
   std::vector<uint64_t> Symbols;

@@ -46,6 +46,8 @@ struct Options {
   cl::list<std::string> Candidates{
       "candidate", cl::desc("A file to try for a header that no folder holds"), cl::cat(Own)};
   cl::opt<bool> NoSharing{"no-sharing", cl::desc("Use no precompiled header"), cl::cat(Own)};
+  cl::opt<bool> AllBodies{"all-bodies", cl::desc("Parse the unused functions of headers too"),
+                          cl::cat(Own)};
   cl::opt<bool> Quiet{"quiet", cl::desc("Do not print the compiler's errors"), cl::cat(Own)};
 };
 
@@ -116,6 +118,8 @@ void printInputs(const frontend::ParseResult &Result) {
   outs() << formatv("shared header: {0}\n", Result.UsedSharedHeader);
   if (!Result.SharingFault.empty())
     outs() << "not all shared: " << Result.SharingFault << '\n';
+  if (!Result.LackingBody.empty())
+    outs() << "all bodies, for: " << Result.LackingBody << '\n';
   for (const std::string &File : Result.UserFiles)
     outs() << "user: " << File << '\n';
   for (const frontend::HeaderLookup &Lookup : Result.Lookups)
@@ -149,6 +153,7 @@ Expected<frontend::Environment> makeEnvironment(const Options &Given, const char
       Cache && !Given.NoSharing)
     Env.SharedHeaderDir = *Cache + "/headers";
   Env.KeepsCompilerErrors = !Given.Quiet;
+  Env.SkipsIdleBodies = !Given.AllBodies;
   return Env;
 }
 

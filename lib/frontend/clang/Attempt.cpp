@@ -1,6 +1,5 @@
 #include "frontend/clang/Attempt.h"
 
-#include "frontend/clang/Bodies.h"
 #include "frontend/clang/Coverage.h"
 #include "frontend/clang/DeviceBodies.h"
 #include "frontend/clang/Files.h"
@@ -12,6 +11,8 @@
 #include "frontend/clang/lower/Lower.h"
 #include "frontend/clang/lower/SourceMap.h"
 #include "frontend/clang/share/Guard.h"
+#include "frontend/clang/skip/IdleBodies.h"
+#include "frontend/clang/skip/SystemBodies.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/DeclGroup.h"
@@ -30,7 +31,8 @@ constexpr uint32_t DefaultArchitecture = 90;
 
 class DeclCollector final : public ASTConsumer {
 public:
-  explicit DeclCollector(std::vector<Decl *> &Decls) : Decls(Decls) {}
+  DeclCollector(std::vector<Decl *> &Decls, IdleBodies &Idle, const IncludeLog &Includes)
+      : Decls(Decls), Idle(Idle), Includes(Includes) {}
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     llvm::append_range(Decls, Group);
@@ -38,10 +40,14 @@ public:
   }
   /// These come from a precompiled header.
   void HandleInterestingDecl(DeclGroupRef) override {}
-  bool shouldSkipFunctionBody(Decl *Function) override { return canSkipBody(*Function); }
+  bool shouldSkipFunctionBody(Decl *Function) override {
+    return canSkipBody(*Function) || Idle.contains(*Function, Includes);
+  }
 
 private:
   std::vector<Decl *> &Decls;
+  IdleBodies &Idle;
+  const IncludeLog &Includes;
 };
 
 template <typename Callbacks, typename... Arguments>
@@ -54,17 +60,19 @@ Callbacks &addCallbacks(Preprocessor &PP, Arguments &&...Given) {
 
 struct Outcome : Attempt {
   std::optional<SharingGuard::Fault> Fault;
+  /// A function that was taken to be idle, and is used.
+  std::string LackingBody;
 };
 
 class ParseAction final : public ASTFrontendAction {
 public:
-  ParseAction(const Job &Work, const Approach &How, ArrayRef<Layer> Layers, const ErrorLog &Log,
-              Outcome &Made)
-      : Work(Work), How(How), Layers(Layers), Log(Log), Made(Made) {}
+  ParseAction(const Job &Work, const Approach &How, ArrayRef<Layer> Layers, IdleBodies Idle,
+              const ErrorLog &Log, Outcome &Made)
+      : Work(Work), How(How), Layers(Layers), Idle(std::move(Idle)), Log(Log), Made(Made) {}
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &, StringRef) override {
-    return std::make_unique<DeclCollector>(Decls);
+    return std::make_unique<DeclCollector>(Decls, Idle, Includes);
   }
   void ExecuteAction() override;
   DeviceBodies *addDeviceBodies(Preprocessor &PP) const;
@@ -73,6 +81,7 @@ private:
   const Job &Work;
   const Approach &How;
   ArrayRef<Layer> Layers;
+  IdleBodies Idle;
   const ErrorLog &Log;
   Outcome &Made;
   std::vector<Decl *> Decls;
@@ -96,10 +105,11 @@ void ParseAction::lower(SourceMap &Map, CoverageRecorder &Coverage, ir::Module &
   Compiler.getDiagnostics().setSuppressAllDiagnostics(true);
 
   Stopwatch Lowering;
-  std::vector<SourceLocation> Lowered =
+  LowerResult Lowered =
       lowerTranslationUnit({Compiler.getSema(), Places, Decls, Work.Names.table(), Map}, Module);
   Made.Result.LowerSeconds = Lowering.seconds();
-  Coverage.finish(Includes, Log.Errors, Lowered);
+  Made.LackingBody = std::move(Lowered.LackingBody);
+  Coverage.finish(Includes, Log.Errors, Lowered.SeenCalls);
   Module.Architecture = Work.Request.Architecture;
   Module.IsCuda = Compiler.getLangOpts().CUDA;
   Module.HasPerThreadStream =
@@ -154,7 +164,8 @@ void ParseAction::ExecuteAction() {
 }
 
 /// Gives no module if a layer was at fault.
-llvm::Expected<Outcome> runClang(const Job &Work, const Approach &How, ArrayRef<Layer> Layers) {
+llvm::Expected<Outcome> runClang(const Job &Work, const Approach &How, ArrayRef<Layer> Layers,
+                                 const IdleBodies &Idle) {
   std::shared_ptr<CompilerInvocation> Options = Work.Options.withFolders();
   FrontendInputFile &Input = Options->getFrontendOpts().Inputs.front();
   Input = FrontendInputFile(Work.Request.Path, Input.getKind());
@@ -168,7 +179,7 @@ llvm::Expected<Outcome> runClang(const Job &Work, const Approach &How, ArrayRef<
   Compiler.getDiagnostics().setFatalsAsError(true);
 
   Outcome Made;
-  ParseAction Action(Work, How, Layers, Log, Made);
+  ParseAction Action(Work, How, Layers, Idle, Log, Made);
   Compiler.ExecuteAction(Action);
   if (!Made.Result.Module && !Made.Fault) {
     std::string Cause = Log.Errors.empty() ? "Clang did not start" : Log.Errors.front().Message;
@@ -181,23 +192,39 @@ llvm::Expected<Outcome> runClang(const Job &Work, const Approach &How, ArrayRef<
   return Made;
 }
 
+IdleBodies findIdleBodies(const Job &Work, const Approach &How) {
+  if (!Work.Env.SkipsIdleBodies)
+    return {};
+  if (How.Choices.empty())
+    return {Work.Named, Work.Options.Prologue, Work.Names};
+  RequestFiles Files(Work.Request, Work.Options);
+  return {walkIncludes(Work.Request, Work.Options, How.Choices, Files), Work.Options.Prologue,
+          Work.Names};
+}
+
 } // namespace
 
 llvm::Expected<Attempt> attemptParse(const Job &Work, const Approach &How) {
   ArrayRef<Layer> Layers = Work.Layers.take_front(How.MaxLayers);
-  std::string Reason;
+  IdleBodies Idle = findIdleBodies(Work, How);
+  std::string SharingFault, LackingBody;
   for (;;) {
-    llvm::Expected<Outcome> Made = runClang(Work, How, Layers);
+    llvm::Expected<Outcome> Made = runClang(Work, How, Layers, Idle);
     if (!Made)
       return Made.takeError();
-    if (!Made->Fault) {
+    if (Made->Fault) {
+      Layers = Layers.take_front(Made->Fault->LayerIndex);
+      SharingFault = std::move(Made->Fault->Reason);
+    } else if (!Made->LackingBody.empty() && LackingBody.empty()) {
+      Idle = {};
+      LackingBody = std::move(Made->LackingBody);
+    } else {
       Made->LayersUsed = Layers.size();
       Made->Result.UsedSharedHeader = !Layers.empty();
-      Made->Result.SharingFault = std::move(Reason);
+      Made->Result.SharingFault = std::move(SharingFault);
+      Made->Result.LackingBody = std::move(LackingBody);
       return Attempt(std::move(*Made));
     }
-    Layers = Layers.take_front(Made->Fault->LayerIndex);
-    Reason = std::move(Made->Fault->Reason);
   }
 }
 

@@ -1,8 +1,7 @@
 // One run of Clang over a file.
 #pragma once
 
-#include "frontend/clang/Includes.h"
-#include "frontend/clang/Invocation.h"
+#include "frontend/clang/IncludeWalk.h"
 #include "frontend/clang/share/Layer.h"
 
 namespace cudalint::frontend {
@@ -13,6 +12,8 @@ struct Job {
   const Environment &Env;
   const CudaNames &Names;
   const Invocation &Options;
+  /// With the first candidate for each header.
+  const NamedFiles &Named;
   llvm::ArrayRef<Layer> Layers;
 };
 

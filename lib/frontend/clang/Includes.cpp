@@ -15,6 +15,12 @@ constexpr unsigned MaxIncludeDepth = 200;
 
 } // namespace
 
+std::string chooseHeader(ArrayRef<std::string> Candidates, StringRef Spelled,
+                         const HeaderChoices &Choices) {
+  auto Choice = Choices.find(Spelled);
+  return Candidates[Choice == Choices.end() ? 0 : std::min(Choice->second, Candidates.size() - 1)];
+}
+
 OptionalFileEntryRef IncludeFinder::find(StringRef Spelled, StringRef Includer) {
   FileManager &Files = PP.getFileManager();
   for (const std::string &Folder : Request.GuessedIncludes)
@@ -25,9 +31,7 @@ OptionalFileEntryRef IncludeFinder::find(StringRef Spelled, StringRef Includer) 
   if (Request.FindHeader) {
     HeaderLookup Lookup{Spelled.str(), Includer.str(), Request.FindHeader(Spelled, Includer)};
     if (!Lookup.Candidates.empty()) {
-      auto Choice = Choices.find(Spelled);
-      size_t Index = Choice == Choices.end() ? 0 : Choice->second;
-      Lookup.Chosen = Lookup.Candidates[std::min(Index, Lookup.Candidates.size() - 1)];
+      Lookup.Chosen = chooseHeader(Lookup.Candidates, Spelled, Choices);
       Found = Files.getOptionalFileRef(Lookup.Chosen);
     }
     Log.Lookups.push_back(std::move(Lookup));

@@ -16,6 +16,10 @@ namespace cudalint::frontend {
 /// For a header as spelled, which of `FindHeader`'s candidates to read, if not the first.
 using HeaderChoices = std::map<std::string, size_t, std::less<>>;
 
+/// There must be a candidate.
+std::string chooseHeader(llvm::ArrayRef<std::string> Candidates, llvm::StringRef Spelled,
+                         const HeaderChoices &Choices);
+
 struct IncludeLog {
   /// Each time that one of the user's files was entered, the main one first.
   std::vector<clang::FileID> UserFiles;

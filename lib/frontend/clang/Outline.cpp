@@ -8,18 +8,12 @@ namespace tok = clang::tok;
 namespace cudalint::frontend {
 namespace {
 
-bool isKeyword(StringRef Name) {
-  static const StringSet<> Keywords = {
-#define KEYWORD(NAME, FLAGS) #NAME,
-#include "clang/Basic/TokenKinds.def"
-  };
-  return Name.starts_with("__") || Keywords.contains(Name);
-}
+bool isReserved(StringRef Name) { return Name.starts_with("__") || isKeyword(Name); }
 
 std::vector<std::string> sortedOnce(std::vector<StringRef> &Names) {
   sort(Names);
   Names.erase(unique(Names), Names.end());
-  erase_if(Names, isKeyword);
+  erase_if(Names, isReserved);
   return {Names.begin(), Names.end()};
 }
 
@@ -56,7 +50,7 @@ void Outline::addDeclaredName(StringRef Name, const RawToken &Next) {
     Current.OpensClass = true;
   else if (is_contained({"extern", "typedef", "using", "template"}, Name))
     Current.DefinesNoVariable = true;
-  else if (Next.is(tok::l_paren) && !isKeyword(Name))
+  else if (Next.is(tok::l_paren) && !isReserved(Name))
     Current.Functions.push_back(Name);
   else if (Name == "operator")
     Current.Functions.push_back(Name);

@@ -105,13 +105,15 @@ Expected<ParseResult> parse(const ParseRequest &Request, const Environment &Env,
   if (auto Text = Files.getBufferForFile(Request.Path); !Text)
     return createStringError("cannot read '" + Request.Path + "': " + Text.getError().message());
 
+  NamedFiles Named = walkIncludes(Request, *Options, {}, Files);
   Stopwatch Sharing;
   std::vector<Layer> Layers;
   if (!Env.SharedHeaderDir.empty())
-    Layers = obtainLayers(planLayers(Request, *Options, Files), *Options, Env.SharedHeaderDir);
+    Layers =
+        obtainLayers(planLayers(Request, *Options, Named.System), *Options, Env.SharedHeaderDir);
   double HeaderSeconds = Sharing.seconds();
 
-  Job Work{Request, Env, Names, *Options, Layers};
+  Job Work{Request, Env, Names, *Options, Named, Layers};
   Expected<Attempt> First = attemptParse(Work, {});
   if (!First)
     return First.takeError();

@@ -34,6 +34,8 @@ struct Environment {
   std::string SharedHeaderDir;
   /// Whether the compiler's errors are put in `ParseResult::CompilerErrors`.
   bool KeepsCompilerErrors = false;
+  /// Whether to pass over the functions in the user's headers that the analysis has no use for.
+  bool SkipsIdleBodies = true;
 };
 
 struct ParseRequest {
@@ -88,6 +90,8 @@ struct ParseResult {
   bool UsedSharedHeader = false;
   /// Why some of the shared headers were given up for this file; empty if none was.
   std::string SharingFault;
+  /// The function for whose sake the file was parsed again with all its bodies; empty if none.
+  std::string LackingBody;
   /// CPU seconds spent building shared headers, parsing and lowering.
   double HeaderSeconds = 0;
   double ParseSeconds = 0;

@@ -268,13 +268,12 @@ TextScan Scanner::run() {
   std::vector<RawToken> Tokens = tokenize(Text);
   std::vector<Directive> Directives;
   for (TokenList Rest = Tokens; !Rest.empty();) {
-    size_t Length =
-        1 + Rest.drop_front().take_until([](const RawToken &T) { return T.StartsLine; }).size();
-    if (Rest.front().is(tok::hash))
-      Directives.push_back({Code.size(), Rest.take_front(Length)});
+    TokenList Line = firstLine(Rest);
+    if (Line.front().is(tok::hash))
+      Directives.push_back({Code.size(), Line});
     else
-      append_range(Code, Rest.take_front(Length));
-    Rest = Rest.drop_front(Length);
+      append_range(Code, Line);
+    Rest = Rest.drop_front(Line.size());
   }
 
   size_t Index = 0;

@@ -2,6 +2,7 @@
 
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace clang;
 
@@ -24,6 +25,22 @@ std::vector<RawToken> tokenize(StringRef Text) {
         {Next.getKind(), Next.isAtStartOfLine(), Offset, Text.substr(Offset, Next.getLength())});
   }
   return Tokens;
+}
+
+ArrayRef<RawToken> firstLine(ArrayRef<RawToken> Tokens) {
+  return Tokens.take_front(
+      1 +
+      Tokens.drop_front().take_until([](const RawToken &Next) { return Next.StartsLine; }).size());
+}
+
+bool isKeyword(StringRef Name) {
+  static const llvm::StringSet<> Keywords = {
+#define KEYWORD(NAME, FLAGS) #NAME,
+#define ALIAS(NAME, TOKEN, FLAGS) NAME,
+#include "clang/Basic/TokenKinds.def"
+      "__attribute__",     "__host__",  "__device__",
+      "__launch_bounds__", "__align__", "__forceinline__"};
+  return Keywords.contains(Name);
 }
 
 } // namespace cudalint::frontend

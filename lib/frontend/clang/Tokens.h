@@ -23,6 +23,12 @@ struct RawToken {
 /// Comments are left out. The tokens point into `Text`.
 std::vector<RawToken> tokenize(llvm::StringRef Text);
 
+/// Of tokens that are not empty. A backslash joins lines.
+llvm::ArrayRef<RawToken> firstLine(llvm::ArrayRef<RawToken> Tokens);
+
+/// Of C, C++ or CUDA.
+bool isKeyword(llvm::StringRef Name);
+
 /// The token at `Index`, or `eof` beyond either end.
 inline RawToken tokenAt(llvm::ArrayRef<RawToken> Tokens, size_t Index) {
   return Index < Tokens.size() ? Tokens[Index] : RawToken();

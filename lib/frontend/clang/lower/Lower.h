@@ -4,6 +4,7 @@
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/ArrayRef.h"
 
+#include <string>
 #include <vector>
 
 namespace clang {
@@ -36,10 +37,15 @@ struct LowerInput {
   SourceMap &Sources;
 };
 
+struct LowerResult {
+  /// Where the callee is named in each call and launch of the user's that was resolved and lowered.
+  /// These may be macro locations, and may repeat.
+  std::vector<clang::SourceLocation> SeenCalls;
+  /// A function of the user's that is needed, and whose body the parser skipped; empty if none is.
+  std::string LackingBody;
+};
+
 /// Fills all of `Module` but its Coverage, DiscardedCalls, Architecture and HasPerThreadStream.
-/// Returns where the callee is named in each call and launch of the user's that was resolved and
-/// lowered. These may be macro locations, and may repeat.
-std::vector<clang::SourceLocation> lowerTranslationUnit(const LowerInput &Input,
-                                                        ir::Module &Module);
+LowerResult lowerTranslationUnit(const LowerInput &Input, ir::Module &Module);
 
 } // namespace cudalint::frontend

@@ -171,8 +171,11 @@ void ModuleLowering::addDefinitions(const Decl &Declared) {
   } else if (Declared.isTemplated()) {
     return;
   } else if (const auto *Function = dyn_cast<FunctionDecl>(&Declared)) {
-    if (Function->doesThisDeclarationHaveABody() && !Function->isImplicit() &&
-        !Function->isDefaulted() && !Function->isConsteval())
+    // An instance may have been asked for by name, for other files to call.
+    bool IsDefinition = Function->doesThisDeclarationHaveABody() ||
+                        (Function->hasSkippedBody() && Function->isTemplateInstantiation());
+    if (IsDefinition && !Function->isImplicit() && !Function->isDefaulted() &&
+        !Function->isConsteval())
       function(*Function);
   } else if (const auto *Variable = dyn_cast<VarDecl>(&Declared)) {
     // A constant matters only where it is used.
@@ -297,6 +300,9 @@ ir::Operand ModuleLowering::function(const FunctionDecl &Named, bool IsForBase) 
     Declared = Named.getMostRecentDecl();
   ir::Function &Made = Module.Functions[Index];
   describe(*Declared, Made);
+  const FunctionDecl *Pattern = Declared->getTemplateInstantiationPattern();
+  if (Made.Origin == ir::Function::User && (Pattern ? Pattern : Declared)->hasSkippedBody())
+    LackingBody = Made.Name;
   Made.Symbol = symbol(variantOf(*Declared, IsForBase));
   Throws[Index] = Context.getLangOpts().CPlusPlus && (Emit || Made.Origin == ir::Function::User) &&
                   Made.Target < ir::Function::Device && !isDeclaredNotToThrow(*Declared);

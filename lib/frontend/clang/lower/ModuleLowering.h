@@ -59,8 +59,9 @@ public:
   SourceMap &Sources;
   ir::Module &Module;
   TypeMap Types;
-  /// See `lowerTranslationUnit`.
+  /// See `LowerResult`.
   std::vector<clang::SourceLocation> SeenCalls;
+  std::string LackingBody;
 
   /// Asks for all that a declaration of the user's defines, templates' instances included.
   void addDefinitions(const clang::Decl &Declared);

@@ -164,7 +164,7 @@ void ModuleLowering::requireDefinition(const FunctionDecl &Needed) {
   Sema.PerformPendingInstantiations();
 }
 
-std::vector<SourceLocation> lowerTranslationUnit(const LowerInput &Input, ir::Module &Module) {
+LowerResult lowerTranslationUnit(const LowerInput &Input, ir::Module &Module) {
   // What goes wrong in the instances that are made here is not the user's doing.
   DiagnosticsEngine &Diagnostics = Input.Sema.getDiagnostics();
   bool WasSuppressed = Diagnostics.getSuppressAllDiagnostics();
@@ -182,7 +182,7 @@ std::vector<SourceLocation> lowerTranslationUnit(const LowerInput &Input, ir::Mo
   Unit.lowerUnusedPatterns();
 
   Diagnostics.setSuppressAllDiagnostics(WasSuppressed);
-  return std::move(Unit.SeenCalls);
+  return {std::move(Unit.SeenCalls), std::move(Unit.LackingBody)};
 }
 
 } // namespace cudalint::frontend

@@ -1,11 +1,6 @@
 #include "frontend/clang/share/Plan.h"
 
-#include "frontend/clang/Tokens.h"
-
-#include "clang/Frontend/CompilerInvocation.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/VirtualFileSystem.h"
 
 using namespace llvm;
 
@@ -45,85 +40,10 @@ std::string directivesFor(StringRef Headers) {
   return Text;
 }
 
-/// Follows every `#include` of the user's files, whatever `#if` it is under.
-class IncludeWalk {
-public:
-  IncludeWalk(const ParseRequest &Request, const Invocation &Options, vfs::FileSystem &Files)
-      : Request(Request), Options(Options), Files(Files) {}
-
-  /// The system's headers that are named, as spelled.
-  StringSet<> run();
-
-private:
-  void read(const std::string &Path, StringRef Text);
-  std::optional<std::string> findUsers(StringRef Spelled, bool IsAngled, StringRef Includer);
-
-  const ParseRequest &Request;
-  const Invocation &Options;
-  vfs::FileSystem &Files;
-  /// Each spelling is followed once, which also ends a cycle.
-  StringSet<> Followed;
-  StringSet<> System;
-  std::vector<std::string> Pending;
-};
-
-std::optional<std::string> IncludeWalk::findUsers(StringRef Spelled, bool IsAngled,
-                                                  StringRef Includer) {
-  std::string Path = Spelled.str();
-  auto IsIn = [&](StringRef Folder) { return Files.exists(Path = (Folder + "/" + Spelled).str()); };
-  auto IsInEntry = [&](const auto &Entry) { return IsIn(Entry.Path); };
-  if (sys::path::is_absolute(Spelled) || (!IsAngled && IsIn(sys::path::parent_path(Includer))) ||
-      any_of(Options.Folders, IsInEntry))
-    return Path;
-  if (any_of(Options.Common->getHeaderSearchOpts().UserEntries, IsInEntry)) {
-    System.insert(Spelled);
-    return std::nullopt;
-  }
-  if (any_of(Request.GuessedIncludes, IsIn))
-    return Path;
-  if (Request.FindHeader)
-    if (std::vector<std::string> Found = Request.FindHeader(Spelled, Includer); !Found.empty())
-      return Found.front();
-  return std::nullopt;
-}
-
-void IncludeWalk::read(const std::string &Path, StringRef Text) {
-  // Nothing past the last directive needs to be lexed.
-  size_t Last = Text.rfind("include");
-  if (Last == StringRef::npos)
-    return;
-  std::vector<RawToken> Tokens = tokenize(Text.take_front(Text.find('\n', Last)));
-  for (size_t Index = 2; Index < Tokens.size(); ++Index) {
-    if (!Tokens[Index - 2].is(clang::tok::hash) || Tokens[Index - 1].Text != "include")
-      continue;
-    StringRef Spelled = Text.drop_front(Tokens[Index].Offset + 1).take_until([](char C) {
-      return C == '>' || C == '"' || C == '\n';
-    });
-    if (Followed.insert(Spelled).second)
-      if (auto Found = findUsers(Spelled, Tokens[Index].is(clang::tok::less), Path))
-        Pending.push_back(*Found);
-  }
-}
-
-StringSet<> IncludeWalk::run() {
-  Pending = {Request.Path};
-  read(Request.Path, Options.Prologue);
-  while (!Pending.empty()) {
-    std::string Path = std::move(Pending.back());
-    Pending.pop_back();
-    if (ErrorOr<vfs::Status> Status = Files.status(Path); !Status || !Status->isRegularFile())
-      continue;
-    if (auto Text = Files.getBufferForFile(Path))
-      read(Path, (*Text)->getBuffer());
-  }
-  return std::move(System);
-}
-
 } // namespace
 
 std::vector<std::string> planLayers(const ParseRequest &Request, const Invocation &Options,
-                                    vfs::FileSystem &Files) {
-  StringSet<> Named = IncludeWalk(Request, Options, Files).run();
+                                    const StringSet<> &Named) {
   auto IsNamed = [&](StringRef Headers) {
     return any_of(split(Headers, ' '), [&](StringRef Header) { return Named.contains(Header); });
   };
@@ -139,7 +59,7 @@ std::vector<std::string> planLayers(const ParseRequest &Request, const Invocatio
     Layers.push_back(directivesFor(Headers));
   // A CUDA file's forced header holds the runtime's and the driver's.
   for (StringRef Header : ArrayRef(SmallLibraries).drop_front(IsCuda ? 2 : 0))
-    if (IsNamed(Header))
+    if (IsNamed(Header) || (Header == "GL/gl.h" && IsNamed("cuda_gl_interop.h")))
       Layers.push_back(directivesFor(Header));
   return Layers;
 }

@@ -1,9 +1,9 @@
 #include "frontend/clang/share/Precompile.h"
 
-#include "frontend/clang/Bodies.h"
 #include "frontend/clang/Errors.h"
 #include "frontend/clang/Includes.h"
 #include "frontend/clang/Tokens.h"
+#include "frontend/clang/skip/SystemBodies.h"
 
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"

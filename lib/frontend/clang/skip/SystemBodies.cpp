@@ -1,4 +1,4 @@
-#include "frontend/clang/Bodies.h"
+#include "frontend/clang/skip/SystemBodies.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
