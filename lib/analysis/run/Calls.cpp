@@ -15,6 +15,8 @@ constexpr uint64_t HostCodeSteps = 2'000;
 /// One that can is no longer followed once it has been run this often, at this cost.
 constexpr unsigned RepeatedRuns = 3;
 constexpr uint64_t RepeatedSteps = 40'000;
+/// That cost in a hurry, when one that has nothing to do with the GPU is not run again at all.
+constexpr uint64_t HurriedSteps = 10'000;
 
 static bool leadsToGpu(const State &At, ArrayRef<Value> Arguments) {
   bool Found = false;
@@ -80,6 +82,9 @@ Machine::Outcome Machine::follow(const Routine &Body, State At, ArrayRef<Value> 
   const History *Past = Found == Histories.end() ? nullptr : Found->second.get();
   bool IsSmall = Past && Past->Steps < Past->Runs * uint64_t(200);
   bool IsSpent = Past && Past->Runs >= RepeatedRuns && Past->Steps > RepeatedSteps / Thrift;
+  if (Past && isHurried() && !IsSmall)
+    IsSpent |= (Past->Runs >= RepeatedRuns && Past->Steps > HurriedSteps) ||
+               (!Body.May.UsesCuda && !Body.May.IsOpen && !leadsToGpu(At, Arguments));
   // What is skipped for want of steps is analysed on its own afterwards.
   bool IsAffordable = Steps < Allowance ? IsSmall || !IsSpent : IsSmall && Steps < 2 * Allowance;
   bool IsTooLong = (Past && Past->IsTooLong) ||

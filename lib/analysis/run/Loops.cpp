@@ -1,5 +1,5 @@
 // A short loop is unrolled. Of any other we run the first two passes, one that stands for all the
-// rest, and the last.
+// rest, and the last. Nested loops multiply these, so a long run spares some in the inner loop.
 #include "analysis/run/Machine.h"
 #include "analysis/state/Widening.h"
 
@@ -17,8 +17,9 @@ constexpr uint64_t PlainUnrollSteps = 600;
 constexpr unsigned MaxGuesses = 6;
 constexpr unsigned MaxDepthForLastPass = 2;
 
-Machine::Pass Machine::runPass(Frame &In, uint32_t Header, States Start) {
+Machine::Pass Machine::runPass(Frame &In, uint32_t Header, States Start, Lap Which) {
   Pass Made{Header};
+  SaveAndRestore Counted(Around, std::max(Around, Which));
   SaveAndRestore Inside(In.Looping, &Made);
   const Flow::Loop &Shape = *In.Shape.loopAt(Header);
   In.Inbox[Header] = std::move(Start);
@@ -72,7 +73,7 @@ void Machine::runLoop(Frame &In, uint32_t Header) {
 
   uint64_t FirstStep = Steps;
   uint64_t CallsBefore = Run.CudaCalls;
-  Pass First = runPass(In, Header, std::move(Arrived));
+  Pass First = runPass(In, Header, std::move(Arrived), Lap::First);
   if (First.Skip)
     Run.Judge.addSkippedLoop(First.Skip);
   std::optional<State> Once = finishPass(In, First);
@@ -86,10 +87,10 @@ void Machine::runLoop(Frame &In, uint32_t Header) {
   bool MayBeShort = First.Gap && First.Gap.constant() &&
                     magnitude(First.Gap->Constant) <= Int(MaxUnrolled) * 64 &&
                     2 * Cost <= Allowance;
-  if (Entry && !UsesCuda && !MayBeShort)
+  if (Entry && (isHurried() || (!UsesCuda && !MayBeShort)))
     return runGeneralPass(In, Header, *Once, *Entry, *Once);
 
-  Pass Next = runPass(In, Header, {*Once});
+  Pass Next = runPass(In, Header, {*Once}, Lap::Between);
   Term Gaps[] = {{}, First.Gap, Next.Gap};
   for (unsigned Done = 2; Done <= MaxUnrolled && !Next.Back.empty() && !Next.Skip; ++Done) {
     std::optional<Int> Left = tripCount(Gaps[1], Gaps[2]);
@@ -100,7 +101,7 @@ void Machine::runLoop(Frame &In, uint32_t Header) {
         !(Left && Done - 2 + *Left <= MaxUnrolled && (Done - 2 + *Left) * Cost <= Allowance))
       break;
     Once = finishPass(In, Next);
-    Next = runPass(In, Header, {*Once});
+    Next = runPass(In, Header, {*Once}, Lap::Between);
     std::ranges::rotate(Gaps, Gaps + 1);
     Gaps[2] = Next.Gap;
   }
@@ -128,7 +129,7 @@ void Machine::runGeneralPass(Frame &In, uint32_t Header, const State &After, con
   uint64_t CallsBefore = Run.CudaCalls;
   Pass General;
   for (unsigned Tries = 1;; ++Tries) {
-    General = runPass(In, Header, {Guess.general()});
+    General = runPass(In, Header, {Guess.general()}, Lap::Between);
     if (!isOutOfSteps() && (General.Back.empty() || !Guess.cover(General.Back.back())))
       break;
     Run.Told.rewind(Mark);
@@ -143,9 +144,10 @@ void Machine::runGeneralPass(Frame &In, uint32_t Header, const State &After, con
   Term Last =
       General.Gap && General.Skip && RunsToItsEnd ? lastPass(General.Gap, Guess.passes()) : Term();
   finishPass(In, General);
-  if (Last && Run.CudaCalls != CallsBefore && LoopDepth <= MaxDepthForLastPass)
+  bool NeedsLast = LoopDepth <= MaxDepthForLastPass && !(isHurried() && Around == Lap::Between);
+  if (Last && Run.CudaCalls != CallsBefore && NeedsLast)
     if (std::optional<State> Start = Guess.at(Last))
-      runPass(In, Header, {std::move(*Start)});
+      runPass(In, Header, {std::move(*Start)}, Lap::Again);
 }
 
 } // namespace cudalint::analysis

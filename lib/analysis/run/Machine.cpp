@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -17,6 +18,7 @@ constexpr uint64_t OtherAllowance = 30'000;
 constexpr uint64_t AllowancePerInstruction = 25;
 /// Of the paths on which a CUDA call failed, only so many are merged at one place.
 constexpr size_t MaxFailedPaths = 8;
+constexpr uint64_t CostlyCallSteps = 2'000;
 
 Machine::Machine(World &Shared, const Routine &Root, Observer &Told, uint64_t Thrift)
     : Root(Root), Run(Shared, Root.Home.Main == &Root ? &Root.Home : nullptr, Told), Thrift(Thrift),
@@ -108,6 +110,8 @@ Machine::Outcome Machine::enter(const Routine &Callee, State In, ArrayRef<Value>
   In.Result = {};
   Entered.Inbox[0].push_back(std::move(In));
 
+  bool IsCostlyRepeat = Past.Steps > Past.Runs * CostlyCallSteps;
+  SaveAndRestore Counted(Around, std::max(Around, IsCostlyRepeat ? Lap::Again : Lap::First));
   uint64_t FirstStep = Steps;
   NextKey += Code.RegisterCount;
   Run.FaultyFrames += Code.HasErrors;

@@ -48,6 +48,14 @@ private:
     Pass *Looping = nullptr;
     Outcome Ends;
   };
+  /// Why the running code is being gone over, from the best reason to the least.
+  enum class Lap : uint8_t {
+    First,
+    /// In the last pass of a loop, or a further call of a costly function.
+    Again,
+    /// In a pass between the first and the last.
+    Between
+  };
   struct History {
     std::vector<const Object *> Locals;
     uint64_t Steps = 0;
@@ -82,7 +90,7 @@ private:
 
   // Loops.cpp
   void runLoop(Frame &In, uint32_t Header);
-  Pass runPass(Frame &In, uint32_t Header, States Start);
+  Pass runPass(Frame &In, uint32_t Header, States Start, Lap Which);
   std::optional<State> finishPass(Frame &In, Pass &Done);
   void runGeneralPass(Frame &In, uint32_t Header, const State &After, const State &From,
                       const State &To);
@@ -99,6 +107,10 @@ private:
   void startThread(State &At, Value Function, Value Argument, Site Where);
 
   bool isOutOfSteps() const { return Steps > StepLimit; }
+  /// Whether a long run is going over code that it has already been through with care.
+  bool isHurried() const { return Around != Lap::First && Steps > LongRunSteps; }
+
+  static constexpr uint64_t LongRunSteps = 10'000;
 
   const Routine &Root;
   Context Run;
@@ -118,6 +130,7 @@ private:
   uint32_t NextKey = 0;
   unsigned CallDepth = 0;
   unsigned LoopDepth = 0;
+  Lap Around = Lap::First;
   /// A function with errors has returned a number, so branches may be taken that cannot be.
   bool HasFaultyResult = false;
 };
