@@ -58,6 +58,7 @@ config.substitutions += [
 features = {
     "gpu": Path("/dev/nvidiactl").exists(),
     "cuda12-headers": Path(config.source_dir, ".deps/cuda12").exists(),
+    "nvtx": (toolkit / "include/nvtx3").is_dir(),
     "opengl": Path("/usr/include/GL/gl.h").exists(),
     "sanitized": config.sanitized,
     "unprivileged": os.geteuid() != 0,
