@@ -7,12 +7,15 @@ using namespace llvm;
 namespace cudalint::frontend {
 namespace {
 
+/// With more, Clang merges their tables of names, which loads every declaration in them.
+constexpr size_t MaxLayers = 4;
+
 /// <float.h> is left out, as it defines INFINITY and NAN anew.
 constexpr StringRef CHeaders =
     "assert.h limits.h math.h stdarg.h stddef.h stdint.h stdio.h stdlib.h string.h time.h";
 constexpr StringRef CxxHeaders =
     "cassert climits cmath cstdarg cstddef cstdint cstdio cstdlib cstring ctime "
-    "algorithm array chrono fstream functional iomanip iostream limits list map memory "
+    "algorithm array chrono fstream functional iomanip iostream iterator limits list map memory "
     "numeric set sstream stdexcept string unordered_map utility vector";
 
 /// For CUDA files. Each holds much of those before it, so a file gets all up to the last it needs.
@@ -32,6 +35,13 @@ constexpr StringRef LargeLibraries[] = {
 constexpr StringRef SmallLibraries[] = {
     "cuda_runtime.h", "cuda.h", "cuda_fp16.h",     "cuda_bf16.h", "cublas_v2.h", "cusolverDn.h",
     "cusparse.h",     "mma.h",  "curand_kernel.h", "random",      "GL/gl.h",     "GL/glx.h"};
+
+/// Each is short, so those that a file names make one layer.
+constexpr StringRef OtherHeaders =
+    "cufft.h curand.h nvtx3/nvToolsExt.h dlfcn.h fcntl.h signal.h sys/socket.h sys/stat.h "
+    "sys/wait.h unistd.h GL/freeglut.h GL/glut.h GLES3/gl31.h GLES3/gl32.h EGL/egl.h EGL/eglext.h "
+    "X11/Xlib.h "
+    "X11/Xutil.h";
 
 std::string directivesFor(StringRef Headers) {
   std::string Text;
@@ -55,12 +65,23 @@ std::vector<std::string> planLayers(const ParseRequest &Request, const Invocatio
   ArrayRef<StringRef> Large = LargeLibraries;
   while (!Large.empty() && !(IsCuda && IsNamed(Large.back())))
     Large = Large.drop_back();
-  for (StringRef Headers : Large)
-    Layers.push_back(directivesFor(Headers));
+  if (!Large.empty())
+    Layers.push_back(directivesFor(join(Large, " ")));
+  auto Add = [&](const std::string &Directives) {
+    if (Layers.size() < MaxLayers)
+      Layers.emplace_back();
+    Layers.back() += Directives;
+  };
   // A CUDA file's forced header holds the runtime's and the driver's.
   for (StringRef Header : ArrayRef(SmallLibraries).drop_front(IsCuda ? 2 : 0))
     if (IsNamed(Header) || (Header == "GL/gl.h" && IsNamed("cuda_gl_interop.h")))
-      Layers.push_back(directivesFor(Header));
+      Add(directivesFor(Header));
+  std::string Others;
+  for (StringRef Header : split(OtherHeaders, ' '))
+    if (IsNamed(Header))
+      Others += directivesFor(Header);
+  if (!Others.empty())
+    Add(Others);
   return Layers;
 }
 

@@ -96,12 +96,13 @@ public:
     Actions = &Given;
   }
 
-  /// Each file would load these declarations, only to warn of them.
+  /// Each file would load these declarations and pragmas, only for the sake of warnings.
   void HandleTranslationUnit(ASTContext &Context) override {
     auto &Unused = Actions->UnusedFileScopedDecls;
     Unused.erase(Unused.begin(nullptr, /*LocalOnly=*/true), Unused.end());
     Actions->DeclsToCheckForDeferredDiags.clear();
     Actions->UnusedLocalTypedefNameCandidates.clear();
+    Context.getDiagnostics().ResetPragmas();
     PCHGenerator::HandleTranslationUnit(Context);
   }
 
