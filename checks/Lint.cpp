@@ -9,6 +9,7 @@
 #include "checks/Collect.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/thread.h"
 
 #include <atomic>
@@ -156,20 +157,25 @@ LintResult lint(ArrayRef<const ir::Module *> Modules, const api::Table &Api, Dev
   });
 
   Roots Starts(Whole);
+  bool MayKeepRun = Options.EndsProcess;
   for (std::vector<const Routine *> Round; !(Round = Starts.nextRound()).empty();)
     forEachIndex(Round.size(), Options.Threads, [&](size_t Index) {
       const ir::Function &Root = Round[Index]->Code;
       Dispatcher Events(Checks, Options);
-      Machine Run(Shared, *Round[Index], Events, Starts.thriftFor(*Round[Index]));
-      bool IsFinished = Run.run();
+      auto Run =
+          std::make_unique<Machine>(Shared, *Round[Index], Events, Starts.thriftFor(*Round[Index]));
+      bool IsFinished = Run->run();
       std::scoped_lock Held(Lock);
       Found.add(std::move(Events.Drafts));
-      Result.Steps += Run.steps();
-      for (const Routine *Each : Run.reached())
+      Result.Steps += Run->steps();
+      for (const Routine *Each : Run->reached())
         Starts.markReached(*Each);
       if (!IsFinished && Root.Where)
         Result.Shortfalls.push_back({Root.Where.File->Path.str(),
                                      formatv("the analysis of '{0}' ran out of steps", Root.Name)});
+      // The run from `main` is the longest, and taking it apart would add a tenth to it.
+      if (Round[Index]->Home.Main == Round[Index] && std::exchange(MayKeepRun, false))
+        BuryPointer(std::move(Run));
     });
 
   sort(Result.Shortfalls, [](const Shortfall &A, const Shortfall &B) {

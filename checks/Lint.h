@@ -22,6 +22,9 @@ struct CheckInfo {
 /// Every check, by name.
 llvm::ArrayRef<CheckInfo> catalogue();
 
+/// The one check that finds faults in code that has nothing to do with CUDA.
+constexpr llvm::StringRef FormatCheck = "cuda-printf-format";
+
 struct LintOptions {
   /// Names from the catalogue.
   std::vector<std::string> Checks;
@@ -32,6 +35,8 @@ struct LintOptions {
   /// Report the dropped statuses of releases, events and queries too.
   bool AllStatuses = false;
   unsigned Threads = 1;
+  /// The process ends right after, so memory need not be given back.
+  bool EndsProcess = false;
 };
 
 /// A function that the analysis could not finish.

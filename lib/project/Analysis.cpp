@@ -165,6 +165,7 @@ private:
     }
     checks::LintOptions Options = Whole.Chosen.Lint;
     Options.Threads = Threads;
+    Options.EndsProcess = Whole.Asked.UsesWorkers;
     DeviceSources Code(Whole, Cookbook, Store, Parsed);
     GroupResult Result{checks::lint(Modules, Whole.names().table(), Code, Options), Code.answers()};
     Result.Seconds = static_cast<double>(std::clock() - Start) / CLOCKS_PER_SEC;
@@ -185,6 +186,13 @@ private:
     Results[Index] = std::move(*Result);
     if (Whole.Store.isLasting())
       Whole.Store.put(keyOf(Groups[Index]), *Bytes);
+    if (is_contained(Whole.Chosen.Lint.Checks, checks::FormatCheck))
+      for (const Unit *Member : Groups[Index])
+        if (!Member->FormatsKey.empty() &&
+            none_of(Results[Index].Lint.Findings, [&](const report::Finding &Found) {
+              return Found.Check == checks::FormatCheck && Found.Where.File != Member->path();
+            }))
+          Store.keepSoundFormats(*Member);
   }
 
   Project &Whole;

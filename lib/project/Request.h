@@ -57,6 +57,8 @@ struct Request {
   Limits PerFile;
   /// Without workers a crash ends the process and no limit holds, but a debugger sees everything.
   bool UsesWorkers = true;
+  /// The process ends after this run, so memory need not be given back.
+  bool EndsProcess = false;
 };
 
 /// Called on the thread that started the run.

@@ -4,6 +4,8 @@
 #include "project/Status.h"
 #include "project/Survey.h"
 
+#include "llvm/Support/BuryPointer.h"
+
 #include <chrono>
 
 using namespace llvm;
@@ -39,6 +41,8 @@ void explainUnits(const Units &Parsed, Observer &Watcher) {
     if (!Next.Summary.LackingBody.empty())
       Watcher.explain(Next.path(), "parsed again with all of its headers' functions, as it uses '" +
                                        Next.Summary.LackingBody + "'");
+    if (!Next.Summary.FormatsJudge.empty())
+      Watcher.explain(Next.path(), "the formats in its headers were found right before");
     if (!Next.Summary.CompilerErrors.empty())
       Watcher.compilerErrors(Next.Summary.CompilerErrors);
   }
@@ -50,6 +54,13 @@ class Runner::OpenProject {
 public:
   explicit OpenProject(const Request &Asked)
       : Asked(Asked), Store(Asked.CacheFolder, uint64_t{Asked.CacheMegabytes} << 20) {}
+
+  OpenProject(const OpenProject &) = delete;
+  OpenProject &operator=(const OpenProject &) = delete;
+  ~OpenProject() {
+    if (Asked.EndsProcess)
+      BuryPointer(std::move(Whole));
+  }
 
   /// After false, it is of no further use.
   bool takeEdits(const Request &Next) {

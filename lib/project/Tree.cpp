@@ -51,12 +51,10 @@ StringRef projectAround(StringRef Start, StringRef Working) {
   return isWithin(Start, Working) && !isCommonGround(Working) ? Working : Start;
 }
 
-/// Whether tools fill the folder with files that are nobody's own code.
-bool isMadeByTools(StringRef Folder) {
-  return is_contained({"CMakeFiles", "meson-private", "node_modules", "site-packages"},
-                      sys::path::filename(Folder)) ||
-         holdsAny(Folder, {"pyvenv.cfg", "conda-meta"});
-}
+/// Tools fill some folders with files that are nobody's own code. They have such a name or entry.
+constexpr StringRef ToolFolders[] = {"CMakeFiles", "meson-private", "node_modules",
+                                     "site-packages"};
+constexpr StringRef ToolMarks[] = {"pyvenv.cfg", "conda-meta"};
 
 } // namespace
 
@@ -103,7 +101,7 @@ public:
                                "' is not a C, C++, CUDA, Java or Python file, by its extension");
     enterProject(IsFolder ? StringRef(Path) : parent_path(Path));
     if (IsFolder)
-      visit(Path, Path, /*IsRequested=*/true);
+      visit(Path, Path, /*IsRequested=*/true, /*IsStart=*/true);
     else
       Filled.add(Path, Alias).IsRequested = true;
     return Error::success();
@@ -112,7 +110,7 @@ public:
   void addRestOfProjects() {
     for (const std::string &Root : Filled.Roots) {
       startRules(Root);
-      visit(Root, Root, /*IsRequested=*/false);
+      visit(Root, Root, /*IsRequested=*/false, /*IsStart=*/true);
     }
   }
 
@@ -142,14 +140,18 @@ private:
   }
 
   /// `Alias` is the way by which the walk came to `Folder`, through any links.
-  void visit(const std::string &Folder, const std::string &Alias, bool IsRequested) {
-    if (!Visited.insert(Folder).second)
+  void visit(const std::string &Folder, const std::string &Alias, bool IsRequested, bool IsStart) {
+    if (Visited.contains(Folder))
       return;
     std::vector<std::pair<std::string, sys::fs::file_type>> Entries;
     std::error_code Failure;
     for (sys::fs::directory_iterator Entry(Folder, Failure, /*follow_symlinks=*/false), End;
          !Failure && Entry != End; Entry.increment(Failure))
       Entries.emplace_back(sys::path::filename(Entry->path()), Entry->type());
+    auto Holds = [&](StringRef Name) { return is_contained(make_first_range(Entries), Name); };
+    if (!IsStart && any_of(ToolMarks, Holds))
+      return;
+    Visited.insert(Folder);
     if (Failure && IsRequested) {
       File &Unread = Filled.add(Folder, Alias);
       Unread.IsRequested = true;
@@ -162,7 +164,8 @@ private:
              std::pair(Right.second == sys::fs::file_type::symlink_file, StringRef(Right.first));
     });
     size_t Inherited = Ignored.size();
-    Ignored.addGitignore(Alias);
+    if (Holds(".gitignore"))
+      Ignored.addGitignore(Alias);
     for (const auto &[Name, Type] : Entries)
       if (Name.front() != '.')
         visitEntry(joinPath(Folder, Name), joinPath(Alias, Name), Type, IsRequested);
@@ -182,9 +185,10 @@ private:
       // The files that lie loose in a folder such as /tmp may belong together; its folders do not.
       bool IsUnrelated = !IsRequested && is_contained(Filled.Roots, parent_path(Alias)) &&
                          isCommonGround(parent_path(Alias));
-      if (!IsUnrelated && !Ignored.matches(Alias, /*IsFolder=*/true) && !isMadeByTools(Path) &&
+      if (!IsUnrelated && !Ignored.matches(Alias, /*IsFolder=*/true) &&
+          !is_contained(ToolFolders, sys::path::filename(Path)) &&
           !is_contained(Kit.Includes, Path))
-        visit(Path, Alias, IsRequested);
+        visit(Path, Alias, IsRequested, /*IsStart=*/false);
       return;
     }
     FileKind Kind = kindOf(Alias);

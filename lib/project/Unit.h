@@ -56,6 +56,9 @@ struct UnitSummary {
   Digest SystemHeaders;
   std::vector<std::string> AbsentFiles;
   std::vector<frontend::HeaderLookup> Lookups;
+  /// If formats in its headers were passed over, the build of the analysis that had found them
+  /// right.
+  std::string FormatsJudge;
 };
 
 struct Unit {
@@ -65,6 +68,8 @@ struct Unit {
   UnitSummary Summary;
   /// The stored IR, if the cache would not take it.
   std::string UnkeptIr;
+  /// Where to record that the formats in its headers are right; empty if there is no need.
+  Digest FormatsKey;
 
   llvm::StringRef path() const { return How.Request.Path; }
 };
@@ -76,6 +81,11 @@ public:
 
   /// Fills in the summary if the cache has one that still holds.
   bool recall(Unit &Wanted);
+  /// Before a parse: spares it the headers' formats, if the edit lies below all that they depend
+  /// on.
+  void recallSoundFormats(Unit &Wanted);
+  /// After an analysis that found no wrong format in the unit's headers.
+  void keepSoundFormats(const Unit &Analysed);
   /// The slow part, for a worker. `accept` takes its result.
   llvm::Expected<std::string> parse(const Recipe &How) const;
   void accept(Unit &Parsed, llvm::Expected<std::string> Result);
@@ -87,6 +97,7 @@ public:
 
 private:
   Digest keyOf(const Recipe &How) const;
+  Digest keyOf(llvm::StringRef Kind, const Recipe &How, const Digest &Text) const;
   Digest contentOf(llvm::StringRef Path) const;
   bool holds(const UnitSummary &Kept);
   bool areUnchanged(const Digest &SystemHeaders);

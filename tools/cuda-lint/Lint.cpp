@@ -86,6 +86,7 @@ Examples:
       return writeBaseline(std::move(*Asked), Parsed, Watcher);
     if (Fixes)
       return fix(std::move(*Asked), Parsed, Watcher);
+    Asked->EndsProcess = !Past;
     Expected<project::Outcome> Result = find(*Asked, Watcher);
     if (!Result)
       return Result.takeError();

@@ -59,12 +59,14 @@ static Error flushOutput() {
                  : Error::success();
 }
 
-/// By default glibc grows a thread's heap one page at a time, with a system call for each.
-static void growHeapsInLargeSteps() {
+static void tuneAllocator() {
 #ifdef __GLIBC__
-  ::mallopt(M_TOP_PAD, 8 << 20);
+  // By default a thread's heap grows one page at a time, with a system call for each.
+  ::mallopt(M_TOP_PAD, 64 << 20);
   // Setting the first stops glibc from raising this one by itself.
   ::mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  // Small blocks that are set aside are swept again and again, at more cost than they save.
+  ::mallopt(M_MXFAST, 0);
 #endif
 }
 
@@ -74,7 +76,7 @@ int main(int Count, const char **Words) {
   std::signal(SIGCHLD, SIG_DFL);
   std::signal(SIGXFSZ, SIG_IGN);
 
-  growHeapsInLargeSteps();
+  tuneAllocator();
 
   ExitStatus Status = JobNotDone;
   Error Failure = dispatch(ArrayRef(Words, Count).drop_front()).moveInto(Status);

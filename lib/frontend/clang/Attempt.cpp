@@ -12,14 +12,15 @@
 #include "frontend/clang/lower/SourceMap.h"
 #include "frontend/clang/share/Guard.h"
 #include "frontend/clang/skip/IdleBodies.h"
+#include "frontend/clang/skip/LibraryInstances.h"
 #include "frontend/clang/skip/SystemBodies.h"
 
-#include "clang/AST/ASTConsumer.h"
 #include "clang/AST/DeclGroup.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Parse/ParseAST.h"
+#include "clang/Sema/SemaConsumer.h"
 
 using namespace clang;
 
@@ -29,25 +30,30 @@ namespace {
 /// Device code is read as for this GPU when the build names none.
 constexpr uint32_t DefaultArchitecture = 90;
 
-class DeclCollector final : public ASTConsumer {
+class DeclCollector final : public SemaConsumer {
 public:
-  DeclCollector(std::vector<Decl *> &Decls, IdleBodies &Idle, const IncludeLog &Includes)
+  DeclCollector(std::vector<Decl *> &Decls, IdleBodies *Idle, const IncludeLog &Includes)
       : Decls(Decls), Idle(Idle), Includes(Includes) {}
 
+  void InitializeSema(Sema &Given) override { Actions = &Given; }
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     llvm::append_range(Decls, Group);
+    postponeLibraryInstances(*Actions, PendingKept);
+    PendingKept = Actions->PendingInstantiations.size();
     return true;
   }
   /// These come from a precompiled header.
   void HandleInterestingDecl(DeclGroupRef) override {}
   bool shouldSkipFunctionBody(Decl *Function) override {
-    return canSkipBody(*Function) || Idle.contains(*Function, Includes);
+    return canSkipBody(*Function) || (Idle && Idle->contains(*Function, Includes));
   }
 
 private:
   std::vector<Decl *> &Decls;
-  IdleBodies &Idle;
+  IdleBodies *Idle;
   const IncludeLog &Includes;
+  Sema *Actions = nullptr;
+  size_t PendingKept = 0;
 };
 
 template <typename Callbacks, typename... Arguments>
@@ -66,9 +72,9 @@ struct Outcome : Attempt {
 
 class ParseAction final : public ASTFrontendAction {
 public:
-  ParseAction(const Job &Work, const Approach &How, ArrayRef<Layer> Layers, IdleBodies Idle,
+  ParseAction(const Job &Work, const Approach &How, ArrayRef<Layer> Layers, IdleBodies *Idle,
               const ErrorLog &Log, Outcome &Made)
-      : Work(Work), How(How), Layers(Layers), Idle(std::move(Idle)), Log(Log), Made(Made) {}
+      : Work(Work), How(How), Layers(Layers), Idle(Idle), Log(Log), Made(Made) {}
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &, StringRef) override {
@@ -81,7 +87,7 @@ private:
   const Job &Work;
   const Approach &How;
   ArrayRef<Layer> Layers;
-  IdleBodies Idle;
+  IdleBodies *Idle;
   const ErrorLog &Log;
   Outcome &Made;
   std::vector<Decl *> Decls;
@@ -109,7 +115,7 @@ void ParseAction::lower(SourceMap &Map, CoverageRecorder &Coverage, ir::Module &
       lowerTranslationUnit({Compiler.getSema(), Places, Decls, Work.Names.table(), Map}, Module);
   Made.Result.LowerSeconds = Lowering.seconds();
   Made.LackingBody = std::move(Lowered.LackingBody);
-  Coverage.finish(Includes, Log.Errors, Lowered.SeenCalls);
+  Coverage.finish(Includes, Log.Errors, Work.Written, Lowered.SeenCalls);
   Module.Architecture = Work.Request.Architecture;
   Module.IsCuda = Compiler.getLangOpts().CUDA;
   Module.HasPerThreadStream =
@@ -165,12 +171,12 @@ void ParseAction::ExecuteAction() {
 
 /// Gives no module if a layer was at fault.
 llvm::Expected<Outcome> runClang(const Job &Work, const Approach &How, ArrayRef<Layer> Layers,
-                                 const IdleBodies &Idle) {
+                                 IdleBodies *Idle) {
   std::shared_ptr<CompilerInvocation> Options = Work.Options.withFolders();
   FrontendInputFile &Input = Options->getFrontendOpts().Inputs.front();
   Input = FrontendInputFile(Work.Request.Path, Input.getKind());
 
-  auto Files = llvm::makeIntrusiveRefCnt<RequestFiles>(Work.Request, Work.Options);
+  auto Files = llvm::makeIntrusiveRefCnt<RequestFiles>(Work.Request, Work.Options, &Work.Walked);
   ErrorLog Log(Work.Env.KeepsCompilerErrors);
   CompilerInstance Compiler(std::move(Options));
   startFromLayers(Compiler, Layers, Files);
@@ -192,31 +198,28 @@ llvm::Expected<Outcome> runClang(const Job &Work, const Approach &How, ArrayRef<
   return Made;
 }
 
-IdleBodies findIdleBodies(const Job &Work, const Approach &How) {
-  if (!Work.Env.SkipsIdleBodies)
-    return {};
-  if (How.Choices.empty())
-    return {Work.Named, Work.Options.Prologue, Work.Names};
-  RequestFiles Files(Work.Request, Work.Options);
-  return {walkIncludes(Work.Request, Work.Options, How.Choices, Files), Work.Options.Prologue,
-          Work.Names};
-}
-
 } // namespace
 
 llvm::Expected<Attempt> attemptParse(const Job &Work, const Approach &How) {
   ArrayRef<Layer> Layers = Work.Layers.take_front(How.MaxLayers);
-  IdleBodies Idle = findIdleBodies(Work, How);
+  std::optional<NamedFiles> Chosen;
+  if (!How.Choices.empty()) {
+    RequestFiles Files(Work.Request, Work.Options, &Work.Walked);
+    Chosen = walkIncludes(Work.Request, Work.Options, How.Choices, Files);
+  }
+  bool KeepsFormats = !Work.Request.HasSoundHeaderFormats || Chosen;
   std::string SharingFault, LackingBody;
   for (;;) {
-    llvm::Expected<Outcome> Made = runClang(Work, How, Layers, Idle);
+    std::optional<IdleBodies> Idle;
+    if (Work.Env.SkipsIdleBodies && LackingBody.empty())
+      Idle.emplace(Chosen ? *Chosen : Work.Named, Work.Options.Prologue, Work.Names, KeepsFormats);
+    llvm::Expected<Outcome> Made = runClang(Work, How, Layers, Idle ? &*Idle : nullptr);
     if (!Made)
       return Made.takeError();
     if (Made->Fault) {
       Layers = Layers.take_front(Made->Fault->LayerIndex);
       SharingFault = std::move(Made->Fault->Reason);
     } else if (!Made->LackingBody.empty() && LackingBody.empty()) {
-      Idle = {};
       LackingBody = std::move(Made->LackingBody);
     } else {
       Made->LayersUsed = Layers.size();

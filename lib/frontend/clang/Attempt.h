@@ -1,7 +1,8 @@
 // One run of Clang over a file.
 #pragma once
 
-#include "frontend/clang/IncludeWalk.h"
+#include "frontend/clang/Files.h"
+#include "frontend/clang/WrittenCalls.h"
 #include "frontend/clang/share/Layer.h"
 
 namespace cudalint::frontend {
@@ -14,6 +15,9 @@ struct Job {
   const Invocation &Options;
   /// With the first candidate for each header.
   const NamedFiles &Named;
+  /// What those were read through.
+  const RequestFiles &Walked;
+  const WrittenCalls &Written;
   llvm::ArrayRef<Layer> Layers;
 };
 

@@ -216,7 +216,7 @@ std::string CoverageRecorder::problem(const ir::SourceFile *File, ArrayRef<std::
 }
 
 void CoverageRecorder::finish(const IncludeLog &Includes, ArrayRef<CompilerError> Errors,
-                              ArrayRef<SourceLocation> Lowered) {
+                              const WrittenCalls &Written, ArrayRef<SourceLocation> Lowered) {
   struct View {
     std::vector<FileID> Entries;
     std::vector<uint32_t> Lowered;
@@ -236,7 +236,7 @@ void CoverageRecorder::finish(const IncludeLog &Includes, ArrayRef<CompilerError
   for (auto &[File, Read] : Views) {
     ir::FileCoverage &Coverage = Module.Coverage.emplace_back(ir::FileCoverage{File});
     StringRef Text = Sources.getBufferData(Read.Entries.front());
-    std::vector<WrittenCall> Calls = scanText(Text, Names).Calls;
+    std::vector<WrittenCall> Calls = Written.in(Text);
     for (const WrittenCall &Call : Calls)
       Coverage.Written.push_back(Call.Offset);
     markInactive(Read.Entries, Coverage);

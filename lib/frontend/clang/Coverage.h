@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontend/clang/Errors.h"
-#include "frontend/clang/Includes.h"
+#include "frontend/clang/WrittenCalls.h"
 
 namespace cudalint::frontend {
 
@@ -20,7 +20,7 @@ public:
 
   /// Fills the module's Coverage and DiscardedCalls. `Lowered` is what the lowering returned.
   void finish(const IncludeLog &Includes, llvm::ArrayRef<CompilerError> Errors,
-              llvm::ArrayRef<clang::SourceLocation> Lowered);
+              const WrittenCalls &Written, llvm::ArrayRef<clang::SourceLocation> Lowered);
 
 private:
   struct Discarded {

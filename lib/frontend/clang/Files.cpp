@@ -18,8 +18,10 @@ bool isSpecial(const std::string &Path) {
 
 } // namespace
 
-RequestFiles::RequestFiles(const ParseRequest &Request, const Invocation &Options)
-    : ProxyFileSystem(vfs::getRealFileSystem()), Request(Request), Options(Options) {}
+RequestFiles::RequestFiles(const ParseRequest &Request, const Invocation &Options,
+                           const RequestFiles *Earlier)
+    : ProxyFileSystem(vfs::getRealFileSystem()), Request(Request), Options(Options),
+      Earlier(Earlier) {}
 
 std::optional<std::string> RequestFiles::readUsers(const std::string &Path) const {
   std::optional<std::string> Text;
@@ -42,6 +44,9 @@ std::optional<std::string> RequestFiles::readUsers(const std::string &Path) cons
 }
 
 const std::string *RequestFiles::replacement(const std::string &Path) {
+  if (Earlier)
+    if (auto Read = Earlier->Replacements.find(Path); Read != Earlier->Replacements.end())
+      return Read->second ? &*Read->second : nullptr;
   auto [Known, IsNew] = Replacements.try_emplace(Path);
   if (IsNew)
     Known->second = readUsers(Path);

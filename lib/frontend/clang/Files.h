@@ -12,7 +12,9 @@ namespace cudalint::frontend {
 /// Puts the request's texts in place of files, and notes where a file was sought in vain.
 class RequestFiles final : public llvm::vfs::ProxyFileSystem {
 public:
-  RequestFiles(const ParseRequest &Request, const Invocation &Options);
+  /// What `Earlier` has read is not read again.
+  RequestFiles(const ParseRequest &Request, const Invocation &Options,
+               const RequestFiles *Earlier = nullptr);
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine &Path) override;
@@ -28,6 +30,7 @@ private:
 
   const ParseRequest &Request;
   const Invocation &Options;
+  const RequestFiles *Earlier;
   llvm::StringMap<std::optional<std::string>> Replacements;
   std::set<std::string> Absent;
 };

@@ -16,6 +16,9 @@ struct NamedFiles {
   struct Own {
     llvm::sys::fs::UniqueID Identity;
     std::string Text;
+
+    /// Such a file is not worth any work until it is read, as it may stand under a false `#if`.
+    bool isLong() const { return Text.size() > 256 << 10; }
   };
 
   /// The user's files, the main one first.

@@ -106,6 +106,7 @@ Expected<ParseResult> parse(const ParseRequest &Request, const Environment &Env,
     return createStringError("cannot read '" + Request.Path + "': " + Text.getError().message());
 
   NamedFiles Named = walkIncludes(Request, *Options, {}, Files);
+  WrittenCalls Written(Named, Names);
   Stopwatch Sharing;
   std::vector<Layer> Layers;
   if (!Env.SharedHeaderDir.empty())
@@ -113,7 +114,7 @@ Expected<ParseResult> parse(const ParseRequest &Request, const Environment &Env,
         obtainLayers(planLayers(Request, *Options, Named.System), *Options, Env.SharedHeaderDir);
   double HeaderSeconds = Sharing.seconds();
 
-  Job Work{Request, Env, Names, *Options, Named, Layers};
+  Job Work{Request, Env, Names, *Options, Named, Files, Written, Layers};
   Expected<Attempt> First = attemptParse(Work, {});
   if (!First)
     return First.takeError();

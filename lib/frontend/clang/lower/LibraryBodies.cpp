@@ -2,6 +2,7 @@
 #include "api/Table.h"
 #include "frontend/clang/lower/BodyLowering.h"
 #include "frontend/clang/lower/models/Models.h"
+#include "frontend/clang/skip/LibraryInstances.h"
 
 using namespace clang;
 
@@ -38,6 +39,7 @@ BodyEmitter ModuleLowering::chooseBody(const FunctionDecl &Declared, bool IsForB
       return nullptr;
     if (std::optional<BodyEmitter> Model = findModel(Declared, *this))
       return std::move(*Model);
+    makePostponedInstance(Sema, Declared);
   }
   if (!Declared.hasBody() || !Declared.getBody() || Declared.isTemplated() ||
       (!IsUsers && libraryCost(Declared) > CostLimit))
@@ -61,6 +63,7 @@ unsigned ModuleLowering::libraryCost(const FunctionDecl &Declared) {
   if (std::optional<BodyEmitter> Model = findModel(Declared, *this))
     return Remember(*Model ? 1 : TooCostly);
 
+  makePostponedInstance(Sema, Declared);
   const FunctionDecl *Definition = nullptr;
   const Stmt *Body = Declared.getBody(Definition);
   if (!Body || Definition->isInvalidDecl())

@@ -2,8 +2,12 @@
 #pragma once
 
 #include "frontend/clang/IncludeWalk.h"
+#include "frontend/clang/skip/Pieces.h"
 
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
+
+#include <future>
 
 namespace clang {
 class Decl;
@@ -16,18 +20,32 @@ namespace cudalint::frontend {
 /// yet meet a use that names nothing.
 class IdleBodies {
 public:
-  /// None is idle.
-  IdleBodies() = default;
-  IdleBodies(const NamedFiles &Files, llvm::StringRef Prologue, const CudaNames &Names);
+  /// It serves one parse, which the arguments must outlive, and begins on another thread.
+  IdleBodies(const NamedFiles &Files, llvm::StringRef Prologue, const CudaNames &Names,
+             bool KeepsFormats);
 
   /// `Read` is what the parse has read so far.
   bool contains(const clang::Decl &Declared, const IncludeLog &Read);
 
 private:
-  llvm::DenseSet<llvm::sys::fs::UniqueID> Judged;
-  /// The file of each, and the offset of its name.
-  llvm::DenseSet<std::pair<llvm::sys::fs::UniqueID, uint32_t>> Places;
+  void prepare(const NamedFiles &Files, llvm::StringRef Prologue);
+  bool add(llvm::sys::fs::UniqueID Identity, llvm::StringRef Text);
+  void judge();
+
+  const CudaNames &Names;
+  bool KeepsFormats;
+  /// If not, no body counts as idle.
+  bool IsSure;
+  std::vector<Piece> Pieces;
+  /// The files that were cut, the main one first, and the first piece of each.
+  llvm::SetVector<llvm::sys::fs::UniqueID> Identities;
+  std::vector<size_t> Begins;
+  /// The file of each idle function, and the offset of its name. Empty until it is asked for.
+  std::optional<llvm::DenseSet<std::pair<llvm::sys::fs::UniqueID, uint32_t>>> Places;
   size_t FilesChecked = 0;
+  unsigned Unforeseen = 0;
+  /// Last, so that it is waited for before the rest is destroyed.
+  std::future<void> Prepared;
 };
 
 } // namespace cudalint::frontend

@@ -63,6 +63,10 @@ struct Head {
   bool has(ArrayRef<StringRef> Words) const {
     return any_of(Outer, [&](size_t Index) { return is_contained(Words, Tokens[Index].Text); });
   }
+  bool hasTemplateParameters() const {
+    return Tokens.size() > 2 && Tokens[0].Text == "template" && Tokens[1].is(tok::less) &&
+           !Tokens[2].is(tok::greater);
+  }
   /// The place in `Outer` of the name of the function that it declares.
   std::optional<size_t> functionName(size_t From = 0) const;
   /// Whether that may be a macro or a type instead, as in `EXPORT(1) void f()`.
@@ -109,6 +113,7 @@ private:
     /// Empty for a linkage block, and for what has no name.
     StringRef Name;
     bool IsClass = false;
+    bool IsTemplate = false;
   };
 
   void readDirective(TokenList Line);
@@ -191,11 +196,16 @@ Piece &Cutter::add(Piece::Kinds Kind) {
 void Cutter::addOther(const Head &Start) {
   Piece &Made = add(Piece::Other);
   note(Made, Start.Tokens);
-  for (size_t Index : Start.Outer)
-    if (Start.Tokens[Index].isName() &&
-        is_contained({tok::eof, tok::equal, tok::comma, tok::l_square, tok::l_brace},
-                     tokenAt(Start.Tokens, Index + 1).Kind))
-      Made.Names.push_back(Start.Tokens[Index].Text);
+  bool IsInValue = false;
+  for (size_t Index : Start.Outer) {
+    const RawToken &Token = Start.Tokens[Index];
+    if (Token.is(tok::equal) || Token.is(tok::comma))
+      IsInValue = Token.is(tok::equal);
+    else if (Token.isName() && !IsInValue &&
+             is_contained({tok::eof, tok::equal, tok::comma, tok::l_square, tok::l_brace},
+                          tokenAt(Start.Tokens, Index + 1).Kind))
+      Made.Names.push_back(Token.Text);
+  }
 }
 
 /// The tokens of the parameters, less their names and default arguments.
@@ -236,6 +246,8 @@ void Cutter::addFunction(const Head &Start, size_t Name, TokenList Body) {
         return Token.is(tok::l_paren);
       });
   Made.Offset = Own.Offset;
+  Made.IsTemplated =
+      Start.hasTemplateParameters() || any_of(Scopes, std::mem_fn(&Scope::IsTemplate));
   Made.Signature = (Owner + "::" + Own.Text + parameterTypes(Parameters)).str();
   Made.Names.push_back(Own.Text);
   append_range(Made.Names, Qualifiers);
@@ -251,14 +263,15 @@ void Cutter::addFunction(const Head &Start, size_t Name, TokenList Body) {
     addEveryName(Made, Parameters);
   else if (Own.Text != "operator" && Start.isAmbiguous(Name))
     addEveryName(Made, Start.Tokens);
-  else if (Body.empty() && Start.has({"default", "delete"}))
+  else if (Body.empty() && Start.has({"default", "delete", "0"}))
     Made.Kind = Piece::Other;
   else if (!Body.empty() && (IsInClass || Start.has(InlineWords)) && !Start.has(EagerWords))
     Made.Kind = Piece::InlineFunction;
 }
 
 void Cutter::openScope(const Head &Start) {
-  Scope Opened{.IsClass = !Start.has({"namespace", "extern"})};
+  Scope Opened{.IsClass = !Start.has({"namespace", "extern"}),
+               .IsTemplate = Start.hasTemplateParameters()};
   for (size_t Index : Start.Outer) {
     const RawToken &Token = Start.Tokens[Index];
     if (Token.is(tok::colon) || (Token.is(tok::less) && !Opened.Name.empty()))

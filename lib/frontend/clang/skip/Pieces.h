@@ -31,6 +31,8 @@ struct Piece {
   uint32_t Offset = 0;
   std::string Signature;
 
+  /// Whether it is a function that has no code until it is instantiated.
+  bool IsTemplated = false;
   /// Whether it has a string with a `%`, other than one that follows `<<`.
   bool HasFormat = false;
   /// Whether it launches a kernel, or may do more than its words tell, as by pasting tokens.
