@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <regex>
 #include <tuple>
 
 void throughSmallHelpers() {
@@ -21,6 +22,9 @@ void onlyInstantiatedByTheLibrary(double *values, int count) {
     return left < right;
   });
 }
+
+// Its instances have range-based loops, which Clang builds only within a scope.
+bool matches(const char *name) { return std::regex_match(name, std::regex("[a-z]+")); }
 
 void keptInAMap(std::map<int, float *> &buffers) {
   float *device;

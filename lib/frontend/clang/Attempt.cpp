@@ -20,7 +20,9 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Parse/ParseAST.h"
+#include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaConsumer.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -32,8 +34,9 @@ constexpr uint32_t DefaultArchitecture = 90;
 
 class DeclCollector final : public SemaConsumer {
 public:
-  DeclCollector(std::vector<Decl *> &Decls, IdleBodies *Idle, const IncludeLog &Includes)
-      : Decls(Decls), Idle(Idle), Includes(Includes) {}
+  DeclCollector(std::vector<Decl *> &Decls, IdleBodies *Idle, const IncludeLog &Includes,
+                const std::function<void()> &AtEnd)
+      : Decls(Decls), Idle(Idle), Includes(Includes), AtEnd(AtEnd) {}
 
   void InitializeSema(Sema &Given) override { Actions = &Given; }
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
@@ -41,6 +44,12 @@ public:
     postponeLibraryInstances(*Actions, PendingKept);
     PendingKept = Actions->PendingInstantiations.size();
     return true;
+  }
+  /// The lowering instantiates templates, which needs the parser's outermost scope. Clang has let
+  /// go of that by now, and destroys it next.
+  void HandleTranslationUnit(ASTContext &) override {
+    llvm::SaveAndRestore Outermost(Actions->TUScope, Actions->getCurScope());
+    AtEnd();
   }
   /// These come from a precompiled header.
   void HandleInterestingDecl(DeclGroupRef) override {}
@@ -52,6 +61,7 @@ private:
   std::vector<Decl *> &Decls;
   IdleBodies *Idle;
   const IncludeLog &Includes;
+  const std::function<void()> &AtEnd;
   Sema *Actions = nullptr;
   size_t PendingKept = 0;
 };
@@ -78,7 +88,7 @@ public:
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &, StringRef) override {
-    return std::make_unique<DeclCollector>(Decls, Idle, Includes);
+    return std::make_unique<DeclCollector>(Decls, Idle, Includes, AtEnd);
   }
   void ExecuteAction() override;
   DeviceBodies *addDeviceBodies(Preprocessor &PP) const;
@@ -90,6 +100,7 @@ private:
   IdleBodies *Idle;
   const ErrorLog &Log;
   Outcome &Made;
+  std::function<void()> AtEnd;
   std::vector<Decl *> Decls;
   IncludeLog Includes;
 };
@@ -146,11 +157,15 @@ void ParseAction::ExecuteAction() {
   Compiler.createSema(TU_Complete, nullptr);
   offerRemovedNames(Compiler.getSema(), Work.Names.table());
   offerLostTypes(Compiler.getSema(), Log, Includes);
+  AtEnd = [&] {
+    Made.Fault = Guard.findFault(Decls, Log.Errors);
+    if (!Made.Fault)
+      lower(Map, Coverage, *Module);
+  };
   ParseAST(Compiler.getSema(), /*PrintStats=*/false, /*SkipFunctionBodies=*/true);
-
-  Made.Fault = Guard.findFault(Decls, Log.Errors);
   if (Made.Fault)
     return;
+
   Made.ErrorCount = Log.Errors.size();
   Made.BlamesCudaArch = Bodies && llvm::any_of(Log.Errors, [&](const CompilerError &Error) {
                           return Bodies->isAffected(Error.usersPlace(Sources));
@@ -159,7 +174,6 @@ void ParseAction::ExecuteAction() {
     Made.ForgottenHeaders = forgottenStandardHeaders(Log.Errors);
   if (!Includes.Missing.empty())
     Made.ForgottenHeaders += forgottenToolkitHeaders(Log.Errors);
-  lower(Map, Coverage, *Module);
   ParseResult &Result = Made.Result;
   for (const ir::FileCoverage &Read : Module->Coverage)
     Result.UserFiles.push_back(Read.File->Path.str());
