@@ -157,6 +157,8 @@ struct CallSite {
 struct Instruction {
   Opcode Code = Opcode::Stop;
   Operator Op = Operator::Add;
+  /// For a Load or Store, whether the lvalue is `volatile`.
+  bool IsVolatile = false;
   uint32_t Result = None;
   /// The type of the result, or of what is stored, copied or zeroed.
   const Type *Ty = nullptr;

@@ -202,6 +202,8 @@ private:
     if (!Step.Where)
       return;
     Out << "  ; " << Step.Where.Line << ':' << Step.Where.Column;
+    if (Step.IsVolatile)
+      Out << " volatile";
     if (!Step.Text.empty())
       Out << ' ' << Step.Text;
     // A call that nobody wrote has no extent.

@@ -49,7 +49,7 @@ void fields(auto &Visit, Is<CallSite> auto &X) {
 }
 void fields(auto &Visit, Is<Instruction> auto &X) {
   Visit(X.Code, X.Op, X.Result, X.Ty, X.Operands, X.Targets[0], X.Targets[1], X.Unwind, X.Where,
-        X.Text, X.Site);
+        X.Text, X.Site, X.IsVolatile);
 }
 void fields(auto &Visit, Is<Block> auto &X) { Visit(X.Instructions); }
 void fields(auto &Visit, Is<Local> auto &X) { Visit(X.Name, X.Ty, X.Where); }

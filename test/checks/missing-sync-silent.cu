@@ -206,6 +206,21 @@ void volatileFlagIsMeantToRace() {
   }
 }
 
+struct Latch {
+  bool wasShut;
+  volatile int isOpen;
+};
+
+__global__ void lookAtLatch(volatile int *isOpen, bool *wasShut) { *wasShut = *isOpen == 0; }
+
+void volatileLatchSignalsToTheKernel() {
+  Latch *latch = pinned<Latch>(1);
+  latch->isOpen = 0;
+  lookAtLatch<<<1, 1>>>(&latch->isOpen, &latch->wasShut);
+  latch->isOpen = 1;
+  CHECK(cudaDeviceSynchronize());
+}
+
 float timerAfterABlockingCopy(const float *device) {
   cudaEvent_t start = newEvent(), stop = newEvent();
   float value, milliseconds;

@@ -88,7 +88,8 @@ Use &Context::addUse(State &In, Operation &To, Use Made) {
       Made.Released = Known.Released;
     if (Made.Role == Use::Release && !Known.WasRead)
       Made.UnreadInfo = Known.InfoFrom;
-    if (Made.Role == Use::HostAccess && FaultyFrames == 0)
+    // A volatile access is how the host signals to a running kernel, or watches it.
+    if (Made.Role == Use::HostAccess && FaultyFrames == 0 && !To.At.At->IsVolatile)
       Made.Races =
           Streams(Mem, In).conflict(Judge, Made.At, bytesOf(Made.Spans, In.On), Made.Writes);
   }

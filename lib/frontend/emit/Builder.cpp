@@ -115,15 +115,23 @@ Operand Builder::append(ir::Instruction Step) {
   return Result;
 }
 
-Operand Builder::load(const ir::Type *Ty, Operand Address, StringRef Text) {
+Operand Builder::load(const ir::Type *Ty, Operand Address, StringRef Text, bool IsVolatile) {
   if (!Ty->isScalar())
     return unknown(Ty);
-  return append({.Code = Opcode::Load, .Ty = Ty, .Operands = {Address}, .Text = Text});
+  return append({.Code = Opcode::Load,
+                 .IsVolatile = IsVolatile,
+                 .Ty = Ty,
+                 .Operands = {Address},
+                 .Text = Text});
 }
 
-void Builder::store(Operand Address, Operand Value, StringRef Text) {
+void Builder::store(Operand Address, Operand Value, StringRef Text, bool IsVolatile) {
   if (Value.Ty->isScalar())
-    append({.Code = Opcode::Store, .Ty = Value.Ty, .Operands = {Address, Value}, .Text = Text});
+    append({.Code = Opcode::Store,
+            .IsVolatile = IsVolatile,
+            .Ty = Value.Ty,
+            .Operands = {Address, Value},
+            .Text = Text});
 }
 
 void Builder::copy(const ir::Type *Ty, Operand To, Operand From, StringRef Text) {

@@ -29,9 +29,11 @@ public:
   ir::Operand local(const ir::Type *Ty, llvm::StringRef Name = {}, ir::Location Declared = {});
 
   /// An unknown value if `Ty` is no scalar.
-  ir::Operand load(const ir::Type *Ty, ir::Operand Address, llvm::StringRef Text = {});
+  ir::Operand load(const ir::Type *Ty, ir::Operand Address, llvm::StringRef Text = {},
+                   bool IsVolatile = false);
   /// Stores a scalar of the value's type.
-  void store(ir::Operand Address, ir::Operand Value, llvm::StringRef Text = {});
+  void store(ir::Operand Address, ir::Operand Value, llvm::StringRef Text = {},
+             bool IsVolatile = false);
   void copy(const ir::Type *Ty, ir::Operand To, ir::Operand From, llvm::StringRef Text = {});
   void zero(const ir::Type *Ty, ir::Operand Address);
   void declare(ir::Operand Local);

@@ -342,13 +342,14 @@ Operand BodyLowering::loadFrom(const Expr *Place, Operand Address) {
   if (Place->refersToBitField())
     return unknown(Ty);
   at(Place->getBeginLoc());
-  return Build.load(Ty, Address, text(Place));
+  return Build.load(Ty, Address, text(Place), Place->getType().isVolatileQualified());
 }
 
 void BodyLowering::storeTo(const Expr *Place, Operand Address, Operand Value) {
   at(Place->getBeginLoc());
   if (!Place->refersToBitField())
-    Build.store(Address, Build.convert(Value, Types.get(Place->getType())), text(Place));
+    Build.store(Address, Build.convert(Value, Types.get(Place->getType())), text(Place),
+                Place->getType().isVolatileQualified());
   else if (Value.Kind == Operand::Register)
     Function.call(Helper::Escape, {Value});
 }
