@@ -241,13 +241,20 @@ private:
       // Made here, the API table is read once rather than in each worker.
       Whole.names();
     }
-    if (Error Failure = Pool.run(
-            {"parsing", Stale.size(), Whole.Jobs, Whole.Asked.PerFile},
-            [&](size_t Task) { return Store.parse(Stale[Task]->How); },
-            [&](size_t Task, Expected<std::string> Bytes) {
-              Store.accept(*Stale[Task], std::move(Bytes));
-            }))
-      return Failure;
+    // A large header takes seconds to build. The other files that need it go to the back.
+    for (bool Waits = Stale.size() <= Whole.Jobs; !Stale.empty(); Waits = true) {
+      std::vector<Unit *> Batch = std::exchange(Stale, {});
+      if (Error Failure = Pool.run(
+              {"parsing", Batch.size(), Whole.Jobs, Whole.Asked.PerFile},
+              [&](size_t Task) { return Store.parse(Batch[Task]->How, Waits); },
+              [&](size_t Task, Expected<std::string> Bytes) {
+                if (!Waits && Bytes && Bytes->empty())
+                  Stale.push_back(Batch[Task]);
+                else
+                  Store.accept(*Batch[Task], std::move(Bytes));
+              }))
+        return Failure;
+    }
     for (const Unit *New : Added)
       for (const Coverage &Read : New->Summary.Covered)
         Covered.insert(Read.Path);

@@ -205,7 +205,7 @@ void UnitStore::keepSoundFormats(const Unit &Analysed) {
   Whole.Store.put(Analysed.FormatsKey, pack(Headers));
 }
 
-Expected<std::string> UnitStore::parse(const Recipe &How) const {
+Expected<std::string> UnitStore::parse(const Recipe &How, bool Waits) const {
   // What is recorded is the text that the compiler was given, even if the file changes meanwhile.
   StringMap<Digest> Given;
   frontend::ParseRequest Asked = How.Request;
@@ -221,7 +221,7 @@ Expected<std::string> UnitStore::parse(const Recipe &How) const {
     return Whole.Files.endingIn(Spelled, Includer);
   };
   frontend::Environment Env{Whole.Kit.Includes, Whole.Asked.ResourceDir,
-                            SharesHeaders ? Whole.Store.headerFolder() : "",
+                            SharesHeaders ? Whole.Store.headerFolder() : "", Waits,
                             /*KeepsCompilerErrors=*/true};
   const File *Known = Asked.Contents ? nullptr : Whole.Files.find(Asked.Path);
   Expected<frontend::ParseResult> Result =
@@ -229,6 +229,8 @@ Expected<std::string> UnitStore::parse(const Recipe &How) const {
                                       : frontend::parse(Asked, Env, Whole.names());
   if (!Result)
     return Result.takeError();
+  if (!Result->Module)
+    return "";
 
   Parsed Made{
       summarize(*Result),       ir::store(*Result->Module), packSystemHeaders(Result->SystemFiles),

@@ -86,8 +86,9 @@ public:
   void recallSoundFormats(Unit &Wanted);
   /// After an analysis that found no wrong format in the unit's headers.
   void keepSoundFormats(const Unit &Analysed);
-  /// The slow part, for a worker. `accept` takes its result.
-  llvm::Expected<std::string> parse(const Recipe &How) const;
+  /// The slow part, for a worker. `accept` takes its result. Without `Waits`, that is empty if it
+  /// would have to wait for another worker's shared header.
+  llvm::Expected<std::string> parse(const Recipe &How, bool Waits = true) const;
   void accept(Unit &Parsed, llvm::Expected<std::string> Result);
   /// The unit's IR. It is parsed again, in this process, if the cache has lost it.
   llvm::Expected<std::unique_ptr<ir::Module>> load(const Unit &Parsed);

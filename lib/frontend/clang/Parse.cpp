@@ -108,13 +108,16 @@ Expected<ParseResult> parse(const ParseRequest &Request, const Environment &Env,
   NamedFiles Named = walkIncludes(Request, *Options, {}, Files);
   WrittenCalls Written(Named, Names);
   Stopwatch Sharing;
-  std::vector<Layer> Layers;
-  if (!Env.SharedHeaderDir.empty())
-    Layers =
-        obtainLayers(planLayers(Request, *Options, Named.System), *Options, Env.SharedHeaderDir);
+  std::optional<std::vector<Layer>> Layers =
+      Env.SharedHeaderDir.empty()
+          ? std::vector<Layer>()
+          : obtainLayers(planLayers(Request, *Options, Named.System), *Options, Env.SharedHeaderDir,
+                         Env.WaitsForHeaders);
+  if (!Layers)
+    return ParseResult{.HeaderSeconds = Sharing.seconds()};
   double HeaderSeconds = Sharing.seconds();
 
-  Job Work{Request, Env, Names, *Options, Named, Files, Written, Layers};
+  Job Work{Request, Env, Names, *Options, Named, Files, Written, *Layers};
   Expected<Attempt> First = attemptParse(Work, {});
   if (!First)
     return First.takeError();

@@ -32,6 +32,8 @@ struct Environment {
   /// Where precompiled headers are shared between files, processes and runs; empty for no sharing.
   /// It is made if need be, and keeps itself to a bounded size.
   std::string SharedHeaderDir;
+  /// If not, the result has no module when another process is building a header that it needs.
+  bool WaitsForHeaders = true;
   /// Whether the compiler's errors are put in `ParseResult::CompilerErrors`.
   bool KeepsCompilerErrors = false;
   /// Whether to pass over the functions in the user's headers that the analysis has no use for.

@@ -22,6 +22,8 @@ namespace {
 constexpr uint64_t MaxFolderBytes = 1 << 30;
 /// Layers share lock files, which are never removed.
 constexpr uint64_t LockCount = 64;
+/// Every file needs this many, so there is nothing better to do than to wait for them.
+constexpr size_t CommonLayers = 2;
 
 std::string stampOf(StringRef Path) {
   sys::fs::file_status Status;
@@ -68,8 +70,10 @@ void prune(StringRef Folder) {
   pruneCache(Folder, Policy);
 }
 
-/// Of the processes that want a layer at once, one builds it and the others wait.
-std::optional<Layer> obtain(StringRef Folder, uint64_t Key, function_ref<LayerContents()> Build) {
+/// Of the processes that want a layer at once, one builds it. The others wait, unless they give
+/// `IsBusy` to be set instead.
+std::optional<Layer> obtain(StringRef Folder, uint64_t Key, bool *IsBusy,
+                            function_ref<LayerContents()> Build) {
   // `pruneCache` looks only at files with this prefix.
   std::string Path = (Folder + "/llvmcache-" + utohexstr(Key)).str();
   if (std::optional<Layer> Stored = load(Path))
@@ -82,8 +86,11 @@ std::optional<Layer> obtain(StringRef Folder, uint64_t Key, function_ref<LayerCo
     return std::nullopt;
   scope_exit Unlock([&] { std::ignore = sys::Process::SafelyCloseFileDescriptor(Lock); });
   // Unlike LLVM's locks, this one keeps out other threads too. It ends with the process.
-  if (sys::RetryAfterSignal(-1, ::flock, Lock, LOCK_EX) != 0)
+  if (sys::RetryAfterSignal(-1, ::flock, Lock, IsBusy ? LOCK_EX | LOCK_NB : LOCK_EX) != 0) {
+    if (IsBusy)
+      *IsBusy = errno == EWOULDBLOCK;
     return std::nullopt;
+  }
   if (std::optional<Layer> Stored = load(Path))
     return Stored;
 
@@ -118,14 +125,18 @@ private:
 
 } // namespace
 
-std::vector<Layer> obtainLayers(ArrayRef<std::string> Plan, const Invocation &Options,
-                                StringRef Folder) {
+std::optional<std::vector<Layer>>
+obtainLayers(ArrayRef<std::string> Plan, const Invocation &Options, StringRef Folder, bool Waits) {
   std::vector<Layer> Layers;
   Shadows Users(Options);
   std::string Below = baseKey(Options);
   for (const std::string &Directives : Plan) {
+    bool IsBusy = false;
     std::optional<Layer> Next = obtain(Folder, xxh3_64bits(Below + "\n" + Directives),
+                                       Waits || Layers.size() < CommonLayers ? nullptr : &IsBusy,
                                        [&] { return precompile(Directives, Layers, Options); });
+    if (IsBusy)
+      return std::nullopt;
     if (!Next || Next->Precompiled.empty() ||
         any_of(Next->Searched, [&](StringRef Spelled) { return Users.hides(Spelled); }))
       break;

@@ -8,7 +8,9 @@ namespace cudalint::frontend {
 
 /// Loads or builds the layers of a plan. It stops before one that cannot be stored, that does not
 /// compile, or that would have read a header from one of the user's folders.
-std::vector<Layer> obtainLayers(llvm::ArrayRef<std::string> Plan, const Invocation &Options,
-                                llvm::StringRef Folder);
+/// Without `Waits`, it gives nothing at all if another process is building one of the upper layers.
+std::optional<std::vector<Layer>> obtainLayers(llvm::ArrayRef<std::string> Plan,
+                                               const Invocation &Options, llvm::StringRef Folder,
+                                               bool Waits);
 
 } // namespace cudalint::frontend
