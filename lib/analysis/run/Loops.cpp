@@ -90,7 +90,7 @@ void Machine::runLoop(Frame &In, uint32_t Header) {
   if (Entry && (isHurried() || (!UsesCuda && !MayBeShort)))
     return runGeneralPass(In, Header, *Once, *Entry, *Once);
 
-  Pass Next = runPass(In, Header, {*Once}, Lap::Between);
+  Pass Next = runPass(In, Header, {*Once}, Lap::Repeat);
   Term Gaps[] = {{}, First.Gap, Next.Gap};
   for (unsigned Done = 2; Done <= MaxUnrolled && !Next.Back.empty() && !Next.Skip; ++Done) {
     std::optional<Int> Left = tripCount(Gaps[1], Gaps[2]);
@@ -101,7 +101,7 @@ void Machine::runLoop(Frame &In, uint32_t Header) {
         !(Left && Done - 2 + *Left <= MaxUnrolled && (Done - 2 + *Left) * Cost <= Allowance))
       break;
     Once = finishPass(In, Next);
-    Next = runPass(In, Header, {*Once}, Lap::Between);
+    Next = runPass(In, Header, {*Once}, Lap::Repeat);
     std::ranges::rotate(Gaps, Gaps + 1);
     Gaps[2] = Next.Gap;
   }
@@ -129,7 +129,7 @@ void Machine::runGeneralPass(Frame &In, uint32_t Header, const State &After, con
   uint64_t CallsBefore = Run.CudaCalls;
   Pass General;
   for (unsigned Tries = 1;; ++Tries) {
-    General = runPass(In, Header, {Guess.general()}, Lap::Between);
+    General = runPass(In, Header, {Guess.general()}, Lap::Repeat);
     if (!isOutOfSteps() && (General.Back.empty() || !Guess.cover(General.Back.back())))
       break;
     Run.Told.rewind(Mark);
@@ -144,10 +144,10 @@ void Machine::runGeneralPass(Frame &In, uint32_t Header, const State &After, con
   Term Last =
       General.Gap && General.Skip && RunsToItsEnd ? lastPass(General.Gap, Guess.passes()) : Term();
   finishPass(In, General);
-  bool NeedsLast = LoopDepth <= MaxDepthForLastPass && !(isHurried() && Around == Lap::Between);
+  bool NeedsLast = LoopDepth <= MaxDepthForLastPass && !(isHurried() && Around == Lap::Repeat);
   if (Last && Run.CudaCalls != CallsBefore && NeedsLast)
     if (std::optional<State> Start = Guess.at(Last))
-      runPass(In, Header, {std::move(*Start)}, Lap::Again);
+      runPass(In, Header, {std::move(*Start)}, Lap::Last);
 }
 
 } // namespace cudalint::analysis

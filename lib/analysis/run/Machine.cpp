@@ -111,7 +111,7 @@ Machine::Outcome Machine::enter(const Routine &Callee, State In, ArrayRef<Value>
   Entered.Inbox[0].push_back(std::move(In));
 
   bool IsCostlyRepeat = Past.Steps > Past.Runs * CostlyCallSteps;
-  SaveAndRestore Counted(Around, std::max(Around, IsCostlyRepeat ? Lap::Again : Lap::First));
+  SaveAndRestore Counted(Around, std::max(Around, IsCostlyRepeat ? Lap::Repeat : Lap::First));
   uint64_t FirstStep = Steps;
   NextKey += Code.RegisterCount;
   Run.FaultyFrames += Code.HasErrors;

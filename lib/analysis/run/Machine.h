@@ -51,10 +51,10 @@ private:
   /// Why the running code is being gone over, from the best reason to the least.
   enum class Lap : uint8_t {
     First,
-    /// In the last pass of a loop, or a further call of a costly function.
-    Again,
-    /// In a pass between the first and the last.
-    Between
+    /// In the last pass of a loop.
+    Last,
+    /// In a pass between those, or a further call of a costly function.
+    Repeat
   };
   struct History {
     std::vector<const Object *> Locals;
