@@ -206,6 +206,12 @@ private:
 
   /// The compiled files that seem to define a name, themselves or in a source that they include.
   ArrayRef<const File *> definersOf(StringRef Name) {
+    auto Defines = [&](const File &Next) {
+      return Next.isSource() && binary_search(Next.Facts.Scan.Defines, Name);
+    };
+    // The index is not worth making for a name that is defined nowhere.
+    if (Definers.empty() && none_of(Whole.Files.files(), Defines))
+      return {};
     if (Definers.empty())
       for (const File &Next : Whole.Files.files())
         if (isCompiled(Next))

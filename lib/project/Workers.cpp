@@ -10,6 +10,7 @@
 #include <chrono>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -43,6 +44,15 @@ void imposeLimits(const Limits &Allowed) {
   rlimit Time{Allowed.Seconds, Allowed.Seconds + rlim_t{5}};
   ::setrlimit(RLIMIT_CPU, &Time);
   ::alarm(std::min<uint64_t>(uint64_t{Allowed.Seconds} * WaitingFactor, INT_MAX));
+}
+
+/// A worker fills tens of megabytes at once, and a fault for each small page takes a twentieth of
+/// its time. glibc gives a thread a heap of this size and alignment; elsewhere the advice is idle.
+void preferHugePages() {
+  constexpr uintptr_t HeapBytes = 64 << 20;
+  auto Probe = std::make_unique<char[]>(4096);
+  ::madvise(Probe.get() - (reinterpret_cast<uintptr_t>(Probe.get()) % HeapBytes), HeapBytes,
+            MADV_HUGEPAGE);
 }
 
 Outcome answer(int Pipe, Expected<std::string> Bytes) {
@@ -129,7 +139,10 @@ Expected<Workers::Child> Workers::start(size_t Task, const Limits &Allowed, Work
   ::close(Pipe[0]);
   ::pthread_sigmask(SIG_SETMASK, &FormerMask, nullptr);
   imposeLimits(Allowed);
-  runOnDeepStack([&] { ::_exit(answer(Pipe[1], Perform(Task))); });
+  runOnDeepStack([&] {
+    preferHugePages();
+    ::_exit(answer(Pipe[1], Perform(Task)));
+  });
   ::_exit(Unheard);
 }
 
