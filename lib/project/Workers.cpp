@@ -26,6 +26,8 @@ constexpr unsigned StackBytes = 64 << 20;
 constexpr std::chrono::milliseconds WatchInterval(50);
 /// A task that waits for ever uses no processor time, so it gets this many times its limit.
 constexpr unsigned WaitingFactor = 20;
+/// The scan leaves a heap for each job but one. With more jobs, each heap holds little.
+constexpr unsigned MaxJobsForNewHeap = 8;
 
 /// Exit statuses. With `Refused`, the bytes are a message.
 enum Outcome { Answered = 0, Refused = 3, Unheard = 4 };
@@ -53,6 +55,14 @@ void preferHugePages() {
   auto Probe = std::make_unique<char[]>(4096);
   ::madvise(Probe.get() - (reinterpret_cast<uintptr_t>(Probe.get()) % HeapBytes), HeapBytes,
             MADV_HUGEPAGE);
+}
+
+/// glibc hands a new thread a heap that one of the parent's threads left, where each write copies a
+/// page. Waiting threads occupy that many of them, so that `Work` gets a new one.
+void runOnNewHeap(unsigned Inherited, function_ref<void()> Work) {
+  if (!Inherited)
+    return runOnDeepStack(Work);
+  llvm::thread([=] { runOnNewHeap(Inherited - 1, Work); }).join();
 }
 
 Outcome answer(int Pipe, Expected<std::string> Bytes) {
@@ -118,7 +128,7 @@ Workers::~Workers() {
   ::pthread_sigmask(SIG_SETMASK, &FormerMask, nullptr);
 }
 
-Expected<Workers::Child> Workers::start(size_t Task, const Limits &Allowed, Work Perform) const {
+Expected<Workers::Child> Workers::start(size_t Task, const Batch &Tasks, Work Perform) const {
   int Pipe[2];
   if (::pipe2(Pipe, O_CLOEXEC) != 0)
     return systemFailure("make a pipe");
@@ -138,8 +148,8 @@ Expected<Workers::Child> Workers::start(size_t Task, const Limits &Allowed, Work
     ::_exit(Unheard);
   ::close(Pipe[0]);
   ::pthread_sigmask(SIG_SETMASK, &FormerMask, nullptr);
-  imposeLimits(Allowed);
-  runOnDeepStack([&] {
+  imposeLimits(Tasks.Allowed);
+  runOnNewHeap(Tasks.Jobs <= MaxJobsForNewHeap ? Tasks.Jobs - 1 : 0, [&] {
     preferHugePages();
     ::_exit(answer(Pipe[1], Perform(Task)));
   });
@@ -190,7 +200,7 @@ Error Workers::run(const Batch &Tasks, Work Perform, Done Finish) {
   for (size_t Started = 0, Ended = 0; Ended < Tasks.Tasks;) {
     Watcher.progress(Tasks.Stage, Ended, Tasks.Tasks);
     while (Started < Tasks.Tasks && Running.size() < Tasks.Jobs) {
-      Expected<Child> Next = start(Started, Tasks.Allowed, Perform);
+      Expected<Child> Next = start(Started, Tasks, Perform);
       if (!Next && Running.empty())
         return Next.takeError();
       if (!Next) {

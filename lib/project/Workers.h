@@ -38,7 +38,7 @@ public:
 private:
   struct Child;
 
-  llvm::Expected<Child> start(size_t Task, const Limits &Allowed, Work Perform) const;
+  llvm::Expected<Child> start(size_t Task, const Batch &Tasks, Work Perform) const;
   llvm::Expected<std::string> reap(Child &Ended, const Limits &Allowed);
 
   Observer &Watcher;

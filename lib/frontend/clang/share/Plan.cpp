@@ -66,9 +66,7 @@ std::vector<std::string> planLayers(const ParseRequest &Request, const Invocatio
   while (!Large.empty() && !(IsCuda && IsNamed(Large.back())))
     Large = Large.drop_back();
   if (!Large.empty())
-    Layers.push_back(directivesFor(join(Large.take_front(2), " ")));
-  if (Large.size() > 2)
-    Layers.push_back(directivesFor(Large.back()));
+    Layers.push_back(directivesFor(join(Large, " ")));
   auto Add = [&](const std::string &Directives) {
     if (Layers.size() < MaxLayers)
       Layers.emplace_back();
