@@ -31,17 +31,19 @@ constexpr StringRef LargeLibraries[] = {
     "cub/device/device_radix_sort.cuh"};
 
 /// A file gets only those that it names: programs test whether the toolkit's were included, and the
-/// operators of <random> slow down every `<<`. OpenGL is here for its sheer length.
+/// operators of <random> slow down every `<<`. OpenGL and Vulkan are here for their sheer length.
 constexpr StringRef SmallLibraries[] = {
-    "cuda_runtime.h", "cuda.h", "cuda_fp16.h",     "cuda_bf16.h", "cublas_v2.h", "cusolverDn.h",
-    "cusparse.h",     "mma.h",  "curand_kernel.h", "random",      "GL/gl.h",     "GL/glx.h"};
+    "cuda_runtime.h", "cuda.h",     "cuda_fp16.h",    "cuda_bf16.h",     "cublas_v2.h",
+    "cusolverDn.h",   "cusparse.h", "mma.h",          "curand_kernel.h", "random",
+    "GL/gl.h",        "GL/glx.h",   "vulkan/vulkan.h"};
+
+constexpr StringRef OpenGlIncluders = "cuda_gl_interop.h GLFW/glfw3.h";
 
 /// Each is short, so those that a file names make one layer.
 constexpr StringRef OtherHeaders =
     "cufft.h curand.h nvtx3/nvToolsExt.h dlfcn.h fcntl.h signal.h sys/socket.h sys/stat.h "
     "sys/wait.h unistd.h GL/freeglut.h GL/glut.h GLES3/gl31.h GLES3/gl32.h EGL/egl.h EGL/eglext.h "
-    "X11/Xlib.h "
-    "X11/Xutil.h";
+    "X11/Xlib.h X11/Xutil.h thread";
 
 std::string directivesFor(StringRef Headers) {
   std::string Text;
@@ -74,7 +76,7 @@ std::vector<std::string> planLayers(const ParseRequest &Request, const Invocatio
   };
   // A CUDA file's forced header holds the runtime's and the driver's.
   for (StringRef Header : ArrayRef(SmallLibraries).drop_front(IsCuda ? 2 : 0))
-    if (IsNamed(Header) || (Header == "GL/gl.h" && IsNamed("cuda_gl_interop.h")))
+    if (IsNamed(Header) || (Header == "GL/gl.h" && IsNamed(OpenGlIncluders)))
       Add(directivesFor(Header));
   std::string Others;
   for (StringRef Header : split(OtherHeaders, ' '))
