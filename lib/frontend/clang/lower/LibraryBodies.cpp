@@ -13,6 +13,13 @@ namespace {
 constexpr unsigned CostLimit = 600;
 constexpr unsigned TooCostly = CostLimit + 1;
 
+/// Whether every instance would be too costly, which saves making one to find out.
+bool loopsInEveryInstance(const FunctionDecl &Declared) {
+  const FunctionDecl *Pattern = Declared.getTemplateInstantiationPattern();
+  const auto *Body = dyn_cast_or_null<CompoundStmt>(Pattern ? Pattern->getBody() : nullptr);
+  return Body && llvm::any_of(Body->body(), llvm::IsaPred<ForStmt, WhileStmt, CXXForRangeStmt>);
+}
+
 } // namespace
 
 bool ModuleLowering::isUsers(const FunctionDecl &Declared) {
@@ -39,6 +46,8 @@ BodyEmitter ModuleLowering::chooseBody(const FunctionDecl &Declared, bool IsForB
       return nullptr;
     if (std::optional<BodyEmitter> Model = findModel(Declared, *this))
       return std::move(*Model);
+    if (loopsInEveryInstance(Declared))
+      return nullptr;
     makePostponedInstance(Sema, Declared);
   }
   if (!Declared.hasBody() || !Declared.getBody() || Declared.isTemplated() ||
@@ -62,6 +71,8 @@ unsigned ModuleLowering::libraryCost(const FunctionDecl &Declared) {
     return Remember(1);
   if (std::optional<BodyEmitter> Model = findModel(Declared, *this))
     return Remember(*Model ? 1 : TooCostly);
+  if (loopsInEveryInstance(Declared))
+    return TooCostly;
 
   makePostponedInstance(Sema, Declared);
   const FunctionDecl *Definition = nullptr;
