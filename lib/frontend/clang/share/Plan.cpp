@@ -31,11 +31,11 @@ constexpr StringRef LargeLibraries[] = {
     "cub/device/device_radix_sort.cuh"};
 
 /// A file gets only those that it names: programs test whether the toolkit's were included, and the
-/// operators of <random> slow down every `<<`. OpenGL and Vulkan are here for their sheer length.
+/// operators of <random> slow down every `<<`. The last four are here for their sheer length.
 constexpr StringRef SmallLibraries[] = {
-    "cuda_runtime.h", "cuda.h",     "cuda_fp16.h",    "cuda_bf16.h",     "cublas_v2.h",
-    "cusolverDn.h",   "cusparse.h", "mma.h",          "curand_kernel.h", "random",
-    "GL/gl.h",        "GL/glx.h",   "vulkan/vulkan.h"};
+    "cuda_runtime.h", "cuda.h",     "cuda_fp16.h",     "cuda_bf16.h",     "cublas_v2.h",
+    "cusolverDn.h",   "cusparse.h", "mma.h",           "curand_kernel.h", "random",
+    "GL/gl.h",        "GL/glx.h",   "vulkan/vulkan.h", "nccl_device.h"};
 
 constexpr StringRef OpenGlIncluders = "cuda_gl_interop.h GLFW/glfw3.h";
 
