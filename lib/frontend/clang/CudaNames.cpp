@@ -23,20 +23,18 @@ size_t findFast(StringRef Text, StringRef Wanted, size_t From) {
   return Found ? static_cast<const char *>(Found) - Text.data() : StringRef::npos;
 }
 
-/// Whether a header declares the function, or defines its name as another's.
-bool declares(StringRef Header, StringRef Name) {
-  for (size_t At = findFast(Header, Name, 0); At != StringRef::npos;
-       At = findFast(Header, Name, At + 1)) {
+/// Adds the functions that a header declares, or defines as another's name.
+void addDeclared(StringRef Header, StringRef Prefix, StringSet<> &Names) {
+  for (size_t At = findFast(Header, Prefix, 0); At < Header.size();
+       At = findFast(Header, Prefix, At + 1)) {
     StringRef Before = Header.take_front(At);
-    StringRef After = Header.drop_front(At + Name.size());
-    if (Before.empty() || After.empty() || isNameCharacter(Before.back()) ||
-        isNameCharacter(After.front()))
-      continue;
-    if (After.ltrim().starts_with("(") ||
-        (Before.rtrim().ends_with("#define") && After.ltrim().starts_with(Name)))
-      return true;
+    StringRef Name = Header.drop_front(At).take_while(isNameCharacter);
+    StringRef After = Header.drop_front(At + Name.size()).ltrim();
+    if (!Before.empty() && !isNameCharacter(Before.back()) &&
+        (After.starts_with("(") ||
+         (After.starts_with(Name) && Before.rtrim().ends_with("#define"))))
+      Names.insert(Name);
   }
-  return false;
 }
 
 } // namespace
@@ -48,16 +46,17 @@ bool CudaNames::isFunction(StringRef Name, size_t ArgumentCount) const {
     return false;
   if (Table.find(Name, ArgumentCount))
     return true;
+  StringRef Prefix = Name.take_until(isUpper);
   std::lock_guard<std::mutex> Lock(Guard);
-  auto [Known, IsNew] = Searched.try_emplace(Name, false);
+  auto [Known, IsNew] = Declared.try_emplace(Prefix);
   if (IsNew)
-    Known->second = toolkitDeclares(Name);
-  return Known->second;
+    Known->second = toolkitFunctions(Prefix);
+  return Known->second.contains(Name);
 }
 
 /// A library's headers are named by its prefix.
-bool CudaNames::toolkitDeclares(StringRef Name) const {
-  StringRef Prefix = Name.take_until(isUpper);
+StringSet<> CudaNames::toolkitFunctions(StringRef Prefix) const {
+  StringSet<> Names;
   for (const std::string &Folder : ToolkitIncludes) {
     std::error_code Failure;
     for (sys::fs::directory_iterator Next(Folder, Failure), End; !Failure && Next != End;
@@ -65,13 +64,12 @@ bool CudaNames::toolkitDeclares(StringRef Name) const {
       StringRef File = sys::path::filename(Next->path());
       if (!File.ends_with(".h") || !File.starts_with(Prefix == "cu" ? "cuda" : Prefix))
         continue;
-      auto Header = MemoryBuffer::getFile(Next->path(), /*IsText=*/false,
-                                          /*RequiresNullTerminator=*/false);
-      if (Header && declares((*Header)->getBuffer(), Name))
-        return true;
+      if (auto Header = MemoryBuffer::getFile(Next->path(), /*IsText=*/false,
+                                              /*RequiresNullTerminator=*/false))
+        addDeclared((*Header)->getBuffer(), Prefix, Names);
     }
   }
-  return false;
+  return Names;
 }
 
 } // namespace cudalint::frontend

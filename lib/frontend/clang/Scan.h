@@ -27,13 +27,13 @@ public:
   const api::Table &table() const { return Table; }
 
 private:
-  bool toolkitDeclares(llvm::StringRef Name) const;
+  llvm::StringSet<> toolkitFunctions(llvm::StringRef Prefix) const;
 
   const api::Table &Table;
   std::vector<std::string> ToolkitIncludes;
-  /// The headers are searched once for each name that the table lacks.
+  /// The headers are searched once for a prefix, when the table lacks a name with it.
   mutable std::mutex Guard;
-  mutable llvm::StringMap<bool> Searched;
+  mutable llvm::StringMap<llvm::StringSet<>> Declared;
 };
 
 struct WrittenCall {
