@@ -1,1 +1,3 @@
 cuda_lint_layer(frontend-clang USES api frontend-emit)
+set_property(SOURCE skip/EnumAssignments.cpp PROPERTY COMPILE_DEFINITIONS
+  CUDA_LINT_OPERATOR_BUILDER="${CUDA_LINT_OPERATOR_BUILDER}")
