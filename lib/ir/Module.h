@@ -158,6 +158,8 @@ public:
 
   /// A copy of the text that lives as long as the module.
   llvm::StringRef save(llvm::StringRef Text) { return Saver.save(Text); }
+  /// The same, with less work, for a text that is known not to have been saved.
+  llvm::StringRef saveNew(llvm::StringRef Text) { return llvm::StringSaver(Storage).save(Text); }
 
   /// The file that was compiled.
   const SourceFile *Main = nullptr;

@@ -1,6 +1,7 @@
 #include "ir/Stored.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/LEB128.h"
 #include "llvm/Support/xxhash.h"
@@ -78,7 +79,7 @@ void fields(auto &Visit, Is<Module> auto &X) {
 
 class Writer {
 public:
-  Writer(const Module &Stored, std::string &Bytes) : Bytes(Bytes) {
+  Writer(const Module &Stored, SmallVectorImpl<char> &Bytes) : Bytes(Bytes) {
     number(Stored.Files);
     number(Stored.Types);
     number(Stored.Sites);
@@ -94,8 +95,10 @@ private:
   }
 
   void writeUnsigned(uint64_t Value) {
-    uint8_t Encoded[10];
-    Bytes.append(reinterpret_cast<const char *>(Encoded), encodeULEB128(Value, Encoded));
+    constexpr size_t Longest = 10;
+    size_t Size = Bytes.size();
+    Bytes.resize_for_overwrite(Size + Longest);
+    Bytes.truncate(Size + encodeULEB128(Value, reinterpret_cast<uint8_t *>(&Bytes[Size])));
   }
 
   /// A text is spelled out once, after a 0, and later known by its number.
@@ -124,7 +127,7 @@ private:
     }
   }
 
-  std::string &Bytes;
+  SmallVectorImpl<char> &Bytes;
   DenseMap<const void *, uint64_t> Numbers;
   DenseMap<StringRef, uint64_t> Texts;
 };
@@ -145,6 +148,12 @@ private:
   }
 
   uint64_t readUnsigned() {
+    if (Rest.empty() || *Rest.bytes_begin() >= 0x80)
+      return readLongUnsigned();
+    return *std::exchange(Rest, Rest.drop_front()).bytes_begin();
+  }
+
+  uint64_t readLongUnsigned() {
     unsigned Length = 0;
     const char *Problem = nullptr;
     uint64_t Value = decodeULEB128(Rest.bytes_begin(), &Length, Rest.bytes_end(), &Problem);
@@ -180,7 +189,7 @@ private:
       return;
     }
     uint64_t Length = readLength();
-    Text = Texts.emplace_back(Loaded.save(Rest.take_front(Length)));
+    Text = Texts.emplace_back(Loaded.saveNew(Rest.take_front(Length)));
     Rest = Rest.drop_front(Length);
   }
 
@@ -207,12 +216,13 @@ private:
 } // namespace
 
 std::string store(const Module &Stored) {
-  std::string Bytes = Magic.str();
+  SmallString<0> Bytes(Magic);
   Writer Write(Stored, Bytes);
   fields(Write, Stored);
   char Checksum[ChecksumSize];
-  support::endian::write64le(Checksum, xxh3_64bits(Bytes));
-  return Bytes.append(Checksum, ChecksumSize);
+  support::endian::write64le(Checksum, xxh3_64bits(Bytes.str()));
+  Bytes += StringRef(Checksum, ChecksumSize);
+  return std::string(Bytes);
 }
 
 Expected<std::unique_ptr<Module>> load(StringRef Bytes) {

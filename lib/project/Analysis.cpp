@@ -4,6 +4,8 @@
 #include "project/DeviceSources.h"
 #include "project/Groups.h"
 
+#include "llvm/Support/BuryPointer.h"
+
 #include <ctime>
 
 using namespace llvm;
@@ -169,6 +171,9 @@ private:
     DeviceSources Code(Whole, Cookbook, Store, Parsed);
     GroupResult Result{checks::lint(Modules, Whole.names().table(), Code, Options), Code.answers()};
     Result.Seconds = static_cast<double>(std::clock() - Start) / CLOCKS_PER_SEC;
+    if (Options.EndsProcess)
+      for (std::unique_ptr<ir::Module> &Done : Owned)
+        BuryPointer(std::move(Done));
     return pack(Result);
   }
 

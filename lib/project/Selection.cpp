@@ -252,7 +252,10 @@ private:
       std::vector<Unit *> Batch = std::exchange(Stale, {});
       if (Error Failure = Pool.run(
               {"parsing", Batch.size(), Whole.Jobs, Whole.Asked.PerFile},
-              [&](size_t Task) { return Store.parse(Batch[Task]->How, Waits); },
+              [&](size_t Task) {
+                Store.EndsProcess = Whole.Asked.UsesWorkers;
+                return Store.parse(Batch[Task]->How, Waits);
+              },
               [&](size_t Task, Expected<std::string> Bytes) {
                 if (!Waits && Bytes && Bytes->empty())
                   Stale.push_back(Batch[Task]);

@@ -3,6 +3,7 @@
 #include "ir/Stored.h"
 #include "project/Bindings.h"
 
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -223,6 +224,7 @@ Expected<std::string> UnitStore::parse(const Recipe &How, bool Waits) const {
   frontend::Environment Env{Whole.Kit.Includes, Whole.Asked.ResourceDir,
                             SharesHeaders ? Whole.Store.headerFolder() : "", Waits,
                             /*KeepsCompilerErrors=*/true};
+  Env.EndsProcess = EndsProcess;
   const File *Known = Asked.Contents ? nullptr : Whole.Files.find(Asked.Path);
   Expected<frontend::ParseResult> Result =
       Known && isBinding(Known->Kind) ? parseBinding(Known->Kind, Asked, Whole.names().table())
@@ -244,6 +246,8 @@ Expected<std::string> UnitStore::parse(const Recipe &How, bool Waits) const {
   for (const std::string &Path : Result->UserFiles)
     if (!Path.empty())
       Made.Summary.Inputs.push_back({Path, Given.contains(Path) ? Given[Path] : contentOf(Path)});
+  if (EndsProcess)
+    BuryPointer(std::move(Result->Module));
   return pack(Made);
 }
 

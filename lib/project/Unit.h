@@ -95,6 +95,8 @@ public:
 
   /// Whether to share precompiled headers in what is parsed from now on.
   bool SharesHeaders = false;
+  /// Set in a worker that ends after one parse, which need not give memory back.
+  bool EndsProcess = false;
 
 private:
   Digest keyOf(const Recipe &How) const;

@@ -154,6 +154,8 @@ void ParseAction::ExecuteAction() {
       Bodies->watch(Next);
   });
 
+  // Warnings are off, and Clang would search the layers' pragmas before it drops each one.
+  Compiler.getDiagnostics().ResetPragmas();
   Compiler.createSema(TU_Complete, nullptr);
   offerRemovedNames(Compiler.getSema(), Work.Names.table());
   offerLostTypes(Compiler.getSema(), Log, Includes);
@@ -166,6 +168,9 @@ void ParseAction::ExecuteAction() {
   if (Made.Fault)
     return;
 
+  // Any other attempt may have a successor.
+  Compiler.getFrontendOpts().DisableFree =
+      Work.Env.EndsProcess && Log.Errors.empty() && Made.LackingBody.empty();
   Made.ErrorCount = Log.Errors.size();
   Made.BlamesCudaArch = Bodies && llvm::any_of(Log.Errors, [&](const CompilerError &Error) {
                           return Bodies->isAffected(Error.usersPlace(Sources));

@@ -38,6 +38,8 @@ struct Environment {
   bool KeepsCompilerErrors = false;
   /// Whether to pass over the functions in the user's headers that the analysis has no use for.
   bool SkipsIdleBodies = true;
+  /// The process ends after this parse, so memory need not be given back.
+  bool EndsProcess = false;
 };
 
 struct ParseRequest {
