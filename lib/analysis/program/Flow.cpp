@@ -8,7 +8,7 @@ namespace cudalint::analysis {
 
 Flow::Flow(const ir::Function &Code)
     : Code(Code), Blocks(Code.Blocks.size()), Registers(Code.RegisterCount),
-      Locals(Code.Locals.size()) {
+      Outliving(Code.RegisterCount), Locals(Code.Locals.size()) {
   if (!Code.isDefined())
     return;
   orderBlocks();
@@ -16,7 +16,7 @@ Flow::Flow(const ir::Function &Code)
     findLoop(Block);
   for (uint32_t Block : Order) {
     uint32_t Around = loopAt(Block) ? loopAt(Block)->Outer : Blocks[Block].Innermost;
-    (Around == ir::None ? Outermost : Blocks[Around].Headed.Body).push_back(Block);
+    (Around == ir::None ? Outermost : Blocks[Around].Headed->Body).push_back(Block);
   }
   forEach([&](Point Where, const ir::Instruction &Step) { recordUses(Where, Step); });
 }
@@ -66,14 +66,16 @@ void Flow::findLoop(uint32_t Header) {
             [&](uint32_t From) { return rank(From) >= rank(Header); });
   };
   AddPredecessors(Header);
-  if (!Pending.empty())
-    Blocks[Header].Innermost = Header;
+  if (Pending.empty())
+    return;
+  Blocks[Header].Innermost = Header;
+  Blocks[Header].Headed = std::make_unique<Loop>();
   while (!Pending.empty()) {
     uint32_t Block = Pending.pop_back_val();
     uint32_t *Owner = &Blocks[Block].Innermost;
     while (*Owner != ir::None && *Owner != Header) {
       Block = *Owner;
-      Owner = &Blocks[Block].Headed.Outer;
+      Owner = &Blocks[Block].Headed->Outer;
     }
     if (std::exchange(*Owner, Header) == ir::None)
       AddPredecessors(Block);
@@ -83,7 +85,7 @@ void Flow::findLoop(uint32_t Header) {
 bool Flow::isInLoop(uint32_t Block, uint32_t Header) const {
   uint32_t Around = Blocks[Block].Innermost;
   while (Around != ir::None && Around != Header)
-    Around = Blocks[Around].Headed.Outer;
+    Around = Blocks[Around].Headed->Outer;
   return Around == Header;
 }
 
@@ -92,16 +94,20 @@ void Flow::recordUses(Point Where, const ir::Instruction &Step) {
     if (Value.Kind == ir::Operand::Register) {
       RegisterFacts &Used = Registers[Value.Index];
       Used.Users.push_back(Where);
-      if (Used.Block != Where.Block && !std::exchange(Used.OutlivesBlock, true))
+      bool IsFromThisBlock = std::less_equal()(&at({Where.Block, 0}), Used.Definition) &&
+                             std::less()(Used.Definition, &Step);
+      if (!IsFromThisBlock && !Outliving[Value.Index]) {
+        Outliving.set(Value.Index);
         LongLived.push_back(Value.Index);
+      }
     } else if (Value.Kind == ir::Operand::Local) {
       LocalUse &Used = Locals[Value.Index];
       // An array that is first met by an index is being constructed by this loop, and outlives it.
       if (!std::exchange(Used.IsMentioned, true) && Value.Index >= Code.Params.size() &&
           Step.Code != ir::Opcode::Compute)
         for (uint32_t Header = Blocks[Where.Block].Innermost; Header != ir::None;
-             Header = Blocks[Header].Headed.Outer)
-          Blocks[Header].Headed.Locals.push_back(Value.Index);
+             Header = Blocks[Header].Headed->Outer)
+          Blocks[Header].Headed->Locals.push_back(Value.Index);
       bool IsWhole = Position == 0 && Value.Value == 0 && Code.Locals[Value.Index].Ty->isScalar();
       if (IsWhole && Step.Code == ir::Opcode::Load)
         Used.Loads.push_back(Where);
@@ -111,10 +117,8 @@ void Flow::recordUses(Point Where, const ir::Instruction &Step) {
         Used.IsAddressed = true;
     }
   }
-  if (Step.Result != ir::None) {
+  if (Step.Result != ir::None)
     Registers[Step.Result].Definition = &Step;
-    Registers[Step.Result].Block = Where.Block;
-  }
 }
 
 const ir::Instruction *Flow::definition(const ir::Operand &Value) const {

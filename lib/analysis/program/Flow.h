@@ -4,6 +4,9 @@
 #include "ir/Module.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/BitVector.h"
+
+#include <memory>
 
 namespace cudalint::analysis {
 
@@ -38,9 +41,7 @@ public:
   uint32_t rank(uint32_t Block) const { return Blocks[Block].Rank; }
   /// The whole function, as the body of a loop.
   llvm::ArrayRef<uint32_t> outermost() const { return Outermost; }
-  const Loop *loopAt(uint32_t Header) const {
-    return Blocks[Header].Innermost == Header ? &Blocks[Header].Headed : nullptr;
-  }
+  const Loop *loopAt(uint32_t Header) const { return Blocks[Header].Headed.get(); }
   /// The header of the innermost loop that has the block, or None.
   uint32_t loopAround(uint32_t Block) const { return Blocks[Block].Innermost; }
   bool isInLoop(uint32_t Block, uint32_t Header) const;
@@ -48,7 +49,7 @@ public:
   /// The instruction that computes an operand, or null if it is no register.
   const ir::Instruction *definition(const ir::Operand &Value) const;
   llvm::ArrayRef<Point> users(uint32_t Register) const { return Registers[Register].Users; }
-  bool outlivesBlock(uint32_t Register) const { return Registers[Register].OutlivesBlock; }
+  bool outlivesBlock(uint32_t Register) const { return Outliving[Register]; }
   llvm::ArrayRef<uint32_t> longLivedRegisters() const { return LongLived; }
 
   struct LocalUse {
@@ -77,12 +78,10 @@ private:
     llvm::SmallVector<uint32_t, 2> Successors, Predecessors;
     uint32_t Rank = ir::None;
     uint32_t Innermost = ir::None;
-    Loop Headed;
+    std::unique_ptr<Loop> Headed;
   };
   struct RegisterFacts {
     const ir::Instruction *Definition = nullptr;
-    uint32_t Block = ir::None;
-    bool OutlivesBlock = false;
     llvm::SmallVector<Point, 1> Users;
   };
 
@@ -93,6 +92,7 @@ private:
   const ir::Function &Code;
   std::vector<BlockFacts> Blocks;
   std::vector<RegisterFacts> Registers;
+  llvm::BitVector Outliving;
   std::vector<LocalUse> Locals;
   std::vector<uint32_t> Order, Outermost, LongLived;
 };
