@@ -53,8 +53,9 @@ struct Parsed {
 };
 
 void fields(auto &Visit, Parsed &Result) {
-  Visit(Result.Summary, Result.Ir, Result.SystemHeaders, Result.UsedSharedHeader,
-        Result.HeaderSeconds, Result.ParseSeconds, Result.LowerSeconds);
+  // The IR is last, so that it is not copied again as the bytes grow.
+  Visit(Result.Summary, Result.SystemHeaders, Result.UsedSharedHeader, Result.HeaderSeconds,
+        Result.ParseSeconds, Result.LowerSeconds, Result.Ir);
 }
 
 /// `Pool` for `gpu::Pool::~Pool`, as a text scan would name it.

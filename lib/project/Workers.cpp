@@ -8,6 +8,7 @@
 #include "llvm/Support/thread.h"
 
 #include <chrono>
+#include <cstring>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/mman.h>
@@ -29,8 +30,18 @@ constexpr unsigned WaitingFactor = 20;
 /// The scan leaves a heap for each job but one. With more jobs, each heap holds little.
 constexpr unsigned MaxJobsForNewHeap = 8;
 
-/// Exit statuses. With `Refused`, the bytes are a message.
-enum Outcome { Answered = 0, Refused = 3, Unheard = 4 };
+/// The exit status of a worker that could not answer.
+constexpr int Unheard = 4;
+
+/// Precedes an answer, so that it can be used while the system still takes the worker apart.
+struct Envelope {
+  uint64_t Size = 0;
+  uint64_t PeakBytes = 0;
+  /// If not 0, the bytes are a message.
+  uint64_t IsRefusal = 0;
+};
+
+uint64_t peakBytes(const rusage &Usage) { return static_cast<uint64_t>(Usage.ru_maxrss) << 10; }
 
 uint64_t residentBytes(pid_t Process) {
   auto Status = MemoryBuffer::getFileAsStream("/proc/" + Twine(Process) + "/statm");
@@ -65,14 +76,15 @@ void runOnNewHeap(unsigned Inherited, function_ref<void()> Work) {
   llvm::thread([=] { runOnNewHeap(Inherited - 1, Work); }).join();
 }
 
-Outcome answer(int Pipe, Expected<std::string> Bytes) {
-  Outcome Result = Bytes ? Answered : Refused;
+[[noreturn]] void answer(int Pipe, Expected<std::string> Result) {
+  bool IsRefusal = !Result;
+  std::string Bytes = Result ? std::move(*Result) : toString(Result.takeError());
+  rusage Usage{};
+  ::getrusage(RUSAGE_SELF, &Usage);
+  Envelope Front{Bytes.size(), peakBytes(Usage), IsRefusal};
   raw_fd_ostream Out(Pipe, /*shouldClose=*/false, /*unbuffered=*/true);
-  Out << (Bytes ? std::move(*Bytes) : toString(Bytes.takeError()));
-  if (Out.has_error())
-    Result = Unheard;
-  Out.clear_error();
-  return Result;
+  Out.write(reinterpret_cast<const char *>(&Front), sizeof Front) << Bytes;
+  ::_exit(Out.has_error() ? Unheard : 0);
 }
 
 Error systemFailure(StringRef Action) {
@@ -85,15 +97,27 @@ struct Workers::Child {
   size_t Task = 0;
   pid_t Process = -1;
   int Pipe = -1;
+  std::optional<Envelope> Front;
   std::string Bytes;
   bool IsOverMemory = false;
+
+  bool hasAnswered() const { return Front && Bytes.size() == Front->Size; }
 
   /// Reads what has come. Returns false at the end.
   bool receive() {
     char Buffer[1 << 16];
-    ssize_t Size = sys::RetryAfterSignal(-1, ::read, Pipe, &Buffer[0], sizeof Buffer);
-    Bytes.append(Buffer, std::max<ssize_t>(Size, 0));
-    return Size > 0;
+    // A write as small as an envelope arrives whole.
+    ssize_t Size = sys::RetryAfterSignal(-1, ::read, Pipe, &Buffer[0],
+                                         Front ? sizeof Buffer : sizeof(Envelope));
+    if (Size <= 0)
+      return false;
+    if (Front) {
+      Bytes.append(Buffer, Size);
+    } else {
+      std::memcpy(&Front.emplace(), Buffer, sizeof(Envelope));
+      Bytes.reserve(Front->Size);
+    }
+    return !hasAnswered();
   }
 
   /// Gives it a moment to remove a file that it is writing.
@@ -124,6 +148,7 @@ Workers::Workers(Observer &Watcher, bool IsIsolated) : Watcher(Watcher), IsIsola
 }
 
 Workers::~Workers() {
+  awaitLeaver();
   ::close(Interrupts);
   ::pthread_sigmask(SIG_SETMASK, &FormerMask, nullptr);
 }
@@ -150,31 +175,42 @@ Expected<Workers::Child> Workers::start(size_t Task, const Batch &Tasks, Work Pe
   ::pthread_sigmask(SIG_SETMASK, &FormerMask, nullptr);
   imposeLimits(Tasks.Allowed);
   runOnNewHeap(Tasks.Jobs <= MaxJobsForNewHeap ? Tasks.Jobs - 1 : 0, [&] {
-    preferHugePages();
-    ::_exit(answer(Pipe[1], Perform(Task)));
+    // Later workers reuse the pages. A virtual machine can be very slow to supply the first.
+    if (Tasks.Tasks > 1)
+      preferHugePages();
+    answer(Pipe[1], Perform(Task));
   });
   ::_exit(Unheard);
+}
+
+void Workers::awaitLeaver() {
+  if (Leaver > 0)
+    sys::RetryAfterSignal(-1, ::waitpid, std::exchange(Leaver, -1), nullptr, 0);
 }
 
 Expected<std::string> Workers::reap(Child &Ended, const Limits &Allowed) {
   ::close(Ended.Pipe);
   int Status = 0;
   rusage Usage{};
-  if (sys::RetryAfterSignal(-1, ::wait4, Ended.Process, &Status, 0, &Usage) < 0)
+  if (Ended.hasAnswered()) {
+    awaitLeaver();
+    Leaver = Ended.Process;
+  } else if (sys::RetryAfterSignal(-1, ::wait4, Ended.Process, &Status, 0, &Usage) < 0) {
     return systemFailure("wait for a worker");
-  uint64_t Memory = static_cast<uint64_t>(Usage.ru_maxrss) << 10;
+  }
+  uint64_t Memory = Ended.hasAnswered() ? Ended.Front->PeakBytes : peakBytes(Usage);
   PeakMemory = std::max(PeakMemory, Memory);
 
   if (Ended.IsOverMemory || Memory >> 20 >= Allowed.MemoryMegabytes)
     return createStringError("needed more than " + Twine(Allowed.MemoryMegabytes) +
                              " MB of memory; --max-memory raises the limit");
-  if (WIFEXITED(Status)) {
-    if (WEXITSTATUS(Status) == Answered)
-      return std::move(Ended.Bytes);
-    if (WEXITSTATUS(Status) == Refused)
+  if (Ended.hasAnswered()) {
+    if (Ended.Front->IsRefusal)
       return createStringError("failed: " + Ended.Bytes);
-    return createStringError("ended with status " + Twine(WEXITSTATUS(Status)));
+    return std::move(Ended.Bytes);
   }
+  if (WIFEXITED(Status))
+    return createStringError("ended with status " + Twine(WEXITSTATUS(Status)));
   int Signal = WTERMSIG(Status);
   if (Signal == SIGXCPU || Signal == SIGALRM)
     return createStringError("took more than " + Twine(Allowed.Seconds) +

@@ -40,12 +40,15 @@ private:
 
   llvm::Expected<Child> start(size_t Task, const Batch &Tasks, Work Perform) const;
   llvm::Expected<std::string> reap(Child &Ended, const Limits &Allowed);
+  void awaitLeaver();
 
   Observer &Watcher;
   bool IsIsolated;
   sigset_t FormerMask;
   /// Readable once a held signal has come.
   int Interrupts = -1;
+  /// The worker that answered last, until it has been waited for.
+  pid_t Leaver = -1;
   uint64_t PeakMemory = 0;
 };
 

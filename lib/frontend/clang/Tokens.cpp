@@ -17,7 +17,9 @@ std::vector<RawToken> tokenize(StringRef Text) {
   const char *Begin = Closed.c_str();
   Lexer Raw(SourceLocation(), Language, Begin, Begin, Begin + Closed.size());
 
+  constexpr size_t BytesOfShortToken = 4;
   std::vector<RawToken> Tokens;
+  Tokens.reserve(Text.size() / BytesOfShortToken);
   Token Next;
   for (Raw.LexFromRawLexer(Next); Next.isNot(tok::eof); Raw.LexFromRawLexer(Next)) {
     auto Offset = static_cast<uint32_t>(Raw.getBufferLocation() - Begin - Next.getLength());
