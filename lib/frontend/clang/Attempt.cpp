@@ -8,6 +8,7 @@
 #include "frontend/clang/OpenNamespaces.h"
 #include "frontend/clang/Removed.h"
 #include "frontend/clang/Stopwatch.h"
+#include "frontend/clang/TypeTables.h"
 #include "frontend/clang/lower/Lower.h"
 #include "frontend/clang/lower/SourceMap.h"
 #include "frontend/clang/share/Guard.h"
@@ -156,6 +157,7 @@ void ParseAction::ExecuteAction() {
 
   // Warnings are off, and Clang would search the layers' pragmas before it drops each one.
   Compiler.getDiagnostics().ResetPragmas();
+  reserveTypeTables(Compiler.getASTContext());
   Compiler.createSema(TU_Complete, nullptr);
   offerRemovedNames(Compiler.getSema(), Work.Names.table());
   offerLostTypes(Compiler.getSema(), Log, Includes);

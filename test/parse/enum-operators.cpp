@@ -1,4 +1,4 @@
-// Assigning an enumeration's own value skips overload resolution. Nothing else may.
+// An operator on enumerations skips overload resolution only where no overload could be chosen.
 // RUN: cuda-lint-ir %s 2>%t | FileCheck %s
 // RUN: FileCheck %s --check-prefix=ERROR --implicit-check-not=error: <%t
 
@@ -24,9 +24,37 @@ void fill(Description &to, Kind from, Convertible other) {
   to.plain |= from;
 }
 
+namespace gpu {
+enum Flag { Mapped };
+bool operator==(Flag, Flag);
+} // namespace gpu
+struct Owner {
+  enum Mode { Fast };
+  friend int operator&(Mode, Mode);
+};
+// CHECK-LABEL: define toggle(
+// CHECK: call <int> operator^
+template <typename T> int toggle(T bits) { return bits ^ bits; }
+int operator^(Kind, Kind);
+
+// CHECK-LABEL: define combine(
+int combine(Kind kind, gpu::Flag flag, Owner::Mode mode) {
+  // CHECK-NOT: call
+  // CHECK: or <int>
+  int bits = kind | Linear;
+  // CHECK: call <bool> gpu::operator==
+  bits += flag == gpu::Mapped;
+  // CHECK: call <int> operator&
+  bits += mode & Owner::Fast;
+  return bits + toggle(kind);
+}
+
 void wrong(const Description &to, Kind from) {
   // ERROR: [[#@LINE+1]]:{{.*}} error: cannot assign
   to.plain = Linear;
   // ERROR: [[#@LINE+1]]:{{.*}} error: assigning to 'Kind' from incompatible type 'int'
   from = 1;
+  enum class Scoped { Only };
+  // ERROR: [[#@LINE+1]]:{{.*}} error: invalid operands
+  (void)(Scoped::Only | from);
 }
