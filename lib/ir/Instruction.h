@@ -154,6 +154,18 @@ struct CallSite {
   bool IsEditable = false;
 };
 
+/// A `StringRef` that leaves four of its bytes to the next field. A large program has millions.
+class ShortText {
+public:
+  ShortText(llvm::StringRef Text = {}) : Begin(Text.data()), Size(Text.size()) {}
+
+  llvm::StringRef operator*() const { return {Begin, Size}; }
+
+private:
+  const char *Begin;
+  uint32_t Size;
+};
+
 struct Instruction {
   Opcode Code = Opcode::Stop;
   Operator Op = Operator::Add;
@@ -163,14 +175,14 @@ struct Instruction {
   /// The type of the result, or of what is stored, copied or zeroed.
   const Type *Ty = nullptr;
   llvm::SmallVector<Operand, 2> Operands;
+  /// For a Load, Store or Copy, the lvalue as written (`n`, `s->rows`, `v[i]`), if it is short.
+  [[no_unique_address]] ShortText Text;
   uint32_t Targets[2] = {None, None};
   /// For a Call or Throw, the block that runs the clean-ups and ends in a handler or a Throw. None
   /// leaves the function at once.
   uint32_t Unwind = None;
   /// For a Return, and the clean-ups before it, the return statement or the closing brace.
   Location Where;
-  /// For a Load, Store or Copy, the lvalue as written (`n`, `s->rows`, `v[i]`), if it is short.
-  llvm::StringRef Text;
   /// Never null for a Call or Launch.
   const CallSite *Site = nullptr;
 };

@@ -204,8 +204,8 @@ private:
     Out << "  ; " << Step.Where.Line << ':' << Step.Where.Column;
     if (Step.IsVolatile)
       Out << " volatile";
-    if (!Step.Text.empty())
-      Out << ' ' << Step.Text;
+    if (StringRef Text = *Step.Text; !Text.empty())
+      Out << ' ' << Text;
     // A call that nobody wrote has no extent.
     const Range *Written = Step.Site ? &Step.Site->Where : nullptr;
     if (Written && *Written &&

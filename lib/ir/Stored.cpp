@@ -111,6 +111,8 @@ private:
     Bytes.append(Text.begin(), Text.end());
   }
 
+  void write(ShortText Text) { write(*Text); }
+
   template <class T> void write(const T &Value) {
     if constexpr (std::is_same_v<T, uint32_t>) {
       writeUnsigned(static_cast<uint32_t>(Value + 1)); // None takes one byte.
@@ -191,6 +193,12 @@ private:
     uint64_t Length = readLength();
     Text = Texts.emplace_back(Loaded.saveNew(Rest.take_front(Length)));
     Rest = Rest.drop_front(Length);
+  }
+
+  void read(ShortText &Text) {
+    StringRef Read;
+    read(Read);
+    Text = Read;
   }
 
   template <class T> void read(T &Value) {

@@ -63,16 +63,16 @@ void Machine::access(Frame &In, State &At, Site Where, bool IsLoopCondition) {
   if (Step.Code == ir::Opcode::Store && In.Running.isUsers())
     forEachTarget(Other.Number, [&](const Object &Target) {
       if (Target.Kind == Object::Resource && Target.Name.empty())
-        Target.Name = Step.Text;
+        Target.Name = *Step.Text;
     });
 
   // This member of the toolkit's cudaDeviceProp is another way to ask for the attribute.
-  At.TrustsPageable |= Step.Text.ends_with("pageableMemoryAccess");
+  At.TrustsPageable |= (*Step.Text).ends_with("pageableMemoryAccess");
 
   auto Act = [&](State &Case) {
     Pointer Target = Mem.locate(Case, Address.Number);
     if (Step.Code == ir::Opcode::Load)
-      Case.Result = Mem.load(Case, Target, *Step.Ty, Step.Text);
+      Case.Result = Mem.load(Case, Target, *Step.Ty, *Step.Text);
     else if (Step.Code == ir::Opcode::Store)
       Mem.store(Case, Target, Other, *Step.Ty, Where);
     else if (IsCopy)
