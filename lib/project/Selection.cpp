@@ -253,8 +253,8 @@ private:
       if (Error Failure = Pool.run(
               {"parsing", Batch.size(), Whole.Jobs, Whole.Asked.PerFile},
               [&](size_t Task) {
-                Store.EndsProcess = Whole.Asked.UsesWorkers;
-                return Store.parse(Batch[Task]->How, Waits);
+                return Store.parse(Batch[Task]->How, Waits,
+                                   /*EndsProcess=*/Whole.Asked.UsesWorkers);
               },
               [&](size_t Task, Expected<std::string> Bytes) {
                 if (!Waits && Bytes && Bytes->empty())

@@ -207,7 +207,7 @@ void UnitStore::keepSoundFormats(const Unit &Analysed) {
   Whole.Store.put(Analysed.FormatsKey, pack(Headers));
 }
 
-Expected<std::string> UnitStore::parse(const Recipe &How, bool Waits) const {
+Expected<std::string> UnitStore::parse(const Recipe &How, bool Waits, bool EndsProcess) const {
   // What is recorded is the text that the compiler was given, even if the file changes meanwhile.
   StringMap<Digest> Given;
   frontend::ParseRequest Asked = How.Request;

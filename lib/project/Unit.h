@@ -88,15 +88,15 @@ public:
   void keepSoundFormats(const Unit &Analysed);
   /// The slow part, for a worker. `accept` takes its result. Without `Waits`, that is empty if it
   /// would have to wait for another worker's shared header.
-  llvm::Expected<std::string> parse(const Recipe &How, bool Waits = true) const;
+  /// With `EndsProcess` it does not give memory back.
+  llvm::Expected<std::string> parse(const Recipe &How, bool Waits = true,
+                                    bool EndsProcess = false) const;
   void accept(Unit &Parsed, llvm::Expected<std::string> Result);
   /// The unit's IR. It is parsed again, in this process, if the cache has lost it.
   llvm::Expected<std::unique_ptr<ir::Module>> load(const Unit &Parsed);
 
   /// Whether to share precompiled headers in what is parsed from now on.
   bool SharesHeaders = false;
-  /// Set in a worker that ends after one parse, which need not give memory back.
-  bool EndsProcess = false;
 
 private:
   Digest keyOf(const Recipe &How) const;
