@@ -5,6 +5,7 @@
 #include "project/Paths.h"
 #include "project/Run.h"
 #include "project/Tree.h"
+#include "report/JsonText.h"
 
 #include "llvm/Support/Path.h"
 
@@ -18,6 +19,8 @@ namespace {
 
 /// At a pause this long in the typing, the disk is looked at again.
 constexpr int PauseMilliseconds = 1000;
+/// The protocol's `MessageType.Warning`.
+constexpr int WarningMessage = 2;
 
 /// LLVM's `InitializeParams` lacks the workspace.
 struct Initialization {
@@ -118,6 +121,13 @@ private:
     Open.accept(Path, std::move(Result));
     publish(Running.Revision == UnaskedRevision ? "" : Path);
     answerQueries();
+  }
+
+  void warn(const Twine &Message) override {
+    if (Warnings.insert(Message.str()).second)
+      Transport.notify("window/showMessage",
+                       json::Object{{"type", WarningMessage},
+                                    {"message", report::validUtf8("cuda-lint: " + Message.str())}});
   }
 
   /// A document's first run is let finish, as it builds the headers that make the later ones fast.
@@ -261,6 +271,8 @@ private:
     uint64_t Revision = 0;
     bool IsFirst = false;
   } Running;
+  /// Those that the client has been shown.
+  StringSet<> Warnings;
   bool IsShutDown = false;
   bool IsOver = false;
 };

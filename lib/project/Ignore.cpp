@@ -52,6 +52,12 @@ void IgnoreRules::addGitignore(StringRef Folder) {
     add(*Text, Folder);
 }
 
+void IgnoreRules::resetTo(StringRef Root) {
+  truncate(0);
+  if (auto Text = expectedToOptional(readText(joinPath(Root, ".git/info/exclude"))))
+    add(*Text, Root);
+}
+
 bool IgnoreRules::matches(StringRef Path, bool IsFolder) const {
   std::string Name = sys::path::filename(Path).str();
   for (const Rule &Tried : reverse(Rules)) {

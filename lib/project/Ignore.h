@@ -14,6 +14,8 @@ public:
   void add(llvm::StringRef Lines, llvm::StringRef Folder);
   /// Adds the patterns of a folder's .gitignore, if it has one.
   void addGitignore(llvm::StringRef Folder);
+  /// Starts anew, with the patterns of a project's .git/info/exclude.
+  void resetTo(llvm::StringRef Root);
 
   /// Whether the patterns match the path itself.
   bool matches(llvm::StringRef Path, bool IsFolder) const;

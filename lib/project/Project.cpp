@@ -33,6 +33,8 @@ Expected<std::unique_ptr<Project>> Project::open(const Request &Asked, Observer 
     return Failure;
   if (Error Failure = Tree::walk(Asked, Whole->Chosen.Excludes, Whole->Kit).moveInto(Whole->Files))
     return Failure;
+  for (const std::string &Warning : Whole->Files.warnings())
+    Watcher.warn(Warning);
   if (Error Failure =
           Database::find(Asked, Whole->Files.roots(), Watcher).moveInto(Whole->Commands))
     return Failure;

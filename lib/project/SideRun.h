@@ -17,6 +17,10 @@ public:
     if (TellsAll)
       Told.explain(Path, Choice);
   }
+  void warn(const llvm::Twine &Message) override {
+    if (TellsAll)
+      Told.warn(Message);
+  }
   void compilerErrors(llvm::StringRef Text) override {
     CompilerErrors += Text.count("error: ");
     if (TellsAll)

@@ -56,6 +56,11 @@ constexpr StringRef ToolFolders[] = {"CMakeFiles", "meson-private", "node_module
                                      "site-packages"};
 constexpr StringRef ToolMarks[] = {"pyvenv.cfg", "conda-meta"};
 
+/// The path one step down from `Above` on the way to `Path`.
+StringRef stepTowards(StringRef Path, StringRef Above) {
+  return Path.take_front(Path.find('/', Above.size() + 1));
+}
+
 } // namespace
 
 FileKind kindOf(StringRef Path) {
@@ -101,7 +106,7 @@ public:
                                "' is not a C, C++, CUDA, Java or Python file, by its extension");
     enterProject(IsFolder ? StringRef(Path) : parent_path(Path));
     if (IsFolder)
-      visit(Path, Path, /*IsRequested=*/true, /*IsStart=*/true);
+      walkFrom(Path, /*IsRequested=*/true);
     else
       Filled.add(Path, Alias).IsRequested = true;
     return Error::success();
@@ -109,39 +114,58 @@ public:
 
   void addRestOfProjects() {
     for (const std::string &Root : Filled.Roots) {
-      startRules(Root);
-      visit(Root, Root, /*IsRequested=*/false, /*IsStart=*/true);
+      Ignored.resetTo(Root);
+      walkFrom(Root, /*IsRequested=*/false);
     }
   }
 
 private:
-  void startRules(StringRef Root) {
-    Ignored.truncate(0);
-    if (auto Text = expectedToOptional(readText(joinPath(Root, ".git/info/exclude"))))
-      Ignored.add(*Text, Root);
-  }
+  /// How the walk came to a folder.
+  struct Visit {
+    bool IsRequested = false;
+    bool IsStart = false;
+    /// The walk began in an ignored folder, so each file needs a look of its own.
+    bool MayBeIgnored = false;
+    /// A rule matches this folder or one above, and it is entered for its tracked files.
+    bool TakesOnlyTracked = false;
+  };
 
   /// Notes the project around a folder, and leaves in `Ignored` the rules from above that folder.
-  /// What a project ignores is no part of it, so such a folder has a project of its own.
+  /// What a project ignores and does not track is no part of it, so such a folder has a project of
+  /// its own.
   void enterProject(StringRef Folder) {
-    StringRef Root = projectAround(Folder, Working);
-    startRules(Root);
+    StringRef Root = projectAround(Folder, Working), Top = Root;
+    Ignored.resetTo(Root);
+    bool IsMatched = false;
     for (StringRef Above = Root; Above != Folder;) {
       Ignored.addGitignore(Above);
-      Above = Folder.take_front(Folder.find('/', Above.size() + 1));
-      if (Ignored.matches(Above, /*IsFolder=*/true)) {
-        Root = isWithin(Folder, Working) && isWithin(Working, Above) ? Working : Folder;
-        Above = Root;
-        startRules(Root);
-      }
+      Above = stepTowards(Folder, Above);
+      IsMatched = IsMatched || Ignored.matches(Above, /*IsFolder=*/true);
+      if (!IsMatched || Filled.Tracked.of(Above) != Tracking::Untracked)
+        continue;
+      bool IsWorkedIn = isWithin(Folder, Working) && isWithin(Working, Above);
+      Above = Root = IsWorkedIn ? Working : Folder;
+      Top = IsWorkedIn ? Root : Top;
+      IsMatched = false;
+      Ignored.resetTo(Root);
     }
+    // A folder that is named is linted in full, even if git ignores it.
+    if (IsMatched)
+      Ignored.truncate(0);
     if (!is_contained(Filled.Roots, Root))
       Filled.Roots.push_back(Root.str());
+    if (!is_contained(Filled.Tops, Top))
+      Filled.Tops.push_back(Top.str());
+  }
+
+  void walkFrom(const std::string &Folder, bool IsRequested) {
+    visit(Folder, Folder,
+          {IsRequested, /*IsStart=*/true, Filled.isIgnored(Folder, /*IsFolder=*/true)});
   }
 
   /// `Alias` is the way by which the walk came to `Folder`, through any links.
-  void visit(const std::string &Folder, const std::string &Alias, bool IsRequested, bool IsStart) {
-    if (Visited.contains(Folder))
+  void visit(const std::string &Folder, const std::string &Alias, Visit How) {
+    if (Visited.contains(Folder) || (How.TakesOnlyTracked && VisitedForTracked.contains(Folder)))
       return;
     std::vector<std::pair<std::string, sys::fs::file_type>> Entries;
     std::error_code Failure;
@@ -149,10 +173,11 @@ private:
          !Failure && Entry != End; Entry.increment(Failure))
       Entries.emplace_back(sys::path::filename(Entry->path()), Entry->type());
     auto Holds = [&](StringRef Name) { return is_contained(make_first_range(Entries), Name); };
-    if (!IsStart && any_of(ToolMarks, Holds))
+    if (!How.IsStart && any_of(ToolMarks, Holds))
       return;
-    Visited.insert(Folder);
-    if (Failure && IsRequested) {
+    How.IsStart = false;
+    (How.TakesOnlyTracked ? VisitedForTracked : Visited).insert(Folder);
+    if (Failure && How.IsRequested) {
       File &Unread = Filled.add(Folder, Alias);
       Unread.IsRequested = true;
       Unread.Failure = "cannot be read: " + Failure.message();
@@ -168,33 +193,45 @@ private:
       Ignored.addGitignore(Alias);
     for (const auto &[Name, Type] : Entries)
       if (Name.front() != '.')
-        visitEntry(joinPath(Folder, Name), joinPath(Alias, Name), Type, IsRequested);
+        visitEntry(joinPath(Folder, Name), joinPath(Alias, Name), Type, How);
     Ignored.truncate(Inherited);
   }
 
-  void visitEntry(std::string Path, const std::string &Alias, sys::fs::file_type Type,
-                  bool IsRequested) {
+  void visitEntry(const std::string &Entry, const std::string &Alias, sys::fs::file_type Type,
+                  Visit How) {
+    std::string Path = Entry;
     if (Type == sys::fs::file_type::symlink_file) {
-      std::string Target = realPath(Path);
-      if (isWithin(Path, Target) || Kit.owns(Target))
+      Path = realPath(Entry);
+      if (isWithin(Entry, Path) || Kit.owns(Path))
         return;
-      Path = Target;
       Type = sys::fs::get_file_type(Path);
     }
-    if (Type == sys::fs::file_type::directory_file) {
-      // The files that lie loose in a folder such as /tmp may belong together; its folders do not.
-      bool IsUnrelated = !IsRequested && is_contained(Filled.Roots, parent_path(Alias)) &&
-                         isCommonGround(parent_path(Alias));
-      if (!IsUnrelated && !Ignored.matches(Alias, /*IsFolder=*/true) &&
-          !is_contained(ToolFolders, sys::path::filename(Path)) &&
-          !is_contained(Kit.Includes, Path))
-        visit(Path, Alias, IsRequested, /*IsStart=*/false);
-      return;
-    }
+    bool IsFolder = Type == sys::fs::file_type::directory_file;
     FileKind Kind = kindOf(Alias);
-    if (Type == sys::fs::file_type::regular_file && Kind != FileKind::Other &&
-        !Ignored.matches(Alias, /*IsFolder=*/false))
-      Filled.add(Path, Alias).IsRequested |= IsRequested && Kind != FileKind::Ptx;
+    bool IsWanted = IsFolder ? isWorthEntering(Path, Alias, How)
+                             : Type == sys::fs::file_type::regular_file && Kind != FileKind::Other;
+    if (!IsWanted)
+      return;
+    if (How.TakesOnlyTracked || Ignored.matches(Alias, IsFolder)) {
+      Tracking State = Filled.Tracked.of(Entry);
+      if (State == Tracking::Untracked)
+        return;
+      How.TakesOnlyTracked = State == Tracking::HoldsTracked;
+    }
+    if (IsFolder)
+      return visit(Path, Alias, How);
+    // A link may lead into an ignored folder.
+    File &Met =
+        How.MayBeIgnored || Path != Alias ? Filled.add(Path, Alias) : Filled.insert(Path, Alias);
+    Met.IsRequested |= How.IsRequested && Kind != FileKind::Ptx;
+  }
+
+  bool isWorthEntering(StringRef Folder, StringRef Alias, Visit How) const {
+    // The files that lie loose in a folder such as /tmp may belong together; its folders do not.
+    bool IsUnrelated = !How.IsRequested && is_contained(Filled.Roots, parent_path(Alias)) &&
+                       isCommonGround(parent_path(Alias));
+    return !IsUnrelated && !is_contained(ToolFolders, sys::path::filename(Folder)) &&
+           !is_contained(Kit.Includes, Folder);
   }
 
   Tree &Filled;
@@ -203,6 +240,7 @@ private:
   std::string Working;
   IgnoreRules Ignored;
   StringSet<> Visited;
+  StringSet<> VisitedForTracked;
 };
 
 Expected<Tree> Tree::walk(const Request &Asked, const IgnoreRules &Excludes, const Toolkit &Kit) {
@@ -217,6 +255,33 @@ Expected<Tree> Tree::walk(const Request &Asked, const IgnoreRules &Excludes, con
   for (File &Next : Result.files())
     Next.IsExcluded = Excludes.covers(Next.Path);
   return Result;
+}
+
+bool Tree::isIgnored(StringRef Path, bool IsFolder) {
+  StringRef Top;
+  for (StringRef Tried : Tops)
+    if (isWithin(Path, Tried) && Tried.size() > Top.size())
+      Top = Tried;
+  if (Top.empty())
+    Top = projectAround(parent_path(Path), parent_path(Path));
+  IgnoreRules Rules;
+  Rules.resetTo(Top);
+  bool IsMatched = false;
+  for (StringRef Above = Top; Above != Path;) {
+    Rules.addGitignore(Above);
+    Above = stepTowards(Path, Above);
+    bool IsAtFolder = IsFolder || Above != Path;
+    if (IsAtFolder &&
+        (is_contained(ToolFolders, sys::path::filename(Above)) || holdsAny(Above, ToolMarks)))
+      return true;
+    if (!IsMatched && !Rules.matches(Above, IsAtFolder))
+      continue;
+    Tracking State = Tracked.of(Above);
+    if (State == Tracking::Untracked)
+      return true;
+    IsMatched = State == Tracking::HoldsTracked;
+  }
+  return IsMatched;
 }
 
 std::vector<const File *> Tree::below(StringRef Folder) const {
@@ -241,6 +306,14 @@ File *Tree::find(StringRef Path) {
 const File *Tree::find(StringRef Path) const { return const_cast<Tree *>(this)->find(Path); }
 
 File &Tree::add(StringRef Path, StringRef Alias) {
+  bool IsNew = !find(Path);
+  File &Added = insert(Path, Alias);
+  if (IsNew)
+    Added.IsIgnored = isIgnored(Path, /*IsFolder=*/false);
+  return Added;
+}
+
+File &Tree::insert(StringRef Path, StringRef Alias) {
   auto [Entry, IsNew] = Files.try_emplace(Path.str(), File{Path.str(), kindOf(Alias)});
   if (IsNew && Alias != Path)
     ByName[sys::path::filename(Path).lower()].emplace_back(Path, &Entry->second);

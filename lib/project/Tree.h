@@ -6,6 +6,7 @@
 #include "project/Ignore.h"
 #include "project/Request.h"
 #include "project/Toolkit.h"
+#include "project/Tracked.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -40,6 +41,9 @@ struct File {
   bool IsRequested = false;
   /// An excluded file is read where others need it, but never reported on.
   bool IsExcluded = false;
+  /// Whether git ignores it and does not track it, or it lies in a folder that a tool fills. Such a
+  /// file is in the tree only because it was named or something includes it.
+  bool IsIgnored = false;
   /// Why it cannot be read; empty if it can.
   std::string Failure;
 
@@ -68,6 +72,8 @@ public:
 
   /// The top folders of the projects.
   llvm::ArrayRef<std::string> roots() const { return Roots; }
+  /// What may have kept files out of the tree.
+  llvm::ArrayRef<std::string> warnings() const { return Tracked.Warnings; }
   /// In order of path.
   auto files() { return llvm::make_second_range(Files); }
   auto files() const { return llvm::make_second_range(Files); }
@@ -86,9 +92,17 @@ public:
 private:
   class Walker;
 
+  /// As `add`, but leaves `IsIgnored` to the caller.
+  File &insert(llvm::StringRef Path, llvm::StringRef Alias);
+  /// As `File::IsIgnored`. For a folder, whether that holds for the untracked files in it.
+  bool isIgnored(llvm::StringRef Path, bool IsFolder);
   bool holdsProgram(llvm::StringRef Folder) const;
 
   std::vector<std::string> Roots;
+  /// The folders from which ignore rules count. An ignored folder that was named is a root, but
+  /// is such a top only if the user works in it.
+  std::vector<std::string> Tops;
+  TrackedFiles Tracked;
   std::map<std::string, File, std::less<>> Files;
   /// Each path by which a file was met, and the file, by the lower-case last part of that path.
   llvm::StringMap<std::vector<std::pair<std::string, const File *>>> ByName;

@@ -53,6 +53,13 @@ void Console::explain(StringRef Path, const Twine &Choice) {
   errs() << report::printable((Subject + ": " + Choice).str()) + "\n";
 }
 
+void Console::warn(const Twine &Message) {
+  if (!Warnings.insert(Message.str()).second)
+    return;
+  clearProgress();
+  printNote("warning: " + Message);
+}
+
 void Console::compilerErrors(StringRef Text) {
   if (!Parsed.ShowsCompilerErrors)
     return;

@@ -4,6 +4,8 @@
 #include "Options.h"
 #include "project/Stats.h"
 
+#include "llvm/ADT/StringSet.h"
+
 #include <chrono>
 
 namespace cudalint::command {
@@ -18,6 +20,7 @@ public:
 
   void progress(llvm::StringRef Stage, size_t Done, size_t Total) override;
   void explain(llvm::StringRef Path, const llvm::Twine &Choice) override;
+  void warn(const llvm::Twine &Message) override;
   void compilerErrors(llvm::StringRef Text) override;
   void writeStats(const project::RunStats &Stats);
 
@@ -28,6 +31,8 @@ private:
   bool IsTerminal;
   std::chrono::steady_clock::time_point Start = std::chrono::steady_clock::now();
   std::string Progress;
+  /// A command may make several runs, but warns of each thing once.
+  llvm::StringSet<> Warnings;
 };
 
 } // namespace cudalint::command

@@ -1,5 +1,6 @@
 // `cuda-lint database [PATH...]`
 
+#include "Console.h"
 #include "Subcommand.h"
 #include "project/ClangCommands.h"
 
@@ -34,8 +35,8 @@ Example:
     Expected<project::Request> Asked = requestOf(Parsed, Parsed.Trailing);
     if (!Asked)
       return Asked.takeError();
-    project::Observer Silent;
-    Expected<std::vector<project::ClangCommand>> Commands = project::clangCommands(*Asked, Silent);
+    Console Watcher(Parsed);
+    Expected<std::vector<project::ClangCommand>> Commands = project::clangCommands(*Asked, Watcher);
     if (!Commands)
       return Commands.takeError();
 
