@@ -1,9 +1,9 @@
 # docs/ci.md shows how to use these. cuda-lint has workers of its own, and follows calls between the
-# files that it is given, so they all go to one run.
+# files that it is given, so they all go to one run. A commit need not touch any CUDA.
 - id: cuda-lint
   name: cuda-lint
   description: Reports faulty CUDA host code. Builds cuda-lint on first use.
-  entry: cuda-lint
+  entry: cuda-lint --allow-no-cuda
   language: python
   files: &sources '(?i)\.(c|cc|cpp|cxx|c\+\+|cp|cu|h|hh|hpp|hxx|h\+\+|inl|ipp|tpp|tcc|txx|cuh|cuinl|java|py)$'
   require_serial: true
@@ -11,7 +11,7 @@
 - id: cuda-lint-system
   name: cuda-lint
   description: Reports faulty CUDA host code, with the cuda-lint on PATH.
-  entry: cuda-lint
+  entry: cuda-lint --allow-no-cuda
   language: system
   files: *sources
   require_serial: true

@@ -48,6 +48,47 @@ void fields(auto &Visit, GroupResult &Result) {
         Result.Seconds);
 }
 
+/// One analysis of a group. A group has one for each of the different settings of its files.
+struct Job {
+  const Group *Members = nullptr;
+  const Settings *Chosen = nullptr;
+  /// The `AnalysisKey`s of all the group's jobs.
+  std::vector<StringRef> Keys;
+};
+
+std::vector<Job> planJobs(ArrayRef<Group> Groups, const SettingsMap &Scopes) {
+  std::vector<Job> Jobs;
+  for (const Group &Members : Groups) {
+    std::map<StringRef, const Settings *> ByKey;
+    for (const Unit *Member : Members)
+      for (const Coverage &Read : Member->Summary.Covered)
+        if (const Settings &Own = Scopes.of(Read.Path);
+            !ByKey.contains(Own.AnalysisKey) && !Scopes.excludes(Read.Path))
+          ByKey[Own.AnalysisKey] = &Own;
+    if (const Settings &Own = Scopes.of(Members.front()->path()); ByKey.empty())
+      ByKey[Own.AnalysisKey] = &Own;
+    auto Keys = make_first_range(ByKey);
+    for (const Settings *Chosen : make_second_range(ByKey))
+      Jobs.push_back({&Members, Chosen, {Keys.begin(), Keys.end()}});
+  }
+  return Jobs;
+}
+
+/// Keeps what stands in the files whose settings the job had. Device code that a group loads may
+/// have settings that none of its jobs had, and is left to the first.
+void keepOwnResults(const Job &Done, const SettingsMap &Scopes, checks::LintResult &Result) {
+  auto IsOwn = [&](const Settings &OfFile) {
+    StringRef Key = OfFile.AnalysisKey;
+    return Done.Chosen->AnalysisKey == (binary_search(Done.Keys, Key) ? Key : Done.Keys.front());
+  };
+  erase_if(Result.Findings, [&](const report::Finding &Found) {
+    const Settings &OfFile = Scopes.of(Found.Where.File);
+    return !IsOwn(OfFile) || !is_contained(OfFile.Lint.Checks, Found.Check);
+  });
+  erase_if(Result.Shortfalls,
+           [&](const checks::Shortfall &Cut) { return !IsOwn(Scopes.of(Cut.File)); });
+}
+
 uint64_t sizeOf(const Group &Members) {
   uint64_t Size = 0;
   for (const Unit *Member : Members)
@@ -84,26 +125,27 @@ public:
   Analyser(Project &Whole, const Recipes &Cookbook, UnitStore &Store, Workers &Pool,
            const Units &Parsed)
       : Whole(Whole), Cookbook(Cookbook), Store(Store), Pool(Pool), Parsed(Parsed),
-        Groups(groupUnits(Parsed)), Results(Groups.size()) {}
+        Groups(groupUnits(Parsed)), Jobs(planJobs(Groups, Whole.Scopes)), Results(Jobs.size()) {}
 
   Expected<Analysed> run() {
     std::vector<size_t> Stale = recallResults();
     sort(Stale, [&](size_t Left, size_t Right) {
-      return std::pair(sizeOf(Groups[Left]), Right) > std::pair(sizeOf(Groups[Right]), Left);
+      return std::pair(sizeOf(membersOf(Left)), Right) > std::pair(sizeOf(membersOf(Right)), Left);
     });
     uint64_t Total = 0;
     for (size_t Index : Stale)
-      Total += sizeOf(Groups[Index]);
+      Total += sizeOf(membersOf(Index));
 
     // A group that is more than one core's share of the work has all the cores to itself.
     ArrayRef<size_t> Left = Stale;
-    while (!Left.empty() && sizeOf(Groups[Left.front()]) * Whole.Jobs > Total)
+    while (!Left.empty() && sizeOf(membersOf(Left.front())) * Whole.Jobs > Total)
       if (Error Failure = analyseAll(Left.consume_front(), /*Threads=*/Whole.Jobs))
         return Failure;
     if (Error Failure = analyseAll(Left, /*Threads=*/1))
       return Failure;
 
-    for (GroupResult &Result : Results) {
+    for (auto [Done, Result] : zip_equal(Jobs, Results)) {
+      keepOwnResults(Done, Whole.Scopes, Result.Lint);
       append_range(Outcome.Shortfalls, Result.Lint.Shortfalls);
       Whole.Stats.Steps += Result.Lint.Steps;
     }
@@ -112,64 +154,65 @@ public:
   }
 
 private:
-  Digest keyOf(const Group &Members) const {
-    const checks::LintOptions &Options = Whole.Chosen.Lint;
+  const Group &membersOf(size_t Index) const { return *Jobs[Index].Members; }
+
+  Digest keyOf(size_t Index) const {
     Packer Key;
-    Key("findings", analysisBuild(), Whole.FrontEndKey, Options.Checks, Options.Architecture,
-        Options.PageableMemoryAccess, Options.AllStatuses);
-    for (const Unit *Member : Members)
+    Key("findings", analysisBuild(), Whole.FrontEndKey, Jobs[Index].Chosen->AnalysisKey);
+    for (const Unit *Member : membersOf(Index))
       Key(Member->Summary.Ir);
     return digest(Key.Bytes);
   }
 
-  /// Returns the groups that must be analysed.
+  /// Returns the jobs that must be run.
   std::vector<size_t> recallResults() {
     DeviceSources Code(Whole, Cookbook, Store, Parsed);
     auto Holds = [&](const DeviceAnswer &Earlier) { return Code.stillGives(Earlier); };
     std::vector<size_t> Stale;
-    for (auto [Index, Members] : enumerate(Groups)) {
-      std::optional<GroupResult> Kept = Whole.Store.getRecord<GroupResult>(keyOf(Members));
+    for (size_t Index = 0; Index < Jobs.size(); ++Index) {
+      std::optional<GroupResult> Kept = Whole.Store.getRecord<GroupResult>(keyOf(Index));
       if (Kept && all_of(Kept->DeviceCode, Holds))
         Results[Index] = std::move(*Kept);
       else
         Stale.push_back(Index);
     }
     Whole.Stats.GroupsAnalysed = Stale.size();
-    Whole.Stats.GroupsCached = Groups.size() - Stale.size();
+    Whole.Stats.GroupsCached = Jobs.size() - Stale.size();
     return Stale;
   }
 
   Error analyseAll(ArrayRef<size_t> Chosen, unsigned Threads) {
     Limits Allowed = Whole.Asked.PerFile;
     for (size_t Index : Chosen) {
-      Whole.names();
+      // Made here, the API table is read once rather than in each worker.
+      Jobs[Index].Chosen->table();
       Allowed.Seconds = std::max<uint64_t>(
           Allowed.Seconds,
-          std::min<uint64_t>(uint64_t{Whole.Asked.PerFile.Seconds} * Groups[Index].size(),
+          std::min<uint64_t>(uint64_t{Whole.Asked.PerFile.Seconds} * membersOf(Index).size(),
                              INT_MAX));
     }
     return Pool.run(
         {"analysing", Chosen.size(), Whole.Jobs, Allowed},
-        [&](size_t Task) { return lint(Groups[Chosen[Task]], Threads); },
+        [&](size_t Task) { return lint(Jobs[Chosen[Task]], Threads); },
         [&](size_t Task, Expected<std::string> Bytes) { accept(Chosen[Task], std::move(Bytes)); });
   }
 
-  Expected<std::string> lint(const Group &Members, unsigned Threads) {
+  Expected<std::string> lint(const Job &Task, unsigned Threads) {
     std::clock_t Start = std::clock();
     std::vector<std::unique_ptr<ir::Module>> Owned;
     std::vector<const ir::Module *> Modules;
     Copies Shared;
-    for (const Unit *Member : Members) {
+    for (const Unit *Member : *Task.Members) {
       if (Error Failure = Store.load(*Member).moveInto(Owned.emplace_back()))
         return Failure;
       Shared.dropUnused(*Owned.back());
       Modules.push_back(Owned.back().get());
     }
-    checks::LintOptions Options = Whole.Chosen.Lint;
+    checks::LintOptions Options = Task.Chosen->Lint;
     Options.Threads = Threads;
     Options.EndsProcess = Whole.Asked.UsesWorkers;
     DeviceSources Code(Whole, Cookbook, Store, Parsed);
-    GroupResult Result{checks::lint(Modules, Whole.names().table(), Code, Options), Code.answers()};
+    GroupResult Result{checks::lint(Modules, Task.Chosen->table(), Code, Options), Code.answers()};
     Result.Seconds = static_cast<double>(std::clock() - Start) / CLOCKS_PER_SEC;
     if (Options.EndsProcess)
       for (std::unique_ptr<ir::Module> &Done : Owned)
@@ -181,7 +224,7 @@ private:
     std::optional<GroupResult> Result = Bytes ? unpack<GroupResult>(*Bytes) : std::nullopt;
     if (!Result) {
       std::string Cause = Bytes ? "ended without a result" : toString(Bytes.takeError());
-      for (const Unit *Member : Groups[Index])
+      for (const Unit *Member : membersOf(Index))
         for (const Coverage &Read : Member->Summary.Covered)
           if (Read.Path == Member->path() || !Read.Seen.empty())
             Outcome.Failures.push_back({Read.Path, "the analysis " + Cause});
@@ -190,9 +233,9 @@ private:
     Whole.Stats.AnalysisSeconds += Result->Seconds;
     Results[Index] = std::move(*Result);
     if (Whole.Store.isLasting())
-      Whole.Store.put(keyOf(Groups[Index]), *Bytes);
-    if (is_contained(Whole.Chosen.Lint.Checks, checks::FormatCheck))
-      for (const Unit *Member : Groups[Index])
+      Whole.Store.put(keyOf(Index), *Bytes);
+    if (is_contained(Jobs[Index].Chosen->Lint.Checks, checks::FormatCheck))
+      for (const Unit *Member : membersOf(Index))
         if (!Member->FormatsKey.empty() &&
             none_of(Results[Index].Lint.Findings, [&](const report::Finding &Found) {
               return Found.Check == checks::FormatCheck && Found.Where.File != Member->path();
@@ -206,6 +249,7 @@ private:
   Workers &Pool;
   const Units &Parsed;
   std::vector<Group> Groups;
+  std::vector<Job> Jobs;
   std::vector<GroupResult> Results;
   Analysed Outcome;
 };

@@ -2,6 +2,7 @@
 
 #include "frontend/java/Java.h"
 #include "frontend/python/Python.h"
+#include "project/Unread.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -15,9 +16,10 @@ namespace cudalint::project {
 TextFacts scanBinding(FileKind Kind, StringRef Text) {
   frontend::HostScan Found =
       Kind == FileKind::Java ? frontend::scanJava(Text) : frontend::scanPython(Text);
-  return {{.Macros = std::move(Found.ThrowingClasses),
-           .Uses = std::move(Found.Uses),
-           .MentionsCuda = Found.MentionsCuda}};
+  return {.Scan = {.Macros = std::move(Found.ThrowingClasses),
+                   .Uses = std::move(Found.Uses),
+                   .MentionsCuda = Found.MentionsCuda},
+          .UnreadReason = Kind == FileKind::Python ? whyPythonIsUnread(Text).str() : ""};
 }
 
 void markBindingUsers(Tree &Files) {

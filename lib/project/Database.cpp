@@ -1,7 +1,9 @@
 #include "project/Database.h"
 
 #include "ir/Linkage.h"
+#include "project/Move.h"
 #include "project/Paths.h"
+#include "project/Windows.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -20,18 +22,27 @@ struct CompileCommand {
   std::string Directory;
   std::string Filename;
   std::vector<std::string> CommandLine;
+  bool IsFromWindows = false;
 };
+
+bool beginsWithWindowsProgram(StringRef Line) {
+  StringRef Program = Line.consume_front("\"") ? Line.split('"').first : Line.split(' ').first;
+  return Program.ends_with_insensitive(".exe") || Program == "cl";
+}
 
 bool fromJSON(const json::Value &Entry, CompileCommand &Command, json::Path Where) {
   json::ObjectMapper Keys(Entry, Where);
   if (!Keys || !Keys.map("directory", Command.Directory) || !Keys.map("file", Command.Filename))
     return false;
-  if (Entry.getAsObject()->get("arguments"))
-    return Keys.map("arguments", Command.CommandLine);
+  bool IsSplit = Entry.getAsObject()->get("arguments");
   std::string Line;
-  if (!Keys.map("command", Line))
+  if (IsSplit ? !Keys.map("arguments", Command.CommandLine) : !Keys.map("command", Line))
     return false;
-  Command.CommandLine = splitAsShell(Line);
+  Command.IsFromWindows =
+      isWindowsPath(Command.Directory) || isWindowsPath(Command.Filename) ||
+      beginsWithWindowsProgram(Command.CommandLine.empty() ? Line : Command.CommandLine.front());
+  if (!IsSplit)
+    Command.CommandLine = Command.IsFromWindows ? splitAsWindows(Line) : splitAsShell(Line);
   return true;
 }
 
@@ -74,61 +85,111 @@ std::set<std::string> usualDatabases(const Request &Asked, ArrayRef<std::string>
 
 /// A launcher such as ccache or env may come before the compiler.
 bool isRunBy(ArrayRef<std::string> Words, ArrayRef<StringRef> Compilers) {
-  return any_of(Words.take_until([](StringRef Word) { return Word.starts_with("-"); }),
-                [&](StringRef Word) {
-                  // As in `x86_64-linux-gnu-g++-12` and `nvcc.exe`.
-                  return any_of(split(sys::path::stem(Word), '-'),
-                                [&](StringRef Part) { return is_contained(Compilers, Part); });
-                });
-}
-
-/// The tree's former and present folders, if it has moved since the database was written, as when
-/// it was built in a container.
-std::optional<std::pair<std::string, std::string>> findMove(ArrayRef<CompileCommand> Commands,
-                                                            StringRef Home) {
-  auto SourceOf = [&](const CompileCommand &Command) {
-    return absolutePath(Command.Filename, absolutePath(Command.Directory, Home));
+  auto IsArgument = [](StringRef Word) {
+    return Word.starts_with("-") || kindOf(Word) != FileKind::Other;
   };
-  if (any_of(Commands, [&](const CompileCommand &Command) {
-        return sys::fs::exists(absolutePath(Command.Directory, Home));
-      }))
-    return std::nullopt;
-  for (const std::string &Source : map_range(Commands, SourceOf))
-    for (size_t Cut = Source.find('/', 1); Cut != std::string::npos;
-         Cut = Source.find('/', Cut + 1))
-      for (StringRef Root = Home; Root.size() > 1; Root = sys::path::parent_path(Root))
-        if (sys::fs::is_regular_file(Root + Source.substr(Cut)))
-          return std::pair(Source.substr(0, Cut), Root.str());
-  return std::nullopt;
+  return any_of(Words.take_until(IsArgument), [&](StringRef Word) {
+    // As in `x86_64-linux-gnu-g++-12` and `NVCC.EXE`.
+    std::string Name = sys::path::stem(Word, sys::path::Style::windows).lower();
+    return any_of(split(Name, '-'), [&](StringRef Part) { return is_contained(Compilers, Part); });
+  });
 }
 
-void relocate(std::string &Path, StringRef From, StringRef To) {
-  if (isWithin(Path, From))
-    Path.replace(0, From.size(), To);
+FlagSource compilerOf(ArrayRef<std::string> Words) {
+  if (isRunBy(Words, {"cl"}) || is_contained(Words, "--driver-mode=cl"))
+    return FlagSource::Msvc;
+  return isRunBy(Words, {"nvcc"}) ? FlagSource::Nvcc : FlagSource::HostCompiler;
+}
+
+/// Takes the paths in a database to the files that they stand for on this machine.
+class Locator {
+public:
+  /// `Home` is the database's folder.
+  Locator(ArrayRef<CompileCommand> Commands, StringRef Home, const Tree &Files) : Home(Home) {
+    std::vector<std::string> Sources;
+    for (const CompileCommand &Command : Commands) {
+      std::string Folder = absolute(Command.Directory, Home, Command);
+      Sources.push_back(absolute(Command.Filename, Folder, Command));
+      if (!Command.IsFromWindows && Files.find(realPath(Sources.back())))
+        return;
+    }
+    Moved = findMove(Sources, Home, Files,
+                     /*IgnoresCase=*/any_of(Commands, std::mem_fn(&CompileCommand::IsFromWindows)));
+  }
+
+  std::string folderOf(const CompileCommand &Command) {
+    return locate(Command.Directory, Home, Command);
+  }
+
+  /// For a path that a command names, as seen from a folder on this machine.
+  std::string locate(StringRef Written, StringRef Folder, const CompileCommand &Command) {
+    std::string Path = absolute(Written, Folder, Command);
+    // The tree's new folder may lie inside its old one.
+    if (Moved && (isWithin(Moved->From, Moved->To) || !isWithin(Path, Moved->To)))
+      Path = Moved->follow(Path);
+    return Command.IsFromWindows ? Cases.correct(Path) : Path;
+  }
+
+private:
+  static std::string absolute(StringRef Written, StringRef Folder, const CompileCommand &Command) {
+    return absolutePath(Command.IsFromWindows ? fromWindowsPath(Written) : Written.str(), Folder);
+  }
+
+  StringRef Home;
+  std::optional<Move> Moved;
+  CaseCorrector Cases;
+};
+
+Expected<CompileFlags> translate(CompileCommand &Command, StringRef Folder, Locator &Paths) {
+  FlagSource Compiler = compilerOf(Command.CommandLine);
+  // To cl.exe's way of reading, `/Users/a.cpp` is a flag.
+  erase(Command.CommandLine, Command.Filename);
+  auto Locate = [&](StringRef Written) { return Paths.locate(Written, Folder, Command); };
+  Expected<CompileFlags> Flags =
+      translateFlags(Command.CommandLine,
+                     {Locate, Command.IsFromWindows || Compiler == FlagSource::Msvc}, Compiler);
+  if (!Flags)
+    return createStringError("has a faulty command for '" + Command.Filename +
+                             "': " + toString(Flags.takeError()));
+  // A C++ compiler takes a `.c` file for C++.
+  if (!Flags->Lang && StringRef(Command.Filename).ends_with(".c") &&
+      isRunBy(Command.CommandLine, {"c++", "g++", "clang++"}))
+    Flags->Lang = frontend::Language::Cxx;
+  Flags->IsForCudaCompiler =
+      Compiler == FlagSource::Nvcc || Flags->Lang == frontend::Language::Cuda;
+  return Flags;
 }
 
 } // namespace
 
-Expected<Database> Database::find(const Request &Asked, ArrayRef<std::string> Roots,
-                                  Observer &Watcher) {
+Expected<Database> Database::find(const Request &Asked, const Tree &Files, Observer &Watcher) {
   std::set<std::string> Paths;
   if (Asked.BuildFolder.empty()) {
-    Paths = usualDatabases(Asked, Roots);
+    Paths = usualDatabases(Asked, Files.roots());
   } else {
     std::string Given = absolutePath(Asked.BuildFolder, Asked.Folder);
     Paths.insert(sys::fs::is_regular_file(Given) ? Given : joinPath(Given, FileName));
   }
   Database Result;
   for (const std::string &Path : Paths) {
-    if (Error Failure = Result.load(Path))
-      return createStringError("the compilation database '" + Path + "' " +
-                               toString(std::move(Failure)));
-    Watcher.explain("", "compilation database: " + Path);
+    Error Failure = Result.load(Path, Files, Watcher);
+    if (!Failure) {
+      Watcher.explain("", "compilation database: " + Path);
+      continue;
+    }
+    std::string Fault = "the compilation database '" + Path + "' " + toString(std::move(Failure));
+    if (!Asked.BuildFolder.empty())
+      return createStringError(Fault);
+    Watcher.warn(Fault);
   }
+  for (std::vector<CompileFlags> &OfFile : make_second_range(Result.Entries))
+    if (auto ForCuda = std::ranges::find_if(OfFile, &CompileFlags::IsForCudaCompiler);
+        ForCuda != OfFile.end())
+      std::rotate(OfFile.begin(), ForCuda, std::next(ForCuda));
   return Result;
 }
 
-Error Database::load(const std::string &Path) {
+Error Database::load(const std::string &Path, const Tree &Files, Observer &Watcher) {
   Expected<std::string> Text = readText(Path);
   if (!Text)
     return Text.takeError();
@@ -138,48 +199,48 @@ Error Database::load(const std::string &Path) {
   if (!Commands)
     return createStringError("is malformed: " + toString(Commands.takeError()));
 
-  auto Move = findMove(*Commands, sys::path::parent_path(Path));
-  auto Follow = [&](std::string &Written) {
-    if (Move)
-      relocate(Written, Move->first, Move->second);
-  };
+  Locator Paths(*Commands, sys::path::parent_path(Path), Files);
+  std::string FirstFault;
+  bool IsOfUse = false;
   for (CompileCommand &Command : *Commands) {
-    Follow(Command.Directory);
-    Follow(Command.Filename);
-    std::string Folder = absolutePath(Command.Directory, sys::path::parent_path(Path));
-    std::string Source = realPath(absolutePath(Command.Filename, Folder));
-    if (lists(Source))
-      continue;
-    Expected<CompileFlags> Flags = translateFlags(
-        Command.CommandLine, Folder,
-        isRunBy(Command.CommandLine, {"nvcc"}) ? FlagSource::Nvcc : FlagSource::HostCompiler);
-    if (!Flags)
-      return createStringError("has a faulty command for '" + Command.Filename +
-                               "': " + toString(Flags.takeError()));
-    for (auto *Paths : {&Flags->Includes, &Flags->SystemIncludes, &Flags->ForcedIncludes})
-      for_each(*Paths, Follow);
-    // A C++ compiler takes a `.c` file for C++.
-    if (!Flags->Lang && StringRef(Source).ends_with(".c") &&
-        isRunBy(Command.CommandLine, {"c++", "g++", "clang++"}))
-      Flags->Lang = frontend::Language::Cxx;
-    Entries.emplace(Source, std::move(*Flags));
+    std::string Folder = Paths.folderOf(Command);
+    std::string Source = realPath(Paths.locate(Command.Filename, Folder, Command));
+    IsOfUse |= Files.find(Source) != nullptr;
+    if (Expected<CompileFlags> Flags = translate(Command, Folder, Paths))
+      Entries[Source].push_back(std::move(*Flags));
+    else if (std::string Fault = toString(Flags.takeError()); FirstFault.empty())
+      FirstFault = std::move(Fault);
   }
-  return Error::success();
+  if (!IsOfUse)
+    Watcher.warn("the compilation database '" + Path +
+                 "' is of no use, as it lists none of the project's files" +
+                 (Commands->empty() ? "" : "; its first is '" + Commands->front().Filename + "'"));
+  return FirstFault.empty() ? Error::success() : createStringError(FirstFault);
 }
 
-FileFlags Database::flagsFor(StringRef Path) const {
-  if (Entries.empty())
-    return {};
+const Database::EntryMap::value_type &Database::nearest(StringRef Path) const {
   auto Nearest = Entries.lower_bound(std::string_view(Path));
   if (Nearest != Entries.end() && Nearest->first == Path)
-    return {Nearest->second, /*IsListed=*/true};
-
+    return *Nearest;
   // In order of path, one of its two neighbours shares the most folders with it.
   if (Nearest == Entries.end() ||
       (Nearest != Entries.begin() &&
        ir::pathDistance(Path, std::prev(Nearest)->first) < ir::pathDistance(Path, Nearest->first)))
     --Nearest;
-  FileFlags Borrowed{Nearest->second, /*IsListed=*/false, Nearest->first};
+  return *Nearest;
+}
+
+ArrayRef<CompileFlags> Database::entriesFor(StringRef Path) const {
+  return Entries.empty() ? ArrayRef<CompileFlags>() : ArrayRef(nearest(Path).second);
+}
+
+FileFlags Database::flagsFor(StringRef Path, size_t Entry) const {
+  if (Entries.empty())
+    return {};
+  const auto &[Source, OfSource] = nearest(Path);
+  if (Source == Path)
+    return {OfSource[Entry], /*IsListed=*/true};
+  FileFlags Borrowed{OfSource[Entry], /*IsListed=*/false, Source};
   Borrowed.Flags.Lang.reset();
   Borrowed.Flags.Others.clear();
   return Borrowed;

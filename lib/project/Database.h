@@ -3,6 +3,7 @@
 
 #include "project/Flags.h"
 #include "project/Request.h"
+#include "project/Tree.h"
 
 #include <map>
 
@@ -18,19 +19,30 @@ struct FileFlags {
 
 class Database {
 public:
-  /// Reads the database that the request names. Else it reads the nearest to each of its paths, in
-  /// a folder up to the project's root or in a build folder of one.
-  static llvm::Expected<Database> find(const Request &Asked, llvm::ArrayRef<std::string> Roots,
-                                       Observer &Watcher);
+  /// Reads the database that the request names, and fails if it has a fault. Else it reads the
+  /// nearest to each of its paths, in a folder up to the project's root or in a build folder of
+  /// one, and only warns of their faults.
+  static llvm::Expected<Database> find(const Request &Asked, const Tree &Files, Observer &Watcher);
 
   bool lists(llvm::StringRef Path) const { return Entries.contains(std::string_view(Path)); }
-  FileFlags flagsFor(llvm::StringRef Path) const;
+  /// The flags of each command for a file, or for the one that it borrows from. The first is a CUDA
+  /// compiler's, if any is.
+  llvm::ArrayRef<CompileFlags> entriesFor(llvm::StringRef Path) const;
+  /// In how many ways the file itself is compiled; 1 for one that is not listed.
+  size_t countFor(llvm::StringRef Path) const { return lists(Path) ? entriesFor(Path).size() : 1; }
+  /// `Entry` is an index into `entriesFor`.
+  FileFlags flagsFor(llvm::StringRef Path, size_t Entry) const;
 
 private:
-  llvm::Error load(const std::string &Path);
+  /// By the resolved path of the file.
+  using EntryMap = std::map<std::string, std::vector<CompileFlags>, std::less<>>;
 
-  /// By the resolved path of the file. Of several commands for one file, the first counts.
-  std::map<std::string, CompileFlags, std::less<>> Entries;
+  /// Keeps the sound entries even if it fails.
+  llvm::Error load(const std::string &Path, const Tree &Files, Observer &Watcher);
+  /// There must be entries.
+  const EntryMap::value_type &nearest(llvm::StringRef Path) const;
+
+  EntryMap Entries;
 };
 
 } // namespace cudalint::project

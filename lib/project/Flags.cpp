@@ -3,6 +3,7 @@
 #include "project/Encoding.h"
 #include "project/Paths.h"
 #include "project/Suggest.h"
+#include "project/Windows.h"
 
 #include "clang/Basic/LangStandard.h"
 #include "llvm/ADT/STLExtras.h"
@@ -17,8 +18,10 @@ using namespace llvm;
 namespace cudalint::project {
 namespace {
 
-/// Files of flags may name each other.
-constexpr unsigned MaxFileDepth = 16;
+/// Files of flags may name each other, and flags for the host compiler may hold more of them.
+constexpr unsigned MaxDepth = 16;
+/// Files that each name the next several times would otherwise take exponential time.
+constexpr unsigned MaxNestedFiles = 1000;
 
 enum class Takes : uint8_t {
   Nothing,
@@ -116,7 +119,11 @@ bool isOfIdleFamily(StringRef Flag) {
   return Flag.starts_with("--W") || (Flag.size() > 1 && StringRef("WOgfmMlL").contains(Flag[1]));
 }
 
-StringRef nameOf(StringRef Macro) { return Macro.take_front(Macro.find_first_of("=(")); }
+/// Files are parsed with this system's headers, so code must not be told that it is on Windows.
+bool announcesWindows(StringRef Macro) {
+  return is_contained({"WIN32", "_WIN32", "WIN64", "_WIN64", "WINDOWS", "_WINDOWS", "_MSC_VER"},
+                      macroName(Macro));
+}
 
 /// Splits at commas, but not at `\,` nor between double quotes.
 std::vector<std::string> splitAsNvcc(StringRef List) {
@@ -170,10 +177,17 @@ Match match(StringRef Argument) {
 
 class Translator {
 public:
-  Translator(StringRef Folder, bool IsStrict) : Folder(Folder), IsStrict(IsStrict) {}
+  Translator(const CommandOrigin &Origin, bool IsStrict) : Origin(Origin), IsStrict(IsStrict) {}
 
   Error read(ArrayRef<std::string> Arguments, FlagSource Source) {
+    std::vector<std::string> Respelled;
+    if (Source == FlagSource::Msvc) {
+      Respelled = fromMsvcFlags(Arguments);
+      Arguments = Respelled;
+    }
     while (!Arguments.empty()) {
+      if (Depth == 0)
+        ArgumentsLeft = Arguments.size();
       StringRef Argument = Arguments.consume_front();
       if (Argument.consume_front("@")) {
         if (Error Failure = readFileOfFlags(Argument, Source))
@@ -204,6 +218,8 @@ public:
   }
 
   CompileFlags Result;
+  /// Of the command's own, with the one being read.
+  size_t ArgumentsLeft = 0;
 
 private:
   static Error unknownFlag(StringRef Argument) {
@@ -225,7 +241,11 @@ private:
         Result.define(Flag.Found->Macro);
       return Error::success();
     case Effect::HostFlags:
-      return read(splitAsShell(join(splitAsNvcc(unquoted(Value)), " ")), FlagSource::HostCompiler);
+      if (Depth >= MaxDepth)
+        return createStringError("the compiler flag '" + Flag.Name + "' is nested too deeply");
+      return readNested(join(splitAsNvcc(unquoted(Value)), " "),
+                        Origin.IsWindows && Source == FlagSource::Nvcc ? FlagSource::Msvc
+                                                                       : FlagSource::HostCompiler);
     default:
       break;
     }
@@ -241,18 +261,20 @@ private:
   Error applyItem(Effect Action, StringRef Item, FlagSource Source) {
     switch (Action) {
     case Effect::Include:
-      Result.Includes.push_back(absolutePath(unquoted(Item), Folder));
+      Result.Includes.push_back(Origin.Locate(unquoted(Item)));
       break;
     case Effect::SystemInclude:
-      Result.SystemIncludes.push_back(absolutePath(unquoted(Item), Folder));
+      Result.SystemIncludes.push_back(Origin.Locate(unquoted(Item)));
       break;
     case Effect::ForcedInclude: {
-      std::string Path = absolutePath(unquoted(Item), Folder);
-      Result.ForcedIncludes.push_back(sys::fs::exists(Path) ? Path : Item.str());
+      std::string Path = Origin.Locate(unquoted(Item));
+      std::string Name = Origin.IsWindows ? fromWindowsPath(Item) : Item.str();
+      Result.ForcedIncludes.push_back(sys::fs::exists(Path) ? Path : Name);
       break;
     }
     case Effect::Define:
-      Result.define(Item);
+      if (!Origin.IsWindows || !announcesWindows(Item))
+        Result.define(Item);
       break;
     case Effect::Undefine:
       Result.undefine(Item);
@@ -297,16 +319,22 @@ private:
 
   /// A build's file may be gone, as after `make clean`; the folders are then guessed.
   Error readFileOfFlags(StringRef Name, FlagSource Source) {
-    Expected<std::string> Text = Depth < MaxFileDepth ? readText(absolutePath(Name, Folder))
-                                                      : createStringError("includes itself");
-    if (!Text) {
-      std::string Cause = toString(Text.takeError());
-      return IsStrict || Depth == MaxFileDepth
-                 ? createStringError("the file of flags '" + Name + "' " + Cause)
-                 : Error::success();
-    }
+    if (Depth >= MaxDepth)
+      return createStringError("the file of flags '" + Name + "' includes itself");
+    if (Depth > 0 && ++NestedFiles > MaxNestedFiles)
+      return createStringError("files of flags name each other more than " + Twine(MaxNestedFiles) +
+                               " times");
+    Expected<std::string> Text = readText(Origin.Locate(Name));
+    if (Text)
+      return readNested(*Text, Source);
+    std::string Cause = toString(Text.takeError());
+    return IsStrict ? createStringError("the file of flags '" + Name + "' " + Cause)
+                    : Error::success();
+  }
+
+  Error readNested(StringRef Line, FlagSource Source) {
     ++Depth;
-    Error Failure = read(splitAsShell(*Text), Source);
+    Error Failure = read(Origin.IsWindows ? splitAsWindows(Line) : splitAsShell(Line), Source);
     --Depth;
     return Failure;
   }
@@ -315,39 +343,48 @@ private:
     return Text.starts_with("\"") && Text.ends_with("\"") ? Text.trim('"') : Text;
   }
 
-  StringRef Folder;
+  CommandOrigin Origin;
   bool IsStrict;
   bool IsAfterWerror = false;
   unsigned Depth = 0;
+  unsigned NestedFiles = 0;
 };
 
 } // namespace
 
-void CompileFlags::define(StringRef Macro) {
-  undefine(nameOf(Macro));
-  Undefined.erase(nameOf(Macro).str());
-  Macros.push_back(Macro.str());
+StringRef macroName(StringRef Definition) {
+  return Definition.take_front(Definition.find_first_of("=("));
 }
 
-void CompileFlags::undefine(StringRef Name) {
-  erase_if(Macros, [&](StringRef Macro) { return nameOf(Macro) == Name; });
-  Undefined.insert(Name.str());
+void CompileFlags::define(StringRef Macro) { Macros[macroName(Macro).str()] = Macro; }
+
+void CompileFlags::undefine(StringRef Name) { Macros[Name.str()].clear(); }
+
+std::vector<std::string> CompileFlags::definitions() const {
+  std::vector<std::string> Defined;
+  for (const auto &[Name, Definition] : Macros)
+    if (!Definition.empty())
+      Defined.push_back(Definition);
+  return Defined;
 }
 
-bool CompileFlags::settles(StringRef Name) const {
-  return Undefined.contains(Name.str()) ||
-         any_of(Macros, [&](StringRef Macro) { return nameOf(Macro) == Name; });
+std::vector<std::string> CompileFlags::undefinedNames() const {
+  std::vector<std::string> Names;
+  for (const auto &[Name, Definition] : Macros)
+    if (Definition.empty() && !Name.empty())
+      Names.push_back(Name);
+  return Names;
 }
+
+bool CompileFlags::settles(StringRef Name) const { return Macros.contains(Name.str()); }
 
 void CompileFlags::append(const CompileFlags &Later) {
   append_range(Includes, Later.Includes);
   append_range(SystemIncludes, Later.SystemIncludes);
   append_range(ForcedIncludes, Later.ForcedIncludes);
   append_range(Others, Later.Others);
-  for (const std::string &Name : Later.Undefined)
-    undefine(Name);
-  for (const std::string &Macro : Later.Macros)
-    define(Macro);
+  for (const auto &[Name, Definition] : Later.Macros)
+    Macros[Name] = Definition;
   if (!Later.CStandard.empty())
     CStandard = Later.CStandard;
   if (!Later.CxxStandard.empty())
@@ -361,10 +398,23 @@ void CompileFlags::append(const CompileFlags &Later) {
 
 Expected<CompileFlags> translateFlags(ArrayRef<std::string> Arguments, StringRef Folder,
                                       FlagSource Source) {
-  Translator Reader(Folder, /*IsStrict=*/Source == FlagSource::User);
+  auto Locate = [&](StringRef Written) { return absolutePath(Written, Folder); };
+  return translateFlags(Arguments, CommandOrigin{Locate}, Source);
+}
+
+Expected<CompileFlags> translateFlags(ArrayRef<std::string> Arguments, const CommandOrigin &Origin,
+                                      FlagSource Source) {
+  Translator Reader(Origin, /*IsStrict=*/Source == FlagSource::User);
   if (Error Failure = Reader.read(Arguments, Source))
     return Failure;
   return std::move(Reader.Result);
+}
+
+size_t faultyFlag(ArrayRef<std::string> Arguments, StringRef Folder) {
+  auto Locate = [&](StringRef Written) { return absolutePath(Written, Folder); };
+  Translator Reader({Locate}, /*IsStrict=*/true);
+  consumeError(Reader.read(Arguments, FlagSource::User));
+  return Arguments.size() - Reader.ArgumentsLeft;
 }
 
 std::vector<std::string> splitAsShell(StringRef Text) {

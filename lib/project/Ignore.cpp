@@ -17,14 +17,43 @@ static bool matchesName(const std::string &Pattern, const std::string &Name) {
   return ::fnmatch(Pattern.c_str(), Name.c_str(), 0) == 0;
 }
 
+/// After a mismatch only the last `**` need take one more folder, so the cost is not exponential.
 static bool matchesPath(ArrayRef<std::string> Segments, StringRef Path) {
-  if (Segments.empty() || Path.empty())
-    return Segments.empty() && Path.empty();
-  auto [Name, Rest] = Path.split('/');
-  if (Segments.front() != "**")
-    return matchesName(Segments.front(), Name.str()) && matchesPath(Segments.drop_front(), Rest);
-  return Segments.size() == 1 || matchesPath(Segments.drop_front(), Path) ||
-         matchesPath(Segments, Rest);
+  std::optional<std::pair<ArrayRef<std::string>, StringRef>> Retry;
+  while (!Path.empty()) {
+    auto [Name, Rest] = Path.split('/');
+    if (!Segments.empty() && Segments.front() == "**") {
+      Retry = {Segments, Rest};
+      Segments.consume_front();
+      if (Segments.empty())
+        return true;
+    } else if (!Segments.empty() && matchesName(Segments.front(), Name.str())) {
+      Segments.consume_front();
+      Path = Rest;
+    } else if (Retry) {
+      std::tie(Segments, Path) = *Retry;
+    } else {
+      return false;
+    }
+  }
+  return Segments.empty();
+}
+
+bool IgnoreRules::Rule::matches(StringRef Path, bool IsFolder) const {
+  if ((IsForFolders && !IsFolder) || Path == Folder || !isWithin(Path, Folder))
+    return false;
+  return IsAnchored ? matchesPath(Segments, Path.drop_front(Folder.size() + 1))
+                    : matchesName(Segments.front(), sys::path::filename(Path).str());
+}
+
+std::vector<size_t> &IgnoreRules::indexFor(const Rule &Listed) {
+  const std::string &Name = Listed.Segments.back();
+  return Name.find_first_of("*?[\\") == std::string::npos ? ByName[Name] : WithWildcards;
+}
+
+void IgnoreRules::truncate(size_t Size) {
+  for (; Rules.size() > Size; Rules.pop_back())
+    indexFor(Rules.back()).pop_back();
 }
 
 void IgnoreRules::add(StringRef Lines, StringRef Folder) {
@@ -41,8 +70,10 @@ void IgnoreRules::add(StringRef Lines, StringRef Folder) {
     for (StringRef Segment : split(Pattern, '/'))
       if (!Segment.empty())
         Added.Segments.push_back(Segment.str());
-    if (!Added.Segments.empty())
-      Rules.push_back(std::move(Added));
+    if (Added.Segments.empty())
+      continue;
+    indexFor(Added).push_back(Rules.size());
+    Rules.push_back(std::move(Added));
   }
 }
 
@@ -59,15 +90,16 @@ void IgnoreRules::resetTo(StringRef Root) {
 }
 
 bool IgnoreRules::matches(StringRef Path, bool IsFolder) const {
-  std::string Name = sys::path::filename(Path).str();
-  for (const Rule &Tried : reverse(Rules)) {
-    if ((Tried.IsForFolders && !IsFolder) || Path == Tried.Folder || !isWithin(Path, Tried.Folder))
-      continue;
-    if (Tried.IsAnchored ? matchesPath(Tried.Segments, Path.drop_front(Tried.Folder.size() + 1))
-                         : matchesName(Tried.Segments.front(), Name))
-      return !Tried.IsNegated;
-  }
-  return false;
+  auto LastMatch = [&](ArrayRef<size_t> Indices) -> std::optional<size_t> {
+    for (size_t Index : reverse(Indices))
+      if (Rules[Index].matches(Path, IsFolder))
+        return Index;
+    return std::nullopt;
+  };
+  std::optional<size_t> Last = LastMatch(WithWildcards);
+  if (auto Named = ByName.find(sys::path::filename(Path)); Named != ByName.end())
+    Last = std::max(Last, LastMatch(Named->second));
+  return Last && !Rules[*Last].IsNegated;
 }
 
 bool IgnoreRules::covers(StringRef File) const {

@@ -1,7 +1,7 @@
 // Patterns of paths, as .gitignore writes them.
 #pragma once
 
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringMap.h"
 
 #include <string>
 #include <vector>
@@ -24,7 +24,7 @@ public:
 
   size_t size() const { return Rules.size(); }
   /// Forgets all but the first `Size` patterns.
-  void truncate(size_t Size) { Rules.resize(Size); }
+  void truncate(size_t Size);
 
 private:
   struct Rule {
@@ -34,9 +34,18 @@ private:
     bool IsAnchored = false;
     bool IsNegated = false;
     bool IsForFolders = false;
+
+    bool matches(llvm::StringRef Path, bool IsFolder) const;
   };
 
+  /// The list of indices that a rule belongs in.
+  std::vector<size_t> &indexFor(const Rule &Listed);
+
   std::vector<Rule> Rules;
+  /// The rules that end in a plain name, by that name, so that a long list of files costs a path
+  /// only those that might match it.
+  llvm::StringMap<std::vector<size_t>> ByName;
+  std::vector<size_t> WithWildcards;
 };
 
 } // namespace cudalint::project

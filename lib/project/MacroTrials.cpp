@@ -65,7 +65,8 @@ static Expected<Overlays> writeTrials(ArrayRef<Finding> Findings, const Request 
   surveyTree(Whole);
   std::set<std::pair<std::string, std::string>> Wanted;
   for (const Finding &Found : make_filter_range(Findings, lacksWrapper))
-    if (const api::Library *Owner = Whole.names().table().libraryOfName(Found.Call->Api);
+    if (const api::Library *Owner =
+            Whole.Scopes.of(Found.Where.File).table().libraryOfName(Found.Call->Api);
         Owner && !Owner->StatusTypes.empty() && Whole.Files.find(Found.Where.File))
       Wanted.emplace(Found.Where.File, Owner->StatusTypes.back());
   Overlays Trials;

@@ -7,51 +7,66 @@ using namespace llvm;
 
 namespace cudalint::project {
 
-/// Read once in a process, since the language server makes a run for each edit.
-static const api::Table &builtInTable() {
-  static const api::Table Table;
-  return Table;
-}
-
 static Digest frontEndKey(const Project &Whole) {
   Packer Key;
   Key(frontEndBuild(), Whole.Kit.Includes, Whole.Asked.ResourceDir);
-  for (const ApiText &Described : Whole.Chosen.Api)
-    Key(Described.Text);
+  std::vector<const Settings *> All = Whole.Scopes.loaded();
+  // Settings with no descriptions keep those of outer ones from their folder.
+  if (any_of(All, [](const Settings *Next) { return !Next->ApiKey.empty(); }))
+    for (const Settings *Next : All)
+      Key(Next->Path, Next->ApiKey);
   // Clang's driver reads these.
   for (StringRef Name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
     Key(sys::Process::GetEnv(Name));
   return digest(Key.Bytes);
 }
 
+/// Fails for a mistake in the settings of anything that is to be linted.
+static Error applySettings(Project &Whole) {
+  Whole.Scopes.setRoots(Whole.Files.roots());
+  std::vector<StringRef> Linted(Whole.Scopes.starts().begin(), Whole.Scopes.starts().end());
+  for (File &Next : Whole.Files.files()) {
+    Next.IsExcluded = Whole.Scopes.excludes(Next.Path);
+    if (Next.isLinted())
+      Linted.emplace_back(Next.Path);
+  }
+  for (StringRef Path : Linted) {
+    if (Error Failure = Whole.Scopes.verify(Path))
+      return Failure;
+    Whole.LintedSettings.insert(&Whole.Scopes.of(Path));
+  }
+  if (all_of(Whole.LintedSettings, [](const Settings *Next) { return Next->Lint.Checks.empty(); }))
+    return createStringError("every check is turned off");
+
+  static const Settings Defaults;
+  Whole.NamesByApi[""].Source = &Defaults;
+  for (const Settings *Next : Whole.Scopes.loaded())
+    Whole.NamesByApi[Next->ApiKey].Source = Next;
+  return Error::success();
+}
+
 Expected<std::unique_ptr<Project>> Project::open(const Request &Asked, Observer &Watcher,
                                                  Cache &Store) {
   auto Whole = std::make_unique<Project>(Asked, Watcher, Store);
-  if (Error Failure = loadSettings(Asked).moveInto(Whole->Chosen))
-    return Failure;
   if (Error Failure = findToolkit(Asked.ResourceDir).moveInto(Whole->Kit))
     return Failure;
-  if (Error Failure = Tree::walk(Asked, Whole->Chosen.Excludes, Whole->Kit).moveInto(Whole->Files))
+  if (Error Failure = Tree::walk(Asked, Whole->Kit).moveInto(Whole->Files))
+    return Failure;
+  if (Error Failure = applySettings(*Whole))
     return Failure;
   for (const std::string &Warning : Whole->Files.warnings())
     Watcher.warn(Warning);
-  if (Error Failure =
-          Database::find(Asked, Whole->Files.roots(), Watcher).moveInto(Whole->Commands))
+  if (Error Failure = Database::find(Asked, Whole->Files, Watcher).moveInto(Whole->Commands))
     return Failure;
-  if (!Whole->Chosen.Api.empty()) {
-    Whole->Table = std::make_unique<api::Table>();
-    for (const ApiText &Described : Whole->Chosen.Api)
-      if (Error Failure = Whole->Table->add(Described.Text, Described.FileName))
-        return Failure;
-  }
   Whole->Jobs = Asked.Jobs ? Asked.Jobs : hardware_concurrency().compute_thread_count();
   Whole->FrontEndKey = frontEndKey(*Whole);
 
   Watcher.explain("", "toolkit: " + Whole->Kit.Includes.front() + " (" + Whole->Kit.Origin + ")");
   for (const std::string &Root : Whole->Files.roots())
     Watcher.explain("", "project: " + Root);
-  if (!Whole->Chosen.Path.empty())
-    Watcher.explain("", "settings: " + Whole->Chosen.Path);
+  for (const Settings *Next : Whole->LintedSettings)
+    if (!Next->Path.empty())
+      Watcher.explain("", "settings: " + Next->Path);
   if (Store.isLasting())
     Watcher.explain("", "cache: " + Asked.CacheFolder);
   else if (!Asked.CacheFolder.empty())
@@ -59,17 +74,19 @@ Expected<std::unique_ptr<Project>> Project::open(const Request &Asked, Observer 
   return Whole;
 }
 
-FileFlags Project::givenFlags(const File &Compiled) const {
-  FileFlags Given = Commands.flagsFor(Compiled.Path);
-  Given.Flags.append(Chosen.Flags);
+FileFlags Project::givenFlags(const File &Compiled, size_t Entry) const {
+  FileFlags Given = Commands.flagsFor(Compiled.Path, Entry);
+  Given.Flags.append(Scopes.of(Compiled.Path).Flags);
   return Given;
 }
 
-const frontend::CudaNames &Project::names() const {
-  std::call_once(HasNames, [&] {
-    Names = std::make_unique<frontend::CudaNames>(Table ? *Table : builtInTable(), Kit.Includes);
+const frontend::CudaNames &Project::names(StringRef Path) const {
+  auto Found = NamesByApi.find(Scopes.of(Path).ApiKey);
+  const LazyNames &Lazy = Found == NamesByApi.end() ? NamesByApi.at("") : Found->second;
+  std::call_once(Lazy.IsMade, [&] {
+    Lazy.Names = std::make_unique<frontend::CudaNames>(Lazy.Source->table(), Kit.Includes);
   });
-  return *Names;
+  return *Lazy.Names;
 }
 
 } // namespace cudalint::project

@@ -3,7 +3,7 @@
 
 #include "project/Cache.h"
 #include "project/Database.h"
-#include "project/Settings.h"
+#include "project/SettingsMap.h"
 #include "project/Stats.h"
 #include "project/Tree.h"
 
@@ -14,27 +14,34 @@ struct Project {
   static llvm::Expected<std::unique_ptr<Project>> open(const Request &Asked, Observer &Watcher,
                                                        Cache &Store);
 
-  /// The database's flags for a file, then the user's.
-  FileFlags givenFlags(const File &Compiled) const;
-  /// Made on first use, which a run that has nothing new to do never comes to. Any thread may ask.
-  const frontend::CudaNames &names() const;
+  /// The flags of one of the database's entries for a file, then the user's.
+  FileFlags givenFlags(const File &Compiled, size_t Entry = 0) const;
+  /// What the front end knows as it reads a file. Made on first use, which a run that has nothing
+  /// new to do never comes to. Any thread may ask.
+  const frontend::CudaNames &names(llvm::StringRef Path) const;
 
   const Request &Asked;
   Observer &Watcher;
   Cache &Store;
-  Settings Chosen;
+  SettingsMap Scopes{Asked};
+  /// The settings of the files that are linted, and of the paths of the request.
+  llvm::SetVector<const Settings *> LintedSettings;
   Toolkit Kit;
   Tree Files;
   Database Commands;
   /// At least 1.
   unsigned Jobs = 1;
-  /// Stands for all that the IR of every file depends on: the build, the toolkit, the API table.
+  /// Stands for all that the IR of every file depends on: the build, the toolkit, the API tables.
   Digest FrontEndKey;
   RunStats Stats;
 
-  mutable std::once_flag HasNames;
-  mutable std::unique_ptr<api::Table> Table;
-  mutable std::unique_ptr<frontend::CudaNames> Names;
+  struct LazyNames {
+    const Settings *Source = nullptr;
+    mutable std::once_flag IsMade;
+    mutable std::unique_ptr<frontend::CudaNames> Names;
+  };
+  /// By `Settings::ApiKey`, for the descriptions that `FrontEndKey` stands for and for none.
+  llvm::StringMap<LazyNames> NamesByApi;
 };
 
 } // namespace cudalint::project

@@ -92,6 +92,25 @@ bool mayLend(const File *Lender, const File &Borrower) {
                     sys::path::parent_path(Lender->Path) == sys::path::parent_path(Borrower.Path));
 }
 
+/// The first of the entries whose macros switch on the most of the CUDA that a file and its headers
+/// have under plain `#ifdef`s.
+size_t likelyEntry(const File &Compiled, ArrayRef<CompileFlags> Entries) {
+  if (Entries.size() < 2)
+    return 0;
+  StringMap<size_t> Guarded;
+  for (const File *Read : Compiled.closure())
+    for (const GuardMacro &Guard : Read->Facts.Scan.Guards)
+      Guarded[Guard.Name] += Guard.Calls + Guard.Includes;
+  std::vector<size_t> Scores;
+  for (const CompileFlags &Entry : Entries) {
+    size_t &Score = Scores.emplace_back(0);
+    for (const auto &[Name, Definition] : Entry.Macros)
+      if (!Definition.empty() && !StringRef(Definition).ends_with("=0"))
+        Score += Guarded.lookup(Name);
+  }
+  return max_element(Scores) - Scores.begin();
+}
+
 StringRef name(Language Lang) {
   return Lang == Language::C ? "C" : Lang == Language::Cxx ? "C++" : "CUDA";
 }
@@ -108,13 +127,13 @@ void addIncludes(const CompileFlags &Given, const Toolkit &Kit, std::vector<std:
 
 frontend::ParseRequest requestFor(StringRef Path, Language Lang, const CompileFlags &Given,
                                   const Toolkit &Kit) {
-  frontend::ParseRequest Made{.Path = Path.str(), .Lang = Lang, .Macros = Given.Macros};
+  frontend::ParseRequest Made{.Path = Path.str(), .Lang = Lang, .Macros = Given.definitions()};
   Made.Architecture = Given.Architecture;
   Made.HasPerThreadStream = Given.HasPerThreadStream;
   addIncludes(Given, Kit, Made.Flags);
   for (const std::string &Header : Given.ForcedIncludes)
     append_values(Made.Flags, "-include", Header);
-  for (const std::string &Name : Given.Undefined)
+  for (const std::string &Name : Given.undefinedNames())
     Made.Flags.push_back("-U" + Name);
   const std::string &Standard = Lang == Language::C ? Given.CStandard : Given.CxxStandard;
   if (!Standard.empty())
@@ -129,6 +148,10 @@ Recipes::Recipes(const Project &Whole)
     : Whole(Whole), EnablingMacros(chooseEnablingMacros(Whole)) {}
 
 Recipe Recipes::forFile(const File &Compiled) const {
+  return forFile(Compiled, likelyEntry(Compiled, Whole.Commands.entriesFor(Compiled.Path)));
+}
+
+Recipe Recipes::forFile(const File &Compiled, size_t Entry) const {
   if (isBinding(Compiled.Kind)) {
     Recipe Made{{.Path = Compiled.Path}};
     Made.Description = Compiled.Kind == FileKind::Java ? "parsed as Java" : "parsed as Python";
@@ -136,9 +159,9 @@ Recipe Recipes::forFile(const File &Compiled) const {
       Made.Request.Macros = throwingClasses(Whole.Files);
     return Made;
   }
-  FileFlags Given = Whole.givenFlags(Compiled);
+  FileFlags Given = Whole.givenFlags(Compiled, Entry);
   if (!Given.BorrowedFrom.empty() && !mayLend(Whole.Files.find(Given.BorrowedFrom), Compiled))
-    Given = {Whole.Chosen.Flags};
+    Given = {Whole.Scopes.of(Compiled.Path).Flags};
   SmallVector<const File *, 0> Closure = Compiled.closure().takeVector();
   Language Lang = Given.Flags.Lang.value_or(Given.IsListed ? listedLanguage(Compiled)
                                                            : inferLanguage(Compiled, Closure));
@@ -175,7 +198,7 @@ Recipe Recipes::forFile(const File &Compiled) const {
 Recipe Recipes::forText(StringRef Text, StringRef Host) const {
   // NVRTC sees none of the host's macros.
   Recipe Made{{.Path = Host.str(), .Contents = Text.str(), .Lang = Language::Nvrtc}};
-  addIncludes(Whole.Chosen.Flags, Whole.Kit, Made.Request.Flags);
+  addIncludes(Whole.Scopes.of(Host).Flags, Whole.Kit, Made.Request.Flags);
   return Made;
 }
 

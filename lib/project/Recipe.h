@@ -18,7 +18,10 @@ class Recipes {
 public:
   explicit Recipes(const Project &Whole);
 
+  /// If the database has several entries for it, takes the one that seems to use CUDA.
   Recipe forFile(const File &Compiled) const;
+  /// `Entry` is an index into `Database::entriesFor`.
+  Recipe forFile(const File &Compiled, size_t Entry) const;
   /// For device code that `Host` gives NVRTC as a string.
   Recipe forText(llvm::StringRef Text, llvm::StringRef Host) const;
 

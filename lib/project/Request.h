@@ -25,7 +25,7 @@ struct Request {
   std::vector<std::string> Paths;
   Overlays Unsaved;
 
-  /// The settings to use; empty for the nearest .cuda-lint.yaml. The next five add to them.
+  /// The settings to use; empty for each file's nearest .cuda-lint.yaml. The next five add to them.
   std::string SettingsFile;
   /// Lists of globs, as `applyCheckGlobs` takes them.
   std::vector<std::string> Checks;

@@ -48,6 +48,18 @@ void explainUnits(const Units &Parsed, Observer &Watcher) {
   }
 }
 
+/// A mistake in the settings of a linted file has stopped the run by now. These are of files that
+/// are read for another's sake, or lie further up.
+void warnOfSettings(const Units &Parsed, const SettingsMap &Scopes, Observer &Watcher) {
+  std::set<std::string> Mistakes;
+  for (const Unit &Next : make_second_range(Parsed))
+    for (const Coverage &Read : Next.Summary.Covered)
+      for (std::string &Mistake : Scopes.mistakesAbove(Read.Path))
+        Mistakes.insert(std::move(Mistake));
+  for (const std::string &Mistake : Mistakes)
+    Watcher.warn("a settings file is left out: " + Mistake);
+}
+
 } // namespace
 
 class Runner::OpenProject {
@@ -90,12 +102,16 @@ public:
     if (!Parsed)
       return Parsed.takeError();
     explainUnits(*Parsed, Watcher);
+    warnOfSettings(*Parsed, Whole->Scopes, Watcher);
     Clock.endStage("parsing", Whole->Stats);
 
     Expected<Analysed> Found = analyse(*Whole, Cookbook, Kept, *Pool, *Parsed);
     if (!Found)
       return Found.takeError();
     report::Report Result = makeReport(*Whole, *Parsed, std::move(*Found));
+    for (const report::Finding &Next : Result.Findings)
+      if (Error Failure = readBaseline(Whole->Scopes.of(Next.Where.File)))
+        return Failure;
     size_t OldFindings = sift(Result, *Whole, Known);
     Clock.endStage("analysing", Whole->Stats);
 
@@ -114,18 +130,28 @@ private:
     Expected<std::unique_ptr<Project>> Opened = Project::open(Asked, Watcher, Store);
     if (!Opened)
       return Opened.takeError();
-    if (Error Failure = loadBaseline((*Opened)->Chosen.Baseline, Asked.Folder).moveInto(Known))
-      return Failure;
+    for (const Settings *Next : (*Opened)->LintedSettings)
+      if (Error Failure = readBaseline(*Next))
+        return Failure;
     Whole = std::move(*Opened);
     Clock.endStage("finding files", Whole->Stats);
     surveyTree(*Whole);
     return Error::success();
   }
 
+  Error readBaseline(const Settings &Naming) {
+    if (Known.contains(Naming.Baseline))
+      return Error::success();
+    Expected<report::Baseline> Loaded = loadBaseline(Naming.Baseline, Asked.Folder);
+    if (Loaded)
+      Known[Naming.Baseline] = std::move(*Loaded);
+    return Loaded.takeError();
+  }
+
   Request Asked;
   Cache Store;
   std::unique_ptr<Project> Whole;
-  report::Baseline Known;
+  Baselines Known;
 };
 
 Runner::Runner(Observer &Watcher) : Watcher(Watcher) {}

@@ -1,6 +1,7 @@
 #include "project/Selection.h"
 
 #include "ir/Linkage.h"
+#include "project/EntryChoice.h"
 #include "project/Groups.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -229,15 +230,41 @@ private:
   }
 
   Error parse(ArrayRef<const File *> Chosen) {
-    std::vector<Unit *> Added, Stale;
-    for (const File *Next : Chosen) {
-      Unit &New = *Added.emplace_back(&Parsed[Next->Path]);
-      New.How = Cookbook.forFile(*Next);
+    std::vector<Unit *> Added;
+    for (const File *Next : Chosen)
+      Added.emplace_back(&Parsed[Next->Path])->How = Cookbook.forFile(*Next);
+    if (Error Failure = parseUnits(Added))
+      return Failure;
+    if (Error Failure = tryOtherEntries(Added))
+      return Failure;
+    for (const Unit *New : Added)
+      for (const Coverage &Read : New->Summary.Covered)
+        Covered.insert(Read.Path);
+    return Error::success();
+  }
+
+  /// A build may compile a file once for the CPU and once for the GPU.
+  Error tryOtherEntries(ArrayRef<Unit *> Added) {
+    std::vector<Unit> Trials;
+    for (const Unit *Next : Added)
+      for (Recipe &Other : otherRecipes(*Next, Whole, Cookbook))
+        Trials.push_back({std::move(Other)});
+    if (Error Failure = parseUnits(to_vector(make_pointer_range(Trials))))
+      return Failure;
+    for (Unit &Tried : Trials)
+      if (Unit &Best = Parsed[Tried.path().str()]; seesMoreCuda(Tried, Best))
+        Best = std::move(Tried);
+    return Error::success();
+  }
+
+  Error parseUnits(ArrayRef<Unit *> Added) {
+    std::vector<Unit *> Stale;
+    for (Unit *New : Added) {
       unsigned Limit = Whole.Asked.PerFile.FileMegabytes;
-      if (Next->Size > uint64_t{Limit} << 20)
-        New.Failure = "is larger than " + utostr(Limit) + " MB; --max-file-size raises the limit";
-      else if (!Store.recall(New))
-        Stale.push_back(&New);
+      if (Whole.Files.find(New->path())->Size > uint64_t{Limit} << 20)
+        New->Failure = "is larger than " + utostr(Limit) + " MB; --max-file-size raises the limit";
+      else if (!Store.recall(*New))
+        Stale.push_back(New);
     }
     for (Unit *Next : Stale)
       Store.recallSoundFormats(*Next);
@@ -245,7 +272,8 @@ private:
       Whole.Store.useScratchFolder();
       Store.SharesHeaders |= Whole.Asked.SharesHeaders && Stale.size() >= MinFilesToShareHeaders;
       // Made here, the API table is read once rather than in each worker.
-      Whole.names();
+      for (const Unit *Next : Stale)
+        Whole.names(Next->path());
     }
     // A large header takes seconds to build. The other files that need it go to the back.
     for (bool Waits = Stale.size() <= Whole.Jobs; !Stale.empty(); Waits = true) {
@@ -264,9 +292,6 @@ private:
               }))
         return Failure;
     }
-    for (const Unit *New : Added)
-      for (const Coverage &Read : New->Summary.Covered)
-        Covered.insert(Read.Path);
     return Error::success();
   }
 

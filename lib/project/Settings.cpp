@@ -5,7 +5,6 @@
 #include "report/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLParser.h"
@@ -15,22 +14,19 @@ using namespace llvm;
 namespace cudalint::project {
 namespace {
 
-std::string nearestSettings(const Request &Asked) {
-  for (const std::string &Given : Asked.Paths) {
-    std::string Start = realPath(absolutePath(Given, Asked.Folder));
-    for (StringRef Folder = Start; !Folder.empty(); Folder = sys::path::parent_path(Folder))
-      if (std::string Path = joinPath(Folder, ".cuda-lint.yaml"); sys::fs::exists(Path))
-        return Path;
-  }
-  return "";
+/// Adds descriptions in the API table's format.
+Error addApi(StringRef Text, StringRef FileName, Settings &Filled) {
+  if (!Filled.Table)
+    Filled.Table = std::make_unique<api::Table>();
+  Filled.ApiKey = digestOf(Filled.ApiKey, Text);
+  return Filled.Table->add(Text, FileName);
 }
 
-Error addApiFile(StringRef Name, StringRef Folder, Settings &Filled) {
+Expected<std::string> readApiFile(StringRef Name, StringRef Folder) {
   Expected<std::string> Text = readText(absolutePath(Name, Folder));
   if (!Text)
     return createStringError("the API descriptions '" + Name + "' " + toString(Text.takeError()));
-  Filled.Api.push_back({Name.str(), std::move(*Text)});
-  return Error::success();
+  return Text;
 }
 
 void addExclude(StringRef Pattern, StringRef Folder, Settings &Filled) {
@@ -128,29 +124,34 @@ private:
   /// for its value.
   Error readFlags(yaml::Node *Value) {
     std::vector<std::string> Words;
-    SMLoc Faulty;
-    auto Translate = [&] { return translateFlags(Words, Folder, FlagSource::User); };
+    std::vector<SMLoc> Places;
     if (Error Failure = readList(Value, [&](StringRef Item) {
           append_range(Words, splitAsShell(Item));
-          // The fault is at the first item after which the flags never make sense again.
-          if (expectedToOptional(Translate()))
-            Faulty = SMLoc();
-          else if (!Faulty.isValid())
-            Faulty = Current;
+          Places.resize(Words.size(), Current);
           return Error::success();
         }))
       return Failure;
-    return at(Faulty, Translate().moveInto(Filled.Flags));
+    if (Error Failure = translateFlags(Words, Folder, FlagSource::User).moveInto(Filled.Flags))
+      return at(Places[faultyFlag(Words, Folder)], std::move(Failure));
+    return Error::success();
   }
 
   /// Files of descriptions, or the descriptions themselves as a block.
   Error readApi(yaml::Node *Value) {
     auto *Block = dyn_cast_or_null<yaml::BlockScalarNode>(Value);
-    if (!Block)
-      return readList(Value, [&](StringRef File) { return addApiFile(File, Folder, Filled); });
-    // Blank lines put each description on its line of the file, for the table's errors.
-    unsigned Line = Sources.getLineAndColumn(Block->getSourceRange().Start).first;
-    Filled.Api.push_back({Name, std::string(Line - 1, '\n') + Block->getValue().str()});
+    if (Block) {
+      // Blank lines put each description on its line of the file, for the table's errors.
+      unsigned Line = Sources.getLineAndColumn(Block->getSourceRange().Start).first;
+      return addApi(std::string(Line - 1, '\n') + Block->getValue().str(), Name, Filled);
+    }
+    std::vector<std::pair<std::string, std::string>> Texts;
+    if (Error Failure = readList(Value, [&](StringRef File) {
+          return readApiFile(File, Folder).moveInto(Texts.emplace_back(File, "").second);
+        }))
+      return Failure;
+    for (const auto &[File, Text] : Texts)
+      if (Error Failure = addApi(Text, File, Filled))
+        return Failure;
     return Error::success();
   }
 
@@ -244,10 +245,17 @@ Error readSettingsFile(StringRef Working, Settings &Filled, CheckList &Checks) {
 
 } // namespace
 
-Expected<Settings> loadSettings(const Request &Asked) {
+const api::Table &Settings::table() const {
+  if (Table)
+    return *Table;
+  // Read once in a process, since the language server makes a run for each edit.
+  static const api::Table BuiltIn;
+  return BuiltIn;
+}
+
+Expected<Settings> loadSettings(StringRef Path, const Request &Asked) {
   std::string Working = realPath(Asked.Folder);
-  Settings Result{Asked.SettingsFile.empty() ? nearestSettings(Asked)
-                                             : realPath(absolutePath(Asked.SettingsFile, Working))};
+  Settings Result{Path.str()};
   CheckList Checks = defaultChecks();
   if (!Result.Path.empty())
     if (Error Failure = readSettingsFile(Working, Result, Checks))
@@ -256,8 +264,6 @@ Expected<Settings> loadSettings(const Request &Asked) {
   for (const std::string &Globs : Asked.Checks)
     if (Error Failure = applyCheckGlobs(Globs, Checks))
       return Failure;
-  if (Checks.empty())
-    return createStringError("every check is turned off");
   Result.Lint.Checks.assign(Checks.begin(), Checks.end());
   if (Asked.Architecture)
     Result.Lint.Architecture = Asked.Architecture;
@@ -268,13 +274,18 @@ Expected<Settings> loadSettings(const Request &Asked) {
   Result.ReportsUnusedNolint |= Asked.ReportsUnusedNolint;
   for (const std::string &Pattern : Asked.Excludes)
     addExclude(Pattern, Working, Result);
-  for (const std::string &Name : Asked.ApiFiles)
-    if (Error Failure = addApiFile(Name, Working, Result))
+  for (const std::string &Name : Asked.ApiFiles) {
+    Expected<std::string> Text = readApiFile(Name, Working);
+    if (Error Failure = Text ? addApi(*Text, Name, Result) : Text.takeError())
       return Failure;
+  }
   Expected<CompileFlags> Flags = translateFlags(Asked.Flags, Working, FlagSource::User);
   if (!Flags)
     return Flags.takeError();
   Result.Flags.append(*Flags);
+  const checks::LintOptions &Lint = Result.Lint;
+  Result.AnalysisKey = digestOf(Lint.Checks, Lint.Architecture, Lint.PageableMemoryAccess,
+                                Lint.AllStatuses, Result.ApiKey);
   return Result;
 }
 

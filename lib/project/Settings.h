@@ -1,7 +1,9 @@
-// A project's .cuda-lint.yaml, with what the request adds to it.
+// One .cuda-lint.yaml, with what the request adds to it.
 #pragma once
 
+#include "api/Table.h"
 #include "checks/Lint.h"
+#include "project/Archive.h"
 #include "project/CheckList.h"
 #include "project/Flags.h"
 #include "project/Ignore.h"
@@ -9,25 +11,28 @@
 
 namespace cudalint::project {
 
-/// Descriptions in the API table's format.
-struct ApiText {
-  std::string FileName;
-  std::string Text;
-};
-
 struct Settings {
   /// Of the file; empty if there is none.
   std::string Path;
   checks::LintOptions Lint;
   IgnoreRules Excludes;
   CompileFlags Flags;
-  std::vector<ApiText> Api;
+  /// With the user's descriptions; null if there are none.
+  std::unique_ptr<api::Table> Table;
+  /// Stands for those descriptions; empty if there are none.
+  Digest ApiKey;
   /// Absolute; empty if no baseline applies.
   std::string Baseline;
   bool ReportsUnusedNolint = false;
+  /// The same for settings under which the analysis of the same IR finds the same.
+  Digest AnalysisKey;
+
+  /// The user's descriptions and the built-in ones.
+  const api::Table &table() const;
 };
 
-/// An error in the file begins with its name and the line.
-llvm::Expected<Settings> loadSettings(const Request &Asked);
+/// `Path` is absolute, or empty for the defaults. An error in the file begins with its name and the
+/// line.
+llvm::Expected<Settings> loadSettings(llvm::StringRef Path, const Request &Asked);
 
 } // namespace cudalint::project

@@ -7,7 +7,10 @@
 
 namespace cudalint::project {
 
-/// Returns how many findings went because the baseline has them.
-size_t sift(report::Report &Result, const Project &Whole, const report::Baseline &Known);
+/// By `Settings::Baseline`.
+using Baselines = std::map<std::string, report::Baseline>;
+
+/// Returns how many findings went because the baseline that their settings name has them.
+size_t sift(report::Report &Result, const Project &Whole, const Baselines &Known);
 
 } // namespace cudalint::project

@@ -1,5 +1,8 @@
 #include "project/Status.h"
 
+#include "project/CudaUse.h"
+#include "project/Unread.h"
+
 #include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
@@ -59,6 +62,13 @@ FileReport uniteViews(StringRef Path, ArrayRef<View> Views, const File *Known) {
   return Entry;
 }
 
+FileReport unreadEntry(StringRef Path, StringRef Reason) {
+  return {.File = Path.str(),
+          .Status = FileStatus::Skipped,
+          .Reason = Reason.str(),
+          .HasUnreadCuda = true};
+}
+
 class ReportMaker {
 public:
   ReportMaker(const Project &Whole, const Units &Parsed) : Whole(Whole), Parsed(Parsed) {
@@ -83,6 +93,10 @@ public:
         if (FileReport Entry = uniteViews(Path, Views[Path], Whole.Files.find(Path));
             Entry.CallsWritten)
           Entries.emplace(Path, std::move(Entry));
+    for (const std::string &Path : Whole.Files.otherFiles())
+      if (!Views.contains(Path) && !isExcluded(Path))
+        if (StringRef Reason = whyUnread(Path, Whole); !Reason.empty())
+          Entries.emplace(Path, unreadEntry(Path, Reason));
 
     auto Lower = [&](ArrayRef<checks::Shortfall> Causes, FileStatus Status) {
       StringMap<unsigned> Counts;
@@ -101,6 +115,7 @@ public:
     Lower(Found.Failures, FileStatus::Failed);
 
     report::Report Result{std::move(Found.Findings)};
+    Result.HasCheckedCuda = any_of(make_second_range(Parsed), checksCuda);
     erase_if(Result.Findings, [&](const report::Finding &Next) { return !isWanted(Next); });
     for (FileReport &Entry : make_second_range(Entries))
       Result.Files.push_back(std::move(Entry));
@@ -110,7 +125,7 @@ public:
 private:
   bool isExcluded(StringRef Path) const {
     const File *Known = Whole.Files.find(Path);
-    return Known ? Known->IsExcluded : Whole.Chosen.Excludes.covers(Path);
+    return Known ? Known->IsExcluded : Whole.Scopes.excludes(Path);
   }
 
   bool isWanted(const report::Finding &Found) const {
@@ -127,9 +142,11 @@ private:
     if (!Failure.empty())
       return {Requested.Path, FileStatus::Failed, Failure, Requested.Facts.Calls};
     ArrayRef<View> Seen = Views[Requested.Path];
-    if (Seen.empty())
-      return {Requested.Path, FileStatus::Skipped, "uses no CUDA"};
-    return uniteViews(Requested.Path, Seen, &Requested);
+    if (!Seen.empty())
+      return uniteViews(Requested.Path, Seen, &Requested);
+    if (StringRef Reason = whyUnread(Requested); !Reason.empty())
+      return unreadEntry(Requested.Path, Reason);
+    return {Requested.Path, FileStatus::Skipped, "uses no CUDA"};
   }
 
   const Project &Whole;

@@ -3,6 +3,7 @@
 #include "project/Bindings.h"
 #include "project/Paths.h"
 #include "project/Project.h"
+#include "project/Unread.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -24,7 +25,7 @@ static void fields(auto &Visit, TextFacts &Facts) {
   frontend::TextScan &Scan = Facts.Scan;
   Visit(Scan.Includes, Scan.Guards, Scan.Macros, Scan.Defines, Scan.Uses, Scan.MentionsCuda,
         Scan.HasDeviceSyntax, Scan.HasCxxSyntax, Scan.DefinesMain, Facts.Calls, Facts.HasLaunch,
-        Facts.Libraries, Facts.Tested, Facts.Scopes);
+        Facts.Libraries, Facts.Tested, Facts.Scopes, Facts.UnreadReason);
 }
 
 namespace {
@@ -120,10 +121,12 @@ public:
     while (!Pending.empty()) {
       readAll(Pending);
       for (File *Next : std::exchange(Pending, {}))
-        linkIncludes(*Next, Pending);
+        for (size_t Entry = 0; Entry < Whole.Commands.countFor(Next->Path); ++Entry)
+          linkIncludes(*Next, Entry, Pending);
     }
     markCudaUsers();
     markBindingUsers(Whole.Files);
+    setAsideHipSources(Whole.Files);
     if (News < NewsWorthKeeping)
       return;
     std::vector<IndexEntry> Entries;
@@ -179,7 +182,7 @@ private:
     if (Content != Entry.Content)
       Entry = {Target.Path, Stamp, Content, Text->size(),
                pack(isBinding(Target.Kind) ? scanBinding(Target.Kind, *Text)
-                                           : factsOf(*Text, Whole.names()))};
+                                           : factsOf(*Text, Whole.names(Target.Path)))};
     Entry.Stamp = Stamp;
     adopt(Target, Entry);
   }
@@ -203,7 +206,7 @@ private:
     if (File *Known = Whole.Files.find(Path))
       return Known;
     File &New = Whole.Files.add(Path, Alias);
-    New.IsExcluded = Whole.Chosen.Excludes.covers(Path);
+    New.IsExcluded = Whole.Scopes.excludes(Path);
     return Added.emplace_back(&New);
   }
 
@@ -222,10 +225,10 @@ private:
     return Whole.Files.find(Guesses.front());
   }
 
-  void linkIncludes(File &From, std::vector<File *> &Added) {
+  void linkIncludes(File &From, size_t Entry, std::vector<File *> &Added) {
     if (From.Facts.Scan.Includes.empty() && !From.isSource())
       return;
-    CompileFlags Flags = Whole.givenFlags(From).Flags;
+    CompileFlags Flags = Whole.givenFlags(From, Entry).Flags;
     std::vector<File *> Targets;
     for (const frontend::WrittenInclude &Include : From.Facts.Scan.Includes)
       Targets.push_back(resolve(From, Include, Flags.Includes, Added));
@@ -266,7 +269,7 @@ bool surveyEdit(Project &Whole, StringRef Path) {
   std::optional<std::string> Text = expectedToOptional(readText(Path, Whole.Asked.Unsaved));
   if (!Edited || !Text || !Edited->Failure.empty() || isBinding(Edited->Kind))
     return false;
-  TextFacts Old = std::exchange(Edited->Facts, factsOf(*Text, Whole.names()));
+  TextFacts Old = std::exchange(Edited->Facts, factsOf(*Text, Whole.names(Path)));
   Edited->Content = digest(*Text);
   Edited->Size = Text->size();
   return Old.Scan.MentionsCuda == Edited->Facts.Scan.MentionsCuda &&

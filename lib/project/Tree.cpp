@@ -2,6 +2,7 @@
 
 #include "ir/Linkage.h"
 #include "project/Paths.h"
+#include "project/Unread.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
@@ -208,8 +209,9 @@ private:
     }
     bool IsFolder = Type == sys::fs::file_type::directory_file;
     FileKind Kind = kindOf(Alias);
+    bool IsOfInterest = Kind != FileKind::Other || (How.IsRequested && mayHoldCuda(Path));
     bool IsWanted = IsFolder ? isWorthEntering(Path, Alias, How)
-                             : Type == sys::fs::file_type::regular_file && Kind != FileKind::Other;
+                             : Type == sys::fs::file_type::regular_file && IsOfInterest;
     if (!IsWanted)
       return;
     if (How.TakesOnlyTracked || Ignored.matches(Alias, IsFolder)) {
@@ -220,6 +222,10 @@ private:
     }
     if (IsFolder)
       return visit(Path, Alias, How);
+    if (Kind == FileKind::Other) {
+      Filled.OtherFiles.insert(Path);
+      return;
+    }
     // A link may lead into an ignored folder.
     File &Met =
         How.MayBeIgnored || Path != Alias ? Filled.add(Path, Alias) : Filled.insert(Path, Alias);
@@ -243,7 +249,7 @@ private:
   StringSet<> VisitedForTracked;
 };
 
-Expected<Tree> Tree::walk(const Request &Asked, const IgnoreRules &Excludes, const Toolkit &Kit) {
+Expected<Tree> Tree::walk(const Request &Asked, const Toolkit &Kit) {
   Tree Result;
   Walker Walk(Result, Asked, Kit);
   for (const std::string &Given : Asked.Paths)
@@ -252,8 +258,6 @@ Expected<Tree> Tree::walk(const Request &Asked, const IgnoreRules &Excludes, con
   Walk.addRestOfProjects();
   for (StringRef Path : Asked.Unsaved.keys())
     Result.add(Path, Path);
-  for (File &Next : Result.files())
-    Next.IsExcluded = Excludes.covers(Next.Path);
   return Result;
 }
 

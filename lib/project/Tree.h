@@ -11,6 +11,7 @@
 #include "llvm/ADT/SetVector.h"
 
 #include <map>
+#include <set>
 
 namespace cudalint::project {
 
@@ -31,6 +32,8 @@ struct TextFacts {
   std::vector<std::string> Tested;
   /// The names that stand before a `::`, sorted.
   std::vector<std::string> Scopes;
+  /// If it holds CUDA in a form that its front end does not read, says which.
+  std::string UnreadReason;
 };
 
 struct File {
@@ -57,6 +60,8 @@ struct File {
   std::vector<const File *> Includers;
   /// Whether it, or a file that it includes, mentions CUDA.
   bool UsesCuda = false;
+  /// Whether it needs HIP's headers and calls no CUDA. It then does not count as using CUDA.
+  bool IsHip = false;
 
   bool isSource() const { return Kind >= FileKind::C && Kind <= FileKind::Cuda; }
   bool isLinted() const { return IsRequested && !IsExcluded; }
@@ -67,8 +72,7 @@ struct File {
 class Tree {
 public:
   /// Lists the files, but reads none. Fails for a path that does not exist or is no source file.
-  static llvm::Expected<Tree> walk(const Request &Asked, const IgnoreRules &Excludes,
-                                   const Toolkit &Kit);
+  static llvm::Expected<Tree> walk(const Request &Asked, const Toolkit &Kit);
 
   /// The top folders of the projects.
   llvm::ArrayRef<std::string> roots() const { return Roots; }
@@ -77,6 +81,8 @@ public:
   /// In order of path.
   auto files() { return llvm::make_second_range(Files); }
   auto files() const { return llvm::make_second_range(Files); }
+  /// The files in the request's folders that are no sources and yet might hold CUDA.
+  const std::set<std::string> &otherFiles() const { return OtherFiles; }
   /// The files in and below a folder, in order of path.
   std::vector<const File *> below(llvm::StringRef Folder) const;
 
@@ -103,6 +109,7 @@ private:
   /// is such a top only if the user works in it.
   std::vector<std::string> Tops;
   TrackedFiles Tracked;
+  std::set<std::string> OtherFiles;
   std::map<std::string, File, std::less<>> Files;
   /// Each path by which a file was met, and the file, by the lower-case last part of that path.
   llvm::StringMap<std::vector<std::pair<std::string, const File *>>> ByName;

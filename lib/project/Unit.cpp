@@ -2,6 +2,7 @@
 
 #include "ir/Stored.h"
 #include "project/Bindings.h"
+#include "project/CudaUse.h"
 
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FileSystem.h"
@@ -28,7 +29,7 @@ static void fields(auto &Visit, UnitSummary &Summary) {
   Visit(Summary.Ir, Summary.IrSize, Summary.Covered, Summary.CompilerErrors, Summary.Symbols,
         Summary.Exports, Summary.Needs, Summary.HasMain, Summary.Inputs, Summary.SystemHeaders,
         Summary.AbsentFiles, Summary.Lookups, Summary.SharingFault, Summary.LackingBody,
-        Summary.FormatsJudge);
+        Summary.FormatsJudge, Summary.HasCuda);
 }
 
 namespace {
@@ -227,9 +228,10 @@ Expected<std::string> UnitStore::parse(const Recipe &How, bool Waits, bool EndsP
                             /*KeepsCompilerErrors=*/true};
   Env.EndsProcess = EndsProcess;
   const File *Known = Asked.Contents ? nullptr : Whole.Files.find(Asked.Path);
-  Expected<frontend::ParseResult> Result =
-      Known && isBinding(Known->Kind) ? parseBinding(Known->Kind, Asked, Whole.names().table())
-                                      : frontend::parse(Asked, Env, Whole.names());
+  const frontend::CudaNames &Names = Whole.names(Asked.Path);
+  Expected<frontend::ParseResult> Result = Known && isBinding(Known->Kind)
+                                               ? parseBinding(Known->Kind, Asked, Names.table())
+                                               : frontend::parse(Asked, Env, Names);
   if (!Result)
     return Result.takeError();
   if (!Result->Module)
@@ -239,6 +241,7 @@ Expected<std::string> UnitStore::parse(const Recipe &How, bool Waits, bool EndsP
       summarize(*Result),       ir::store(*Result->Module), packSystemHeaders(Result->SystemFiles),
       Result->UsedSharedHeader, Result->HeaderSeconds,      Result->ParseSeconds,
       Result->LowerSeconds};
+  Made.Summary.HasCuda = hasCuda(*Result->Module, Names.table(), Known);
   Made.Summary.Ir = digest(Made.Ir);
   Made.Summary.IrSize = Made.Ir.size();
   if (Asked.HasSoundHeaderFormats)

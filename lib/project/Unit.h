@@ -49,6 +49,8 @@ struct UnitSummary {
   std::vector<std::string> Exports;
   std::vector<Need> Needs;
   bool HasMain = false;
+  /// Whether any device code, or any use of a GPU library, was compiled.
+  bool HasCuda = false;
 
   /// The summary holds while these do.
   std::vector<Input> Inputs;

@@ -52,10 +52,13 @@ void writeGitHub(raw_ostream &Out, const Report &Result, StringRef Folder, Sourc
   for (const Finding &Found : Result.Findings)
     annotate(Out, Found, Folder, Text);
   for (const FileReport &File : Result.Files)
-    if (File.Status == FileStatus::Partial || File.Status == FileStatus::Failed)
+    if (File.Status == FileStatus::Partial || File.Status == FileStatus::Failed ||
+        File.HasUnreadCuda)
       Out << (File.Status == FileStatus::Failed ? "::error" : "::notice")
           << " file=" << asProperty(relativePath(File.File, Folder)) << ",title=cuda-lint "
           << name(File.Status) << "::" << asMessage(File.Reason) << '\n';
+  if (!Result.HasCheckedCuda)
+    Out << "::warning title=cuda-lint::" << NoCudaChecked << '\n';
 }
 
 } // namespace cudalint::report

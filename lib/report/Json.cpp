@@ -19,6 +19,7 @@ public:
       Json.attribute("version", 1);
       list("findings", Result.Findings);
       list("files", Result.Files);
+      Json.attribute("checked_cuda", Result.HasCheckedCuda);
     });
   }
 
@@ -90,6 +91,7 @@ private:
     Json.attribute("calls_written", File.CallsWritten);
     Json.attribute("calls_inactive", File.CallsInactive);
     Json.attribute("calls_seen", File.CallsSeen);
+    Json.attribute("unread_cuda", File.HasUnreadCuda);
   }
 
   json::OStream Json;

@@ -15,6 +15,10 @@ size_t Report::count(Severity Level) const {
   return std::ranges::count(Findings, Level, &Finding::Level);
 }
 
+size_t Report::countUnread() const {
+  return std::ranges::count_if(Files, &FileReport::HasUnreadCuda);
+}
+
 StringRef name(FileStatus Status) {
   static constexpr StringLiteral Names[] = {"analysed", "partial", "failed", "skipped"};
   return Names[static_cast<size_t>(Status)];

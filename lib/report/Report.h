@@ -26,16 +26,23 @@ struct FileReport {
   uint32_t CallsSeen = 0;
   /// The macros that were defined for it unasked, since its CUDA code stands under them.
   std::vector<std::string> AssumedMacros;
+  /// It was skipped although it holds CUDA, in a form that is not read.
+  bool HasUnreadCuda = false;
 };
+
+inline constexpr llvm::StringLiteral NoCudaChecked = "No CUDA was checked";
 
 struct Report {
   /// In order of place.
   std::vector<Finding> Findings;
   /// In order of path.
   std::vector<FileReport> Files;
+  /// If not, the lack of findings says nothing.
+  bool HasCheckedCuda = true;
 
   size_t count(FileStatus Status) const;
   size_t count(Severity Level) const;
+  size_t countUnread() const;
 };
 
 llvm::StringRef name(FileStatus Status);

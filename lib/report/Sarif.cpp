@@ -164,10 +164,13 @@ private:
   Object invocation(const Report &Result) const {
     Array Unseen;
     for (const FileReport &File : Result.Files)
-      if (File.Status == FileStatus::Partial || File.Status == FileStatus::Failed)
+      if (File.Status == FileStatus::Partial || File.Status == FileStatus::Failed ||
+          File.HasUnreadCuda)
         Unseen.push_back(Object{{"level", File.Status == FileStatus::Failed ? "error" : "warning"},
                                 {"message", text(name(File.Status).str() + ": " + File.Reason)},
                                 {"locations", only(location({File.File}))}});
+    if (!Result.HasCheckedCuda)
+      Unseen.push_back(Object{{"level", "warning"}, {"message", text(NoCudaChecked)}});
     return Object{{"executionSuccessful", Result.count(FileStatus::Failed) == 0},
                   {"toolExecutionNotifications", std::move(Unseen)}};
   }

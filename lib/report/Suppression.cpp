@@ -142,14 +142,14 @@ bool IdleChecks::mayNeed(StringRef Glob) const {
 }
 
 void suppress(std::vector<Finding> &Findings, Sources &Text, ArrayRef<std::string> Audited,
-              const IdleChecks &Idle) {
+              function_ref<IdleChecks(StringRef Path)> IdleIn) {
   std::map<std::string, Suppressions> Files;
   auto Of = [&](const std::string &Path) -> Suppressions & {
     return Files.try_emplace(Path, Path, Text[Path]).first->second;
   };
   erase_if(Findings, [&](const Finding &Found) { return Of(Found.Where.File).covers(Found); });
   for (const std::string &Path : Audited)
-    Of(Path).reportUnused(Findings, Idle);
+    Of(Path).reportUnused(Findings, IdleIn(Path));
   for (const Suppressions &File : make_second_range(Files))
     File.reportUnpaired(Findings);
   sort(Findings, [](const Finding &Left, const Finding &Right) {

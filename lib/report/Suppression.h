@@ -4,6 +4,7 @@
 #include "report/Sources.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace cudalint::report {
 
@@ -23,6 +24,6 @@ struct IdleChecks {
 /// in the `Audited` files, and for each end of a block that lacks the other in those and in the
 /// files with findings.
 void suppress(std::vector<Finding> &Findings, Sources &Text, llvm::ArrayRef<std::string> Audited,
-              const IdleChecks &Idle);
+              llvm::function_ref<IdleChecks(llvm::StringRef Path)> IdleIn);
 
 } // namespace cudalint::report

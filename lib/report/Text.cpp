@@ -159,6 +159,8 @@ std::string summarizeFiles(const Report &Result) {
     if (size_t Count = Result.count(Status))
       Parts.push_back(
           (Twine(Count) + (Status == FileStatus::Partial ? " " : " more ") + name(Status)).str());
+  if (size_t Count = Result.countUnread())
+    Parts.push_back(utostr(Count) + " of them with CUDA that is not read");
   return Parts.empty() ? Text : Text + " (" + join(Parts, ", ") + ")";
 }
 
@@ -185,8 +187,14 @@ void writeText(raw_ostream &Out, const Report &Result, const TextStyle &Style, S
   });
   Writer.writeFiles(Result, "partial", Yellow,
                     [](const FileReport &File) { return File.Status == FileStatus::Partial; });
-  Out << summarizeFindings(Result) << " in " << summarizeFiles(Result) << "; "
-      << summarizeCalls(Result) << '\n';
+  Writer.writeFiles(Result, "skipped", Yellow, std::mem_fn(&FileReport::HasUnreadCuda));
+  if (Result.HasCheckedCuda)
+    Out << summarizeFindings(Result) << " in ";
+  else if (Result.Findings.empty())
+    Out << NoCudaChecked << ": parsed ";
+  else
+    Out << NoCudaChecked << ": " << summarizeFindings(Result) << " in ";
+  Out << summarizeFiles(Result) << "; " << summarizeCalls(Result) << '\n';
 }
 
 } // namespace cudalint::report

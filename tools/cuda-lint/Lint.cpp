@@ -29,12 +29,18 @@ std::string findings(size_t Count, StringRef Adjective = "") {
 }
 
 /// Names the files that failed, and gives the exit status that a report calls for.
-ExitStatus conclude(const report::Report &Result, const Arguments &Parsed) {
+ExitStatus conclude(const report::Report &Result, const Arguments &Parsed, bool IsPrinted = false) {
   for (const report::FileReport &File : Result.Files)
     if (File.Status == FileStatus::Failed)
       printError(report::relativePath(File.File, Parsed.Request.Folder) + ": " + File.Reason);
   if (Result.count(FileStatus::Failed) || (Parsed.IsStrict && Result.count(FileStatus::Partial)))
     return JobNotDone;
+  if (!Result.HasCheckedCuda && Parsed.IsStrict && !Parsed.AllowsNoCuda) {
+    printError("no CUDA was checked, which --strict does not allow");
+    return JobNotDone;
+  }
+  if (!Result.HasCheckedCuda && !IsPrinted)
+    printNote("no CUDA was checked");
   return Result.Findings.empty() ? NothingFound : FindingsMade;
 }
 
@@ -227,9 +233,9 @@ ExitStatus print(const report::Report &Result, const Arguments &Parsed) {
   report::Sources Text = project::sourceTexts(Parsed.Request.Unsaved);
   switch (Parsed.Output) {
   case Format::Text:
-    // "No findings" would mislead if every file failed.
+    // If every file failed, the errors say all.
     if (Failed && Failed + Result.count(FileStatus::Skipped) == Result.Files.size() &&
-        Result.Findings.empty())
+        Result.Findings.empty() && !Result.countUnread())
       break;
     report::writeText(
         outs(), Result, {Folder, hasColour(Parsed), Parsed.IsVerbose},
@@ -246,7 +252,7 @@ ExitStatus print(const report::Report &Result, const Arguments &Parsed) {
     break;
   }
   outs().flush();
-  return conclude(Result, Parsed);
+  return conclude(Result, Parsed, /*IsPrinted=*/true);
 }
 
 } // namespace cudalint::command

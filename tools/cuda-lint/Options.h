@@ -25,6 +25,7 @@ struct Arguments {
   /// Nothing for colour on a terminal only.
   std::optional<bool> HasColour;
   bool IsStrict = false;
+  bool AllowsNoCuda = false;
   bool IsVerbose = false;
   bool ShowsCompilerErrors = false;
   bool ShowsStats = false;

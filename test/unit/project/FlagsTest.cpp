@@ -13,10 +13,10 @@ static CompileFlags translate(llvm::StringRef Line, FlagSource Source) {
 }
 
 TEST(Flags, OnlyNvccSplitsMacrosAtCommas) {
-  EXPECT_EQ(translate("-DA=1,B", FlagSource::Nvcc).Macros, (Strings{"A=1", "B"}));
-  EXPECT_EQ(translate("-DA=1,B", FlagSource::HostCompiler).Macros, Strings{"A=1,B"});
-  EXPECT_EQ(translate("'-DF(a,b)=a'", FlagSource::User).Macros, Strings{"F(a,b)=a"});
-  EXPECT_EQ(translate("'-DA=\"x,y\"'", FlagSource::Nvcc).Macros, Strings{"A=\"x,y\""});
+  EXPECT_EQ(translate("-DA=1,B", FlagSource::Nvcc).definitions(), (Strings{"A=1", "B"}));
+  EXPECT_EQ(translate("-DA=1,B", FlagSource::HostCompiler).definitions(), Strings{"A=1,B"});
+  EXPECT_EQ(translate("'-DF(a,b)=a'", FlagSource::User).definitions(), Strings{"F(a,b)=a"});
+  EXPECT_EQ(translate("'-DA=\"x,y\"'", FlagSource::Nvcc).definitions(), Strings{"A=\"x,y\""});
 }
 
 TEST(Flags, PathsAreFromTheCommandsFolder) {
@@ -28,8 +28,8 @@ TEST(Flags, PathsAreFromTheCommandsFolder) {
 TEST(Flags, TheLastWordOnAMacroHolds) {
   CompileFlags Flags = translate("-DA=1 -DB -UC -DA=2 -UB", FlagSource::HostCompiler);
   Flags.append(translate("-DC", FlagSource::User));
-  EXPECT_EQ(Flags.Macros, (Strings{"A=2", "C"}));
-  EXPECT_EQ(Flags.Undefined, std::set<std::string>{"B"});
+  EXPECT_EQ(Flags.definitions(), (Strings{"A=2", "C"}));
+  EXPECT_EQ(Flags.undefinedNames(), Strings{"B"});
   EXPECT_TRUE(Flags.settles("B"));
   EXPECT_FALSE(Flags.settles("D"));
 }

@@ -32,6 +32,16 @@ TEST(Ignore, TwoStarsSpanFolders) {
   EXPECT_FALSE(covers("a/**", "a"));
 }
 
+TEST(Ignore, ManyDoubleStars) {
+  std::string Pattern, Path;
+  for (int Count = 0; Count < 40; ++Count) {
+    Pattern += "**/a/";
+    Path += "a/a/";
+  }
+  EXPECT_TRUE(covers((Pattern + "x.c*").c_str(), Path + "x.cu"));
+  EXPECT_FALSE(covers((Pattern + "y.c*").c_str(), Path + "x.cu"));
+}
+
 TEST(Ignore, NegationCannotReachIntoAnIgnoredFolder) {
   EXPECT_FALSE(covers("*.cu\n!x.cu", "x.cu"));
   EXPECT_TRUE(covers("!x.cu\n*.cu", "x.cu"));
