@@ -18,6 +18,8 @@ void reportBindingRule(const Operation &Call, StringRef Check, Reporter &Report)
                                  Each.Rule->Message);
     if (!Call.Uses.empty())
       Made.about(Call.Uses.front().At.Target);
+    else
+      Made.causedBy(Call.At);
     // The binding refuses the call, or makes it wrongly, where this launch is written.
     Made.showsAt(*Call.At.At, "cuLaunchKernel");
   }

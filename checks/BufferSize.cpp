@@ -28,13 +28,6 @@ std::string room(const Use &Operand, const Overrun &Over, const ir::Type *Elemen
   return "has " + Report.amount(Over.Room, Element) + (Operand.At.Offset.is(0) ? "" : " left");
 }
 
-std::string sizeText(const ir::Type &Measured, Language In) {
-  if (In == Language::Python)
-    return "the size of an element";
-  return In == Language::Java ? "Sizeof." + Measured.Name.upper()
-                              : ("sizeof(" + Measured.Name + ")").str();
-}
-
 struct BufferSize : Check {
   void onUnscaledCount(const UnscaledCount &Count, Reporter &Report) const override {
     const ir::Argument &Given = Count.Call->Site->Arguments[Count.Position + 1];
@@ -72,7 +65,10 @@ struct BufferSize : Check {
             .warning(Size, "{0} counts bytes, but is given the number of elements of {1}",
                      Report.callee(), nameOf(Operand))
             .about(Buffer, ", with " + Report.amount(Buffer->Bytes.Number, nullptr))
-            .note({}, "multiply it by {0}", sizeText(*Counted, languageOf(Report.function())));
+            .note({}, "multiply it by {0}",
+                  languageOf(Report.function()) == Language::Python
+                      ? "the size of an element"
+                      : sizeofText(*Counted, languageOf(Report.function())));
     }
   }
 };

@@ -14,7 +14,7 @@ public:
 
   // On each path that the analysis runs.
   virtual void onOperation(const Operation &, Reporter &) const {}
-  virtual void onLeak(const Object & /*Lost*/, Site /*Dropped*/, Reporter &) const {}
+  virtual void onLeak(const LostResource &, Reporter &) const {}
 
   // Once for each place in the user's code.
   virtual void onStatus(const StatusCall &, Reporter &) const {}

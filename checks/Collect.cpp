@@ -9,18 +9,40 @@ using namespace llvm;
 namespace cudalint::checks {
 
 void Collector::add(std::deque<Draft> Drafts) {
-  std::set<std::tuple<std::string, report::Severity, const void *>> Told;
-  for (Draft &Each : Drafts)
-    if (!Each.Made.Where.File.empty() &&
-        (!Each.Subject || Told.emplace(Each.Made.Check, Each.Made.Level, Each.Subject).second))
-      All.push_back(std::move(Each));
+  erase_if(Drafts, [](const Draft &Each) { return Each.Made.Where.File.empty(); });
+  if (!Drafts.empty())
+    Runs.push_back(std::move(Drafts));
+}
+
+/// Of a run's findings with one subject, the rest follow from the first. But each caller that
+/// hands a wrapper the wrong thing has a fault of its own.
+static void keepFirstOfEachCause(std::deque<Draft> &Run, std::vector<Draft> &Kept) {
+  std::set<std::tuple<std::string, report::Severity, const void *, report::Span>> Causes;
+  for (Draft &Each : Run) {
+    const report::Finding &Found = Each.Made;
+    bool IsCallers = Each.Culprit && !Found.Through.empty();
+    if (!Each.Subject || Causes
+                             .emplace(Found.Check, Found.Level, Each.Subject,
+                                      IsCallers ? Found.Where : report::Span())
+                             .second)
+      Kept.push_back(std::move(Each));
+  }
 }
 
 static auto placeOf(const Draft &Of) {
-  return std::tie(Of.Made.Where.File, Of.Made.Where.Line, Of.Made.Where.Column, Of.Made.Check);
+  const report::Finding &Found = Of.Made;
+  return std::tie(Found.Where.File, Found.Where.Line, Found.Where.Column, Found.Check,
+                  Found.Through);
 }
 
-std::vector<report::Finding> Collector::take() {
+std::vector<report::Finding> Collector::take(OwnFindings RunAlone) {
+  std::vector<Draft> All;
+  for (std::deque<Draft> &Run : Runs) {
+    for (Draft &Each : Run)
+      blameCaller(Each, RunAlone);
+    keepFirstOfEachCause(Run, All);
+  }
+
   // At one place the gravest comes first, and of those the one with the shortest story.
   sort(All, [](const Draft &A, const Draft &B) {
     if (placeOf(A) != placeOf(B))

@@ -1,7 +1,7 @@
-// Makes one finding of each fault, however many runs, callers and instances reach it.
+// Makes one finding of each fault, however many runs and instances reach it.
 #pragma once
 
-#include "checks/Reporter.h"
+#include "checks/Callers.h"
 
 namespace cudalint::checks {
 
@@ -10,10 +10,10 @@ public:
   /// Takes the drafts of one run, in the order in which they were made.
   void add(std::deque<Draft> Drafts);
   /// In order of place, whatever the order of the runs.
-  std::vector<report::Finding> take();
+  std::vector<report::Finding> take(OwnFindings RunAlone);
 
 private:
-  std::vector<Draft> All;
+  std::vector<std::deque<Draft>> Runs;
 };
 
 } // namespace cudalint::checks

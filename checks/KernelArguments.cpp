@@ -61,7 +61,8 @@ struct KernelArguments : Check {
       if (Each.Kind != Disagreement::Offset)
         describe(Each, Kernel, Each.IsOwnCall ? Place(Each.Placed) : Place(Call.Launched->List),
                  Report)
-            .note(Kernel.Where, "the kernel is {0}", quoted(signatureOf(Kernel)));
+            .note(Kernel.Where, "the kernel is {0}", quoted(signatureOf(Kernel)))
+            .causedBy(Call.packedAt(Each));
 
     for (const Use &Bound : Call.Uses)
       if (Bound.Parameter && Bound.Parameter->Ty->IsReference && !Bound.Via &&

@@ -7,15 +7,42 @@ using namespace llvm;
 namespace cudalint::checks {
 namespace {
 
+/// The call of `Frame`'s own code that leads to `Inner`, else `Inner` itself.
+Site seenFrom(const Activation *Frame, Site Inner) {
+  for (Site Call = Inner; Call; Call = Call.In->Caller)
+    if (Call.In == Frame)
+      return Call.inUserCode();
+  return Inner.inUserCode();
+}
+
+/// Completes "... is not released".
+std::string leakingPath(const LostResource &Leak) {
+  Site Origin = Leak.Lost.Origin.inUserCode(), Dropped = Leak.Dropped.inUserCode();
+  Site Release = seenFrom(Dropped.In, Leak.Lost.SomeRelease);
+  if (Leak.Dropped.At->Code == ir::Opcode::Throw)
+    return "when an exception is thrown at " + lineOf(Dropped, Origin);
+  bool IsReleaseAbove =
+      Release.In == Dropped.In && Release.At->Where.Line <= Dropped.At->Where.Line;
+  if (Dropped.At->Code == ir::Opcode::Return && !IsReleaseAbove)
+    return formatv("when '{0}' returns at {1}", Dropped.In->Running->Code.Name,
+                   lineOf(Dropped, Origin));
+  return Release ? "on the path that skips " + lineOf(Release, Origin)
+                 : "on the path through " + lineOf(Dropped, Origin);
+}
+
 struct Leak : Check {
-  void onLeak(const Object &Lost, Site Dropped, Reporter &Report) const override {
+  void onLeak(const LostResource &Found, Reporter &Report) const override {
+    const Object &Lost = Found.Lost;
     std::string Subject =
         Lost.Name.empty() ? "the " + Lost.Family->Title
                           : formatv("the {0} in {1}", Lost.Family->Title, quoted(Lost.Name)).str();
     std::string Advice =
         Lost.Family->Releaser.empty() ? "" : "; call " + quoted(Lost.Family->Releaser) + " first";
-    Report.warning({}, "{0} is never released", Subject)
-        .note(Dropped, "the last reference to it is lost here{0}", Advice);
+    bool IsOnOnePath = Found.isKeptOnOtherPath() && Found.Dropped.inUserCode();
+    Report
+        .warning({}, "{0} is {1}", Subject,
+                 IsOnOnePath ? "not released " + leakingPath(Found) : "never released")
+        .note(Found.Dropped, "the last reference to it is lost here{0}", Advice);
   }
 };
 

@@ -5,6 +5,7 @@
 #include "analysis/run/Machine.h"
 #include "analysis/scan/CheckingMacros.h"
 #include "analysis/scan/ErrorQueries.h"
+#include "checks/Callers.h"
 #include "checks/Check.h"
 #include "checks/Collect.h"
 
@@ -13,6 +14,7 @@
 #include "llvm/Support/thread.h"
 
 #include <atomic>
+#include <map>
 
 using namespace llvm;
 
@@ -39,9 +41,14 @@ public:
 
   void onOperation(const Operation &Seen) override {
     Site Written = Seen.At.inUserCode();
-    if (Written)
-      tell({Written, Seen.At, Written.At, Seen.Library ? Seen.Api : "", Written.In->Running, &Seen},
-           &Check::onOperation, Seen);
+    if (Written) {
+      Reporter::Event About{
+          Written, Seen.At, Written.At, Seen.Library ? Seen.Api : "", Written.In->Running, &Seen};
+      size_t Earlier = Drafts.size();
+      tell(About, &Check::onOperation, Seen);
+      for (Draft &Each : drop_begin(Drafts, Earlier))
+        traceCallers(Each, About);
+    }
     // A kernel that was given as a string is in no module of the program's.
     const Routine *Kernel = Seen.Launched ? Seen.Launched->Kernel : nullptr;
     if (Kernel && Kernel->Home.path().empty())
@@ -50,16 +57,34 @@ public:
   }
 
   void onLeak(const Object &Lost, Site Dropped) override {
-    Site Written = Lost.Origin.inUserCode();
-    const Routine *Maker = Lost.Origin.In->Running->callee(*Lost.Origin.At);
-    if (Written)
-      tell({Written, Lost.Origin, Written.At, Maker ? api::unversioned(Maker->Code.Name) : "",
-            Written.In->Running},
-           &Check::onLeak, Lost, Dropped);
+    if (!Lost.Origin.inUserCode())
+      return;
+    // An empty draft keeps its place, so that a rewind can tell whether it came after the mark.
+    Leaks.push_back({Drafts.size(), {Lost, Dropped}});
+    Drafts.emplace_back();
   }
 
   size_t mark() override { return Drafts.size(); }
-  void rewind(size_t Mark) override { Drafts.resize(Mark); }
+
+  void rewind(size_t Mark) override {
+    Drafts.resize(Mark);
+    while (!Leaks.empty() && Leaks.back().first >= Mark)
+      Leaks.pop_back();
+  }
+
+  /// Whether a leak is on every path is known only when the run is over.
+  void reportLeaks() {
+    for (const LostResource &Leak : make_second_range(Leaks)) {
+      Site Origin = Leak.Lost.Origin, Written = Origin.inUserCode();
+      const Routine *Maker = Origin.In->Running->callee(*Origin.At);
+      size_t Earlier = Drafts.size();
+      tell({Written, Origin, Written.At, Maker ? api::unversioned(Maker->Code.Name) : "",
+            Written.In->Running},
+           &Check::onLeak, Leak);
+      for (Draft &Each : drop_begin(Drafts, Earlier))
+        traceReceivers(Each, Leak);
+    }
+  }
 
   void scan(const Program &Whole, const Unit &Home) {
     CheckingMacros Checkers(Whole, Home);
@@ -112,6 +137,8 @@ private:
 
   const EnabledChecks &Checks;
   const LintOptions &Options;
+  /// Each with its index in `Drafts`.
+  std::vector<std::pair<size_t, LostResource>> Leaks;
 };
 
 } // namespace
@@ -165,6 +192,7 @@ LintResult lint(ArrayRef<const ir::Module *> Modules, const api::Table &Api, Dev
       auto Run =
           std::make_unique<Machine>(Shared, *Round[Index], Events, Starts.thriftFor(*Round[Index]));
       bool IsFinished = Run->run();
+      Events.reportLeaks();
       std::scoped_lock Held(Lock);
       Found.add(std::move(Events.Drafts));
       Result.Steps += Run->steps();
@@ -181,7 +209,21 @@ LintResult lint(ArrayRef<const ir::Module *> Modules, const api::Table &Api, Dev
   sort(Result.Shortfalls, [](const Shortfall &A, const Shortfall &B) {
     return std::tie(A.File, A.Reason) < std::tie(B.File, B.Reason);
   });
-  Result.Findings = Found.take();
+
+  std::map<const Routine *, std::deque<Draft>> RunsAlone;
+  auto RunAlone = [&](const Routine &Wrapper) -> const std::deque<Draft> & {
+    auto [Known, IsNew] = RunsAlone.try_emplace(&Wrapper);
+    if (IsNew) {
+      Dispatcher Events(Checks, Options);
+      Machine Run(Shared, Wrapper, Events);
+      Run.run();
+      Events.reportLeaks();
+      Result.Steps += Run.steps();
+      Known->second = std::move(Events.Drafts);
+    }
+    return Known->second;
+  };
+  forEachIndex(1, 1, [&](size_t) { Result.Findings = Found.take(RunAlone); });
   return Result;
 }
 

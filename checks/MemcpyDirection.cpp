@@ -41,10 +41,16 @@ struct MemcpyDirection : Check {
                                sideOf(Wrong->Writes ? *Wrong : *Other));
     // With both ends wrong, it may as well be the pointers that are swapped.
     bool MayBeSwapped = Other->isOnWrongSide() && Other->Wanted != Wrong->Wanted;
+    // Nobody asks CUDA to copy within the host's memory, so there a pointer is what is wrong.
+    if (sideOf(*Wrong) == "Host" && sideOf(*Other) == "Host") {
+      Made.note({}, "both pointers lead to host memory; was a device pointer meant?");
+      return;
+    }
     Made.note({}, "these pointers need {0}{1}", Kind,
               MayBeSwapped ? "; or swap them, as the destination comes first" : "");
+    // Whether the kind is wrong or a pointer is, only the author knows.
     if (Wrong->SideFrom->Written && Wrong->SideFrom->Written->Text.starts_with("cudaMemcpy"))
-      Made.fix(!MayBeSwapped && Call.isMadeHere(*Wrong), "use " + Kind, Wrong->SideFrom, Kind);
+      Made.fix(/*IsSafe=*/false, "use " + Kind, Wrong->SideFrom, Kind);
   }
 };
 

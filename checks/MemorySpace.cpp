@@ -26,10 +26,12 @@ void checkSymbol(const Use &Symbol, Reporter &Report) {
 
 void reportWrongSide(const Use &Used, Reporter &Report) {
   const Object &Memory = *Used.At.Target;
-  std::string Subject =
-      Used.Via
-          ? formatv("{0} holds a pointer to {1}, which", nameOf(*Used.Via), nameOf(Memory)).str()
-          : nameOf(Used);
+  std::string Subject = Used.Via ? formatv("{0} holds a pointer to {1}, which",
+                                           Used.Via->Name.empty() && Used.From ? nameOf(*Used.From)
+                                                                               : nameOf(*Used.Via),
+                                           nameOf(Memory))
+                                       .str()
+                                 : nameOf(Used);
   std::string Clash =
       Used.Role == Use::HostAccess
           ? formatv("the host {0} it", Used.Writes ? "writes" : "reads").str()

@@ -1,4 +1,5 @@
 // Memory or a handle given to the wrong release, or not at its base.
+#include "analysis/scan/FixSafety.h"
 #include "checks/Check.h"
 #include "checks/Wording.h"
 
@@ -31,11 +32,18 @@ void reportWrongRelease(const Operation &Call, const Use &Released, Reporter &Re
   if (Call.Arguments.size() != 1 || !Released.From->Written || Right.ends_with("Async"))
     return;
   // Only a call of the same library keeps its arguments and its status.
-  if (Call.Library
+  bool KeepsArguments =
+      Call.Library
           ? !Call.Library->Prefixes.empty() && Right.starts_with(Call.Library->Prefixes.front())
-          : Of.Family->IsMemory && isPlainFree(Call, *Released.From->Written))
-    Made.fix(Call.isMadeHere(Released), "use " + Right.str(), Place::calleeOf(*Call.At.At),
-             Right.str());
+          : Of.Family->IsMemory && isPlainFree(Call, *Released.From->Written);
+  if (!KeepsArguments)
+    return;
+  // On another path, or for another caller, the pointer may be one that this release suits.
+  const Routine &In = Report.function();
+  bool IsAlwaysThisMemory = Call.IsWholeStory && Call.isMadeHere(Released) && !In.Code.IsTemplate &&
+                            hasSingleSource(In, Call.At.At->Operands[1]);
+  Made.fix(IsAlwaysThisMemory, "use " + Right.str(), Place::calleeOf(*Call.At.At), Right.str())
+      .assuming(extentOf(In.Code));
 }
 
 struct MismatchedFree : Check {

@@ -12,16 +12,20 @@ struct MissingExternC : Check {
     if (!Call.Lookup || Call.Lookup->Kind != FailedLookup::Mangled)
       return;
     const ir::Function &Kernel = *Call.Lookup->Meant;
-    Report
-        .error(Call.Lookup->From,
-               "{0} has C++ linkage, so the module knows it as {1} and the lookup fails",
-               quoted(Call.Lookup->Name), quoted(Kernel.Symbol))
-        .note(Kernel.Where && !Kernel.Where.File->Path.empty() ? Place(Kernel.Where) : Place(),
-              "declare the kernel extern \"C\"")
-        .insert(true, "add extern \"C\"",
-                Kernel.isDefined() && Kernel.Linkage == ir::Function::External ? Kernel.Begin
-                                                                               : ir::Location(),
-                "extern \"C\" ");
+    Draft &Made =
+        Report
+            .error(Call.Lookup->From,
+                   "{0} has C++ linkage, so the module knows it as {1} and the lookup fails",
+                   quoted(Call.Lookup->Name), quoted(Kernel.Symbol))
+            .note(Kernel.Where && !Kernel.Where.File->Path.empty() ? Place(Kernel.Where) : Place(),
+                  "declare the kernel extern \"C\"")
+            .insert(true, "add extern \"C\"",
+                    Kernel.isDefined() && Kernel.Linkage == ir::Function::External ? Kernel.Begin
+                                                                                   : ir::Location(),
+                    "extern \"C\" ");
+    for (report::Fix &Offered : Made.Made.Fixes)
+      Offered.Assumes = {
+          {Place(Kernel.Where).span()}, Call.Lookup->Name.str(), Kernel.Symbol.str()};
   }
 };
 

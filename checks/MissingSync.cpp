@@ -20,14 +20,16 @@ struct MissingSync : Check {
             .about(Access.At.Target)
             .earlier(Queued->Queued, "the work is queued here")
             .note({}, "wait for its stream, or for an event after it, first")
-            .showsAt(Queued->Queued);
+            .showsAt(Queued->Queued)
+            .causedBy(Queued->Queued);
 
     if (const Work *Queued = Call.Mistimed; Queued && Queued->Target)
       Report
           .error({}, "nothing has waited for {0}, so {1} may fail as not ready",
                  nameOf(*Queued->Target), Report.callee())
           .earlier(Queued->Queued, "it is recorded here")
-          .note({}, "wait for the event first");
+          .note({}, "wait for the event first")
+          .causedBy(Queued->Queued);
     else if (Queued)
       Report
           .warning({},

@@ -32,6 +32,7 @@ struct ParamAlignment : Check {
                        "the argument for {0} is at offset {1}, but {2} reads it at offset {3}",
                        parameterName(Kernel, Packed.Parameter), toString(Packed.Got),
                        quoted(Kernel.Name), toString(Packed.Wanted));
+      Made.causedBy(Call.packedAt(Packed));
       if (Packed.IsOwnCall)
         Made.note(Call.At, "the kernel is launched here");
       else

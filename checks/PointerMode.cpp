@@ -18,8 +18,9 @@ struct PointerMode : Check {
                    kindOf(*Scalar.At.Target), nameOf(*Scalar.SideFrom),
                    nameOf(*Scalar.Wanted).upper())
             .about(Scalar.At.Target)
-            .earlier(Scalar.SideSet, "the mode is {0} from here on",
-                     nameOf(*Scalar.Wanted).upper());
+            .earlier(Scalar.SideSet, "the mode is {0} from here on", nameOf(*Scalar.Wanted).upper())
+            // HOST is the default, so whoever makes a device scalar is the one to change the mode.
+            .causedBy(Scalar.Wanted == Side::Host ? Scalar.At.Target->Origin : Scalar.SideSet);
   }
 };
 

@@ -1,5 +1,6 @@
 // A printf conversion that disagrees with its argument, or that a kernel's printf lacks.
 #include "analysis/program/Layout.h"
+#include "analysis/scan/FixSafety.h"
 #include "checks/Check.h"
 #include "checks/Wording.h"
 
@@ -58,8 +59,11 @@ std::string suitable(const ir::Conversion &Asked, const ir::Type &Given, bool Is
   if (Given.Kind == ir::Type::Float)
     return formatv("{0}{1}", Given.Size > sizeof(double) ? "L" : "",
                    Asked.Kind == ir::Conversion::Float ? Asked.Letter : 'f');
+  // A `char *` may lead to device memory, or to bytes with no end, so it is never taken for text.
   if (Given.Kind == ir::Type::Pointer && !Given.IsIntegerAddress)
-    return Given.Element && Given.Element->Canonical == "char" ? "s" : "p";
+    return "p";
+  if (Given.Canonical == "char" && Asked.Kind == ir::Conversion::String)
+    return "c";
   if (!Given.isScalar())
     return "";
   char Letter = StringRef("xXo").contains(Asked.Letter) ? Asked.Letter : Given.IsSigned ? 'd' : 'u';
@@ -70,15 +74,45 @@ std::string suitable(const ir::Conversion &Asked, const ir::Type &Given, bool Is
   return Modifier.str() + Letter;
 }
 
-void offer(Draft &Made, const FormatCall &Call, const ir::Conversion &Asked) {
-  std::string Ending = suitable(Asked, typeOf(Call.Arguments[Asked.Position]), Call.IsOnDevice);
-  if (Ending.empty() || Asked.IsStarWidth || Asked.IsStarPrecision)
+bool isWrong(const FormatCall &Call, const ir::Conversion &Asked) {
+  return Asked.Position >= Call.Arguments.size() ||
+         mismatch(Asked, *Call.Arguments[Asked.Position].Ty);
+}
+
+/// With too many or too few arguments, or two that would suit each other's conversions, it is
+/// their order that is wrong.
+bool mayBeMisplaced(const FormatCall &Call, const ir::Conversion &Asked) {
+  ArrayRef<ir::Conversion> All = Call.Format->Conversions;
+  const ir::Type &Given = *Call.Arguments[Asked.Position].Ty;
+  return All.size() != Call.Arguments.size() || any_of(All, [&](const ir::Conversion &Other) {
+           return Other.Kind != Asked.Kind && isWrong(Call, Other) && !mismatch(Other, Given);
+         });
+}
+
+/// Whether the new ending prints the same digits wherever the old one printed the right ones.
+bool changesOnlyWidth(const ir::Conversion &Asked, const ir::Type &Given) {
+  if (Given.Kind == ir::Type::Float)
+    return Asked.Kind == ir::Conversion::Float;
+  bool Truncates = Asked.Modifier.starts_with("h");
+  return Given.Kind == ir::Type::Integer && StringRef("diuxXo").contains(Asked.Letter) &&
+         !Truncates;
+}
+
+void offer(Draft &Made, const FormatCall &Call, const ir::Conversion &Asked, const Routine &In) {
+  const ir::Type &Given = typeOf(Call.Arguments[Asked.Position]);
+  std::string Ending = suitable(Asked, Given, Call.IsOnDevice);
+  if (Ending.empty() || Asked.IsStarWidth || Asked.IsStarPrecision || mayBeMisplaced(Call, Asked))
     return;
   StringRef Old = Call.Format->Text.substr(Asked.Offset, Asked.Length);
-  std::string New = Old.drop_back(Asked.Modifier.size() + 1).str() + Ending;
+  StringRef Start = Old.drop_back(Asked.Modifier.size() + 1);
+  bool IsSameKind = changesOnlyWidth(Asked, Given);
+  // A precision means another thing to each kind: `%.2d` prints 5 as 05.
+  std::string New = (IsSameKind ? Start : Start.split('.').first).str() + Ending;
   Made.note(Call.FormatWritten->Where, "use {0}", quoted(New));
-  Made.fix(true, "use " + New,
-           Place::inLiteral(*Call.FormatWritten, *Call.Format, Asked.Offset, Asked.Length), New);
+  // Another instance of a template prints another type.
+  Made.fix(IsSameKind && !In.Code.IsTemplate, "use " + New,
+           Place::inLiteral(*Call.FormatWritten, *Call.Format, Asked.Offset, Asked.Length), New)
+      .assuming(extentOf(In.Code));
 }
 
 struct PrintfFormat : Check {
@@ -101,7 +135,7 @@ struct PrintfFormat : Check {
       if (Call.IsOnDevice && isMissingOnDevice(Each))
         offer(
             Report.error(At, "printf in device code has no {0}, and prints it as it stands", Text),
-            Call, Each);
+            Call, Each, Report.function());
       else if (Call.IsOnDevice && Each.Position == MaxDeviceArguments)
         Report.error(At, "printf in device code drops the arguments after the {0}nd",
                      MaxDeviceArguments);
@@ -112,7 +146,7 @@ struct PrintfFormat : Check {
                                  ? quoted(Given.Written->Text)
                                  : "its argument",
                              quoted(typeOf(Given).Name)),
-              Call, Each);
+              Call, Each, Report.function());
     }
   }
 };

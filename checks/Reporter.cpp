@@ -1,5 +1,6 @@
 #include "checks/Reporter.h"
 
+#include "analysis/judge/VariableNames.h"
 #include "checks/Wording.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -55,7 +56,7 @@ Draft &Draft::add(Place At, std::string Message, bool IsEarlier) {
 }
 
 Draft &Draft::about(const Object *Of, StringRef Detail) {
-  Subject = Of;
+  Subject = Culprit = Of;
   if (!Of || (Of->Kind == Object::Foreign && !Of->Family) ||
       (Of->Kind == Object::Local && Of->Name.empty()))
     return *this;
@@ -84,6 +85,12 @@ Draft &Draft::insert(bool IsSafe, std::string Description, ir::Location At, std:
   return *this;
 }
 
+Draft &Draft::assuming(const ir::Range &Code) {
+  for (report::Fix &Offered : Made.Fixes)
+    Offered.Assumes.Code.push_back(Place(Code).span());
+  return *this;
+}
+
 Draft &Draft::wrap(bool IsSafe, const ir::Instruction &Call, StringRef Macro) {
   const ir::Range &Where = Call.Site->Where;
   ir::Location End{Where.Begin.File, Where.EndLine, Where.EndColumn};
@@ -92,7 +99,7 @@ Draft &Draft::wrap(bool IsSafe, const ir::Instruction &Call, StringRef Macro) {
         {"wrap the call in " + Macro.str(),
          {{Place(Where.Begin).span(), Macro.str() + "("}, {Place(End).span(), ")"}},
          IsSafe,
-         /*WrapsStatement=*/true});
+         Macro.str()});
   return *this;
 }
 
@@ -114,6 +121,16 @@ Draft &Draft::showsAt(Site Call) {
   return Call.inUserCode() && !Api.empty() ? showsAt(*Call.inUserCode().At, Api) : *this;
 }
 
+void Draft::afterCalls(report::Note Step) {
+  Made.Notes.insert(Made.Notes.begin() + static_cast<ptrdiff_t>(EarlierNotes + CallNotes),
+                    std::move(Step));
+}
+
+report::Note calledHere(const ir::Function &Callee, report::Span Call) {
+  return {std::move(Call),
+          quoted(Callee.Name) + (Callee.IsDestructor ? " runs here" : " is called here")};
+}
+
 Draft &Reporter::add(report::Severity Level, Place At, std::string Message) {
   Draft &Added = Drafts.emplace_back();
   Added.Around = About.Where;
@@ -126,17 +143,20 @@ Draft &Reporter::add(report::Severity Level, Place At, std::string Message) {
   if (Added.Made.Call)
     Added.Made.Call->Parameter = At.Parameter;
 
+  if (About.In)
+    Added.Made.Function = About.In->Code.Name;
+
+  Added.Route.push_back(About.Where.span());
   SmallVector<report::Note> Chain;
-  for (Site Inner = About.Reached.inUserCode(); Inner && Chain.size() < MaxChainNotes;) {
+  for (Site Inner = About.Reached.inUserCode(); Inner;) {
     Site Outer = Inner.In->Caller.inUserCode();
-    const ir::Function &Called = Inner.In->Running->Code;
     if (Outer)
-      Chain.push_back({Place(Outer).span(),
-                       Called.IsDestructor ? formatv("'{0}' runs here", Called.Name).str()
-                                           : formatv("'{0}' is called here", Called.Name).str()});
+      Chain.push_back(
+          calledHere(Inner.In->Running->Code, Added.Route.emplace_back(Place(Outer).span())));
     Inner = Outer;
   }
-  append_range(Added.Made.Notes, reverse(Chain));
+  Added.CallNotes = std::min(Chain.size(), MaxChainNotes);
+  append_range(Added.Made.Notes, reverse(ArrayRef(Chain).take_front(Added.CallNotes)));
   return Added;
 }
 
@@ -152,13 +172,7 @@ std::string Reporter::callee() const {
 }
 
 std::string Reporter::text(Term Size) const {
-  TermText Names;
-  if (!About.Seen)
-    return Names(Size);
-  for (const Argument &Each : About.Seen->Arguments)
-    if (Each.Written)
-      Names.name(Each.Given.Number, Each.Written->Text);
-  return Names(Size);
+  return (About.Seen && !Size.constant() ? namesAt(*About.Seen) : TermText())(Size);
 }
 
 std::string Reporter::valueOf(const Argument &Given) const {
@@ -176,6 +190,15 @@ std::string Reporter::amount(Term Bytes, const ir::Type *Element) const {
   Term Count = Element && Element->Size > 1
                    ? exactQuotient(Bytes, Bytes.pool().constant(Element->Size))
                    : Term();
+  const ir::Type *Measured =
+      About.Seen && !Count && !Bytes.constant() ? measuredType(*About.Seen, Bytes) : nullptr;
+  if (Term Factor = Measured && Measured->Size > 1
+                        ? exactQuotient(Bytes, Bytes.pool().constant(Measured->Size))
+                        : Term()) {
+    std::string Text = text(Factor);
+    return formatv(StringRef(Text).contains(' ') ? "({0}) * {1} bytes" : "{0} * {1} bytes", Text,
+                   sizeofText(*Measured, languageOf(function())));
+  }
   if (!Count)
     return text(Bytes) + (Bytes.is(1) ? " byte" : " bytes");
   bool IsWord = Element->Name == "float" || Element->Name == "double" || Element->Name == "int";

@@ -56,6 +56,8 @@ public:
   Draft &oneFor(std::string Key, std::string AsNote);
   Draft &fix(bool IsSafe, std::string Description, Place Replaced, std::string Replacement);
   Draft &insert(bool IsSafe, std::string Description, ir::Location At, std::string Inserted);
+  /// Its fixes are safe only if this code is the same in every configuration.
+  Draft &assuming(const ir::Range &Code);
   /// Puts a macro around a call that is a statement of its own.
   Draft &wrap(bool IsSafe, const ir::Instruction &Call, llvm::StringRef Macro);
   /// The CUDA call where the fault shows, if it is not the event's own.
@@ -67,15 +69,41 @@ public:
     return *this;
   }
 
+  /// The fault is the own doing of the function that runs both this step and the event, so the
+  /// finding never moves out to that function's callers.
+  Draft &causedBy(Site Step) {
+    Cause = Step.In;
+    return *this;
+  }
   /// It is dropped if an error has a note on its line, as that tells the same fault better.
   Draft &unlessExplained() {
     Yields = true;
     return *this;
   }
 
+  /// Adds a note between the calls that lead to the finding and the explanations.
+  void afterCalls(report::Note Step);
+
+  /// A call that the finding may move out to; see Callers.h.
+  struct Caller {
+    const Routine *Callee;
+    report::Span Call;
+    /// The function that makes the call.
+    llvm::StringRef Function;
+    /// The callee's parameters, each with the text of its argument.
+    llvm::SmallVector<std::pair<llvm::StringRef, llvm::StringRef>, 2> Names;
+  };
+
   report::Finding Made;
   bool Yields = false;
+  /// Tells a run's findings with one cause apart from the rest.
   const void *Subject = nullptr;
+  /// The object that it is about, and see `causedBy`. Both live only as long as the run.
+  const Object *Culprit = nullptr;
+  const Activation *Cause = nullptr;
+  /// The event, then each call that leads to it, innermost first.
+  std::vector<report::Span> Route;
+  std::vector<Caller> Callers;
 
 private:
   friend class Reporter;
@@ -83,7 +111,11 @@ private:
 
   Place Around;
   size_t EarlierNotes = 0;
+  size_t CallNotes = 0;
 };
+
+/// The note for one call of the chain that leads to a finding.
+report::Note calledHere(const ir::Function &Callee, report::Span Call);
 
 /// One for each check and event.
 class Reporter {
@@ -124,7 +156,7 @@ public:
   std::string text(Term Size) const;
   /// "'lda' is 8", or "'lda' is 'k'" where the value is not constant.
   std::string valueOf(const Argument &Given) const;
-  /// "n*n floats", or "12 bytes" if it is no whole number of elements.
+  /// "n*n floats", or else "12 bytes" or "n * sizeof(float) bytes".
   std::string amount(Term Bytes, const ir::Type *Element) const;
   /// Text for the value that is valid at the call: a number, or what another argument says.
   std::optional<std::string> spelling(Term Size) const;

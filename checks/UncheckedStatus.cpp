@@ -32,6 +32,8 @@ struct UncheckedStatus : Check {
       Made.note({}, "it throws only after 'setExceptionsEnabled(true)' on its own JCuda class");
     else if (!Status.Wrapper.empty())
       Made.wrap(Status.IsWrapperSafe, *Status.Call, Status.Wrapper);
+    for (const ir::Range &Code : Status.WrapperPremises)
+      Made.assuming(Code);
   }
 
   void onOperation(const Operation &Call, Reporter &Report) const override {

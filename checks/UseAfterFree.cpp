@@ -23,7 +23,7 @@ struct UseAfterFree : Check {
       Draft &Made = Used.Role == Use::Release
                         ? Report.error(Used, "{0} is released a second time", nameOf(Used))
                         : Report.error(Used, "{0} is used after its release", nameOf(Used));
-      Made.about(Used.At.Target);
+      Made.about(Used.At.Target).causedBy(Used.Released);
       if (const ir::Function &In = Used.Released.In->Running->Code; In.IsDestructor)
         Made.earlier(Used.Released.In->Caller, "'{0}' runs here", In.Name);
       Made.earlier(Used.Released, "it is released here, by {0}", calleeAt(Used.Released));

@@ -1,6 +1,7 @@
 #include "checks/Wording.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -8,21 +9,35 @@ namespace cudalint::checks {
 
 using namespace analysis;
 
-/// Longer text says less than a description does.
 constexpr size_t MaxQuotedText = 48;
 
 std::string quoted(StringRef Text) { return ("'" + Text + "'").str(); }
 
+bool isQuotable(StringRef Text) { return !Text.empty() && Text.size() <= MaxQuotedText; }
+
 std::string nameOf(const Object &Of) {
   if (!Of.Name.empty())
     return quoted(Of.Name);
-  return Of.isHandle()               ? "the " + Of.Family->Title
-         : Of.Kind == Object::String ? "the string"
-                                     : "the memory";
+  if (Of.isHandle())
+    return "the " + Of.Family->Title;
+  if (Of.Kind == Object::String)
+    return "the string";
+  // An object with no name is known by the call or the variable that the user made it with.
+  Site Maker = Of.Origin.inUserCode();
+  if (!Maker || !Maker.At->Site)
+    return Of.Kind == Object::Local ? "the temporary" : "the buffer";
+  const Routine *Callee = Maker.In->Running->callee(*Maker.At);
+  if (Callee && Callee->Code.IsConstructor && Maker.At->Operands[1].Kind == ir::Operand::Local)
+    if (StringRef Owner = Maker.In->Running->Code.Locals[Maker.At->Operands[1].Index].Name;
+        !Owner.empty())
+      return "the buffer of " + quoted(Owner);
+  StringRef Written = Maker.At->Site->Callee;
+  return Written.empty() || Written.starts_with("builtin::") ? "the new buffer"
+                                                             : "the buffer from " + quoted(Written);
 }
 
 std::string nameOf(const Argument &Given) {
-  if (Given.Written && !Given.Written->Text.empty() && Given.Written->Text.size() <= MaxQuotedText)
+  if (Given.Written && isQuotable(Given.Written->Text))
     return quoted(Given.Written->Text);
   return Given.Name.empty() || !Given.Written ? "the argument" : quoted(Given.Name);
 }
@@ -73,6 +88,21 @@ std::string parameterName(const ir::Function &Kernel, unsigned Index) {
 std::string signatureOf(const ir::Function &Kernel) {
   auto Types = map_range(Kernel.Params, [](const ir::Parameter &Each) { return Each.Ty->Name; });
   return (Kernel.Name + "(" + join(Types, ", ") + ")").str();
+}
+
+std::string sizeofText(const ir::Type &Measured, Language In) {
+  if (In == Language::Python)
+    return utostr(Measured.Size);
+  return In == Language::Java ? "Sizeof." + Measured.Name.upper()
+                              : ("sizeof(" + Measured.Name + ")").str();
+}
+
+std::string lineOf(Site Where, Site From) {
+  const ir::Location &At = Where.At->Where;
+  std::string Line = "line " + utostr(At.Line);
+  return At.File->Path == From.At->Where.File->Path
+             ? Line
+             : Line + " of " + sys::path::filename(At.File->Path).str();
 }
 
 std::string withArticle(StringRef Noun) {

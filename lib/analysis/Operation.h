@@ -193,6 +193,20 @@ struct Operation {
   bool isInForkedChild() const {
     return Before.Forked && path().range(Before.ForkResult) == Interval::point(0);
   }
+  /// The step that laid a launch's arguments out wrongly. Empty if a caller did, by handing over
+  /// the whole list or by choosing a template's types.
+  Site packedAt(const Disagreement &Found) const {
+    if (At.In->Running->Code.IsTemplate)
+      return {};
+    if (Found.Placed)
+      return Found.Placed;
+    const Argument *List = Launched->List;
+    bool IsHandedOver =
+        List && List->Written &&
+        At.In->Running->flow().parameterOf(At.At->Operands[List->Position + 1]) != ir::None;
+    return IsHandedOver ? Site() : At;
+  }
+
   /// Whether the memory was made in this very function, so that other callers give the same kind.
   bool isMadeHere(const Use &Used) const {
     return Used.At.Target->Origin.inUserCode().In == At.In ||
@@ -202,6 +216,18 @@ struct Operation {
 private:
   bool needs(bool api::Entry::*Exemption) const {
     return Entry && Entry->Owner->NeedsContext && !(Entry->*Exemption);
+  }
+};
+
+/// A resource whose last reference is lost.
+struct LostResource {
+  const Object &Lost;
+  Site Dropped;
+
+  /// Whether another path releases it or hands it on. That is known once the run is over.
+  bool isKeptOnOtherPath() const {
+    Site Written = Dropped.inUserCode();
+    return Lost.SomeRelease || (Written && llvm::is_contained(Lost.Outlived, Written.In));
   }
 };
 

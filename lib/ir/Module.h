@@ -69,6 +69,8 @@ struct Function {
   bool IsVariadic = false;
   bool IsConstructor = false;
   bool IsDestructor = false;
+  /// An exception that leaves it ends the process.
+  bool IsNoexcept = false;
   /// The compiler found errors in it, so statements may be missing.
   bool HasErrors = false;
   /// A CUDA function that the toolkit in use no longer declares, and the front end stood in for.

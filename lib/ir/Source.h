@@ -44,6 +44,8 @@ struct MacroUse {
   int32_t Argument = -1;
   /// Whether this is the C library's `assert`, whose argument goes when NDEBUG is defined.
   bool IsAssert = false;
+  /// Whether the use is `MACRO(call)`, with nothing else between the parentheses.
+  bool IsSoleArgument = false;
 };
 
 /// A call of a CUDA library in a macro argument that the macro discarded.

@@ -14,7 +14,7 @@ namespace cudalint::ir {
 namespace {
 
 /// Its last character counts the changes to the lists of fields below.
-constexpr StringLiteral Magic = "cuda-lint IR 1";
+constexpr StringLiteral Magic = "cuda-lint IR 2";
 constexpr size_t ChecksumSize = sizeof(uint64_t);
 
 template <class T, class Wanted>
@@ -30,7 +30,7 @@ void fields(auto &Visit, Is<SourceFile> auto &X) { Visit(X.Path); }
 void fields(auto &Visit, Is<Location> auto &X) { Visit(X.File, X.Line, X.Column); }
 void fields(auto &Visit, Is<Range> auto &X) { Visit(X.Begin, X.EndLine, X.EndColumn); }
 void fields(auto &Visit, Is<MacroUse> auto &X) {
-  Visit(X.Name, X.Where, X.Definition, X.Argument, X.IsAssert);
+  Visit(X.Name, X.Where, X.Definition, X.Argument, X.IsAssert, X.IsSoleArgument);
 }
 void fields(auto &Visit, Is<DiscardedCall> auto &X) { Visit(X.Callee, X.Where, X.Macro); }
 void fields(auto &Visit, Is<FileCoverage> auto &X) {
@@ -57,8 +57,8 @@ void fields(auto &Visit, Is<Local> auto &X) { Visit(X.Name, X.Ty, X.Where); }
 void fields(auto &Visit, Is<Parameter> auto &X) { Visit(X.Name, X.Ty, X.Role); }
 void fields(auto &Visit, Is<Function> auto &X) {
   Visit(X.Symbol, X.Name, X.Origin, X.Target, X.Linkage, X.HasCLinkage, X.IsTemplate, X.IsVariadic,
-        X.IsConstructor, X.IsDestructor, X.HasErrors, X.IsRemoved, X.Where, X.Begin, X.Params,
-        X.Returns, X.FormatParam, X.MaxThreads, X.Locals, X.Blocks, X.RegisterCount);
+        X.IsConstructor, X.IsDestructor, X.IsNoexcept, X.HasErrors, X.IsRemoved, X.Where, X.Begin,
+        X.Params, X.Returns, X.FormatParam, X.MaxThreads, X.Locals, X.Blocks, X.RegisterCount);
 }
 void fields(auto &Visit, Is<Global::Datum> auto &X) { Visit(X.Offset, X.Value); }
 void fields(auto &Visit, Is<Global> auto &X) {

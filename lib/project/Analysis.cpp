@@ -21,7 +21,8 @@ static void fields(auto &Visit, report::Note &Note) { Visit(Note.Where, Note.Mes
 static void fields(auto &Visit, report::Edit &Edit) { Visit(Edit.Where, Edit.Replacement); }
 
 static void fields(auto &Visit, report::Fix &Fix) {
-  Visit(Fix.Description, Fix.Edits, Fix.IsSafe, Fix.WrapsStatement);
+  Visit(Fix.Description, Fix.Edits, Fix.IsSafe, Fix.Wrapper, Fix.Assumes.Code, Fix.Assumes.Function,
+        Fix.Assumes.Symbol);
 }
 
 static void fields(auto &Visit, report::FaultyCall &Call) {
@@ -30,7 +31,7 @@ static void fields(auto &Visit, report::FaultyCall &Call) {
 
 static void fields(auto &Visit, report::Finding &Found) {
   Visit(Found.Where, Found.Check, Found.Level, Found.Message, Found.Notes, Found.Fixes, Found.Call,
-        Found.Group, Found.AsRepeat);
+        Found.Group, Found.AsRepeat, Found.Function, Found.Through);
 }
 
 static void fields(auto &Visit, checks::Shortfall &Cut) { Visit(Cut.File, Cut.Reason); }

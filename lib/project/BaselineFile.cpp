@@ -27,9 +27,6 @@ Expected<report::Baseline> loadBaseline(StringRef Path, StringRef Working) {
           Text ? report::parseBaseline(*Text, sys::path::parent_path(Real)).moveInto(Known)
                : Text.takeError())
     return about(Path, Working, std::move(Failure));
-  for (report::KnownFinding &Entry : Known)
-    if (!sys::fs::exists(Entry.File))
-      Entry.File.clear();
   return Known;
 }
 

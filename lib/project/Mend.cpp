@@ -1,10 +1,13 @@
 #include "project/Mend.h"
 
+#include "project/Dependents.h"
 #include "project/MacroTrials.h"
 #include "project/Paths.h"
+#include "project/Project.h"
 #include "project/Rewrite.h"
 #include "project/SideRun.h"
 #include "project/SourceTexts.h"
+#include "project/Survey.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -20,8 +23,10 @@ namespace {
 constexpr unsigned MaxRounds = 32;
 
 /// No fix adds or removes a line, so this names the same fault from one round to the next.
-auto lineOf(const Finding &Found) {
-  return std::tuple(Found.Where.File, Found.Where.Line, Found.Check);
+using Fault = std::tuple<std::string, uint32_t, std::string, report::Severity>;
+
+Fault lineOf(const Finding &Found) {
+  return {Found.Where.File, Found.Where.Line, Found.Check, Found.Level};
 }
 
 /// The tree with some fixes applied, and what linting it gives.
@@ -30,15 +35,38 @@ struct Version {
   Outcome Linted;
   size_t CompilerErrors = 0;
 
-  size_t countLike(const Finding &Found) const {
-    return count_if(Linted.Report.Findings, [&](const Finding &Other) {
-      return Other.Where.Line == Found.Where.Line && lineOf(Other) == lineOf(Found);
-    });
+  /// How many findings there are of each check on each line.
+  std::map<Fault, size_t> Counts;
+
+  size_t countOf(const Fault &Wanted) const {
+    auto Found = Counts.find(Wanted);
+    return Found == Counts.end() ? 0 : Found->second;
+  }
+
+  bool isNoWorseThan(const Version &Before) const {
+    auto Unfinished = [](const Version &Of) {
+      const report::Report &Result = Of.Linted.Report;
+      return Result.count(report::FileStatus::Failed) + Result.count(report::FileStatus::Partial);
+    };
+    return CompilerErrors <= Before.CompilerErrors && Unfinished(*this) <= Unfinished(Before) &&
+           all_of(Counts,
+                  [&](const auto &Entry) { return Entry.second <= Before.countOf(Entry.first); });
   }
 };
 
+Expected<Version> lintWith(Linter Lint, Request Asked, Overlays Texts, SideRun Errors) {
+  Asked.Unsaved = Texts;
+  Expected<Outcome> Linted = Lint(Asked, Errors);
+  if (!Linted)
+    return Linted.takeError();
+  Version Result{std::move(Texts), std::move(*Linted), Errors.CompilerErrors};
+  for (const Finding &Found : Result.Linted.Report.Findings)
+    ++Result.Counts[lineOf(Found)];
+  return Result;
+}
+
 struct Candidate {
-  const Finding *Fault;
+  const Finding *Found;
   const report::Fix *Offered;
 };
 
@@ -72,12 +100,8 @@ public:
 
 private:
   Expected<Version> lint(Overlays Texts) {
-    Asked.Unsaved = Texts;
     SideRun Errors(Watcher, /*TellsAll=*/Texts.empty());
-    Expected<Outcome> Linted = Lint(Asked, Errors);
-    if (!Linted)
-      return Linted.takeError();
-    return Version{std::move(Texts), std::move(*Linted), Errors.CompilerErrors};
+    return lintWith(Lint, Asked, std::move(Texts), Errors);
   }
 
   /// A fix for each finding that has one, as far as they do not touch each other.
@@ -114,30 +138,40 @@ private:
     return Texts;
   }
 
-  /// A fix may edit a file that was not asked for, as a kernel's is when only its user is linted.
-  bool breaksOtherFiles(const Version &Tried) {
-    Request Others = Asked;
-    Others.Paths.clear();
+  /// A header or a wrapper serves files that were not asked for, as when a hook names one file.
+  Expected<bool> sparesOtherFiles(const Version &Tried) {
+    if (!Surveyed) {
+      if (Error Failure = Project::open(Asked, Quiet, Store).moveInto(Surveyed))
+        return Failure;
+      surveyTree(*Surveyed);
+    }
+    std::vector<const File *> Changed;
     for (StringRef Path : Tried.Texts.keys())
-      if (!is_contained(
-              map_range(Tried.Linted.Report.Files, std::mem_fn(&report::FileReport::File)), Path))
-        Others.Paths.push_back(Path.str());
-    auto ErrorsWith = [&](const Overlays &Texts) {
-      Others.Unsaved = Texts;
-      SideRun Errors(Watcher);
-      return errorToBool(project::run(Others, Errors).takeError()) + Errors.CompilerErrors;
-    };
-    return !Others.Paths.empty() && ErrorsWith(Tried.Texts) > ErrorsWith(Current.Texts);
+      if (const File *Edited = Surveyed->Files.find(Path))
+        Changed.push_back(Edited);
+    Request Others = Asked;
+    Others.UsesBaseline = false;
+    Others.Paths.clear();
+    for (const File *Next : dependentsOf(Changed, Surveyed->Files))
+      if (!Next->IsRequested)
+        Others.Paths.push_back(Next->Path);
+    if (Others.Paths.empty())
+      return true;
+    Expected<Version> Before = lintWith(project::run, Others, Current.Texts, SideRun(Watcher));
+    Expected<Version> After =
+        Before ? lintWith(project::run, Others, Tried.Texts, SideRun(Watcher)) : Before.takeError();
+    if (!After)
+      return After.takeError();
+    return After->isNoWorseThan(*Before);
   }
 
-  bool isBetter(const Version &Tried, ArrayRef<Candidate> Fixes) const {
-    auto Failed = [](const Version &Of) {
-      return Of.Linted.Report.count(report::FileStatus::Failed);
+  Expected<bool> isBetter(const Version &Tried, ArrayRef<Candidate> Fixes) {
+    auto IsMended = [&](const Candidate &Next) {
+      return Tried.countOf(lineOf(*Next.Found)) < Current.countOf(lineOf(*Next.Found));
     };
-    return Tried.CompilerErrors <= Current.CompilerErrors && Failed(Tried) <= Failed(Current) &&
-           all_of(Fixes, [&](const Candidate &Next) {
-             return Tried.countLike(*Next.Fault) < Current.countLike(*Next.Fault);
-           });
+    if (!all_of(Fixes, IsMended) || !Tried.isNoWorseThan(Current))
+      return false;
+    return sparesOtherFiles(Tried);
   }
 
   /// Tries the whole batch, and where that fails each half on top of what has been kept.
@@ -150,16 +184,17 @@ private:
       append_range(Fixes, Part);
       Expected<Overlays> Texts = textsWith(Fixes);
       Expected<Version> Tried = Texts ? lint(std::move(*Texts)) : Texts.takeError();
-      if (!Tried)
-        return Tried.takeError();
-      if (isBetter(*Tried, Fixes) && !breaksOtherFiles(*Tried)) {
+      Expected<bool> IsBetter = Tried ? isBetter(*Tried, Fixes) : Tried.takeError();
+      if (!IsBetter)
+        return IsBetter.takeError();
+      if (*IsBetter) {
         Kept = std::move(Fixes);
         Best = std::move(*Tried);
       } else if (Part.size() > 1) {
         Pending.append({Part.drop_front(Part.size() / 2), Part.take_front(Part.size() / 2)});
       } else {
-        GivenUp.insert(lineOf(*Part.front().Fault));
-        Result.Refused.push_back(*Part.front().Fault);
+        GivenUp.insert(lineOf(*Part.front().Found));
+        Result.Refused.push_back(*Part.front().Found);
       }
     }
     Result.Fixes += Kept.size();
@@ -172,9 +207,12 @@ private:
   bool TakesUnsafeFixes;
   Linter Lint;
   Observer &Watcher;
+  SideRun Quiet{Watcher};
+  Cache Store{Asked.CacheFolder, uint64_t{Asked.CacheMegabytes} << 20};
+  std::unique_ptr<Project> Surveyed;
   Version Current;
   StringMap<std::string> Originals;
-  std::set<decltype(lineOf({}))> GivenUp;
+  std::set<Fault> GivenUp;
   Mended Result;
 };
 

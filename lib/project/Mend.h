@@ -27,7 +27,7 @@ struct Mended {
 using Linter = llvm::function_ref<llvm::Expected<Outcome>(const Request &, Observer &)>;
 
 /// Applies fixes, and those that they bring to light, until none is left. A fix is kept only if its
-/// finding goes and the compiler finds no more errors than before.
+/// finding goes, and no file that it can affect gets a new finding or compiler error.
 llvm::Expected<Mended> mend(Request Asked, bool TakesUnsafeFixes, Linter Lint, Observer &Watcher);
 
 } // namespace cudalint::project

@@ -24,6 +24,8 @@ struct Request {
   /// Files and folders.
   std::vector<std::string> Paths;
   Overlays Unsaved;
+  /// For some of those, another path by which an include may name it.
+  llvm::StringMap<std::string> Aliases;
 
   /// The settings to use; empty for each file's nearest .cuda-lint.yaml. The next five add to them.
   std::string SettingsFile;

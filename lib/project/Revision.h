@@ -1,22 +1,32 @@
 // What the files were at an earlier commit.
 #pragma once
 
-#include "project/Encoding.h"
+#include "project/Run.h"
 
 namespace cudalint::project {
 
-/// All paths are absolute.
 struct Revision {
-  /// The repository's top folder.
+  /// The repository's top folder; absolute.
   std::string Root;
-  /// Laid over the working tree, these turn it back. A file that did not exist is empty.
-  Overlays Texts;
-  /// The new path of each file that has been renamed since.
-  llvm::StringMap<std::string> Renamed;
+  std::string Commit;
 };
 
 /// Asks git about the repository around `Folder`, for the commit where HEAD's history left `Ref`.
-/// It changes nothing there.
-llvm::Expected<Revision> readRevision(llvm::StringRef Folder, llvm::StringRef Ref);
+llvm::Expected<Revision> findRevision(llvm::StringRef Folder, llvm::StringRef Ref);
+
+/// The past, laid over the working tree. A file that has moved stands at today's path, so that
+/// today's flags and settings apply to it.
+struct PastFiles {
+  /// A file that did not exist is empty.
+  Overlays Texts;
+  /// For a file that has moved, the path by which the past includes it.
+  llvm::StringMap<std::string> FormerPaths;
+  /// The files that the working tree has no longer.
+  std::vector<std::string> Deleted;
+};
+
+/// Turns back the files that a run of the present has read. It changes nothing in a repository.
+llvm::Expected<PastFiles> readPast(llvm::ArrayRef<Revision> Revisions,
+                                   llvm::ArrayRef<ReadFile> Present);
 
 } // namespace cudalint::project

@@ -1,5 +1,6 @@
 #include "project/Run.h"
 
+#include "project/BaselineFile.h"
 #include "project/Sift.h"
 #include "project/Status.h"
 #include "project/Survey.h"
@@ -60,6 +61,18 @@ void warnOfSettings(const Units &Parsed, const SettingsMap &Scopes, Observer &Wa
     Watcher.warn("a settings file is left out: " + Mistake);
 }
 
+std::vector<ReadFile> filesRead(const Tree &Files, const Units &Parsed) {
+  std::vector<ReadFile> Read;
+  for (const File &Next : Files.files())
+    Read.push_back({Next.Path, Next.IsRequested, Next.IsIgnored});
+  // The scan does not see an include whose name comes from a macro.
+  for (const Unit &Reader : make_second_range(Parsed))
+    for (const Coverage &Included : Reader.Summary.Covered)
+      if (!Files.find(Included.Path))
+        Read.push_back({Included.Path, /*IsRequested=*/false, /*IsIgnored=*/true});
+  return Read;
+}
+
 } // namespace
 
 class Runner::OpenProject {
@@ -108,16 +121,18 @@ public:
     Expected<Analysed> Found = analyse(*Whole, Cookbook, Kept, *Pool, *Parsed);
     if (!Found)
       return Found.takeError();
-    report::Report Result = makeReport(*Whole, *Parsed, std::move(*Found));
-    for (const report::Finding &Next : Result.Findings)
+    Outcome Result{makeReport(*Whole, *Parsed, std::move(*Found))};
+    for (const report::Finding &Next : Result.Report.Findings)
       if (Error Failure = readBaseline(Whole->Scopes.of(Next.Where.File)))
         return Failure;
-    size_t OldFindings = sift(Result, *Whole, Known);
+    sift(Result, *Whole, Known);
+    Result.Files = filesRead(Whole->Files, *Parsed);
     Clock.endStage("analysing", Whole->Stats);
 
     Whole->Stats.FilesInTree = range_size(Whole->Files.files());
     Whole->Stats.PeakWorkerBytes = Pool->peakMemory();
-    return Outcome{std::move(Result), std::move(Whole->Stats), OldFindings};
+    Result.Stats = std::move(Whole->Stats);
+    return Result;
   }
 
   /// A cache that does not last has a temporary folder, which must go with each run.

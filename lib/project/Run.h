@@ -3,15 +3,32 @@
 
 #include "project/Request.h"
 #include "project/Stats.h"
+#include "report/Baseline.h"
 #include "report/Report.h"
 
+#include <map>
+
 namespace cudalint::project {
+
+/// By the path of the baseline's file.
+using Baselines = std::map<std::string, report::Baseline>;
+
+/// A file of the user's that a run scanned or parsed.
+struct ReadFile {
+  std::string Path;
+  /// As in `File`.
+  bool IsRequested = false;
+  bool IsIgnored = false;
+};
 
 struct Outcome {
   report::Report Report;
   RunStats Stats;
   /// How many findings were left out as old: the baseline, or an earlier revision, has them.
   size_t OldFindings = 0;
+  /// The baselines that applied, without their stale entries.
+  Baselines PrunedBaselines;
+  std::vector<ReadFile> Files;
 };
 
 /// Fails if the job cannot be begun, or is cancelled. A file that fails is in the report.

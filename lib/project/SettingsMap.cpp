@@ -33,6 +33,9 @@ const SettingsMap::Scope &SettingsMap::load(StringRef Path, const Scope *Outer) 
   Added.IsExcluded = Outer && excludes(*Outer, Path);
   if (Error Failure = loadSettings(Path, Asked).moveInto(Added.Contents))
     Added.Mistake = toString(std::move(Failure));
+  // A baseline lists files by path, so the outer one knows this folder's old findings too.
+  if (Outer && Added.Contents.Baseline.empty())
+    Added.Contents.Baseline = Outer->Contents.Baseline;
   return Added;
 }
 

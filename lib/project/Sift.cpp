@@ -1,9 +1,14 @@
 #include "project/Sift.h"
 
+#include "project/Paths.h"
 #include "project/SourceTexts.h"
-#include "report/Fixes.h"
+#include "project/VetFixes.h"
+#include "report/Matching.h"
 #include "report/Repeats.h"
 #include "report/Suppression.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -31,38 +36,63 @@ static report::IdleChecks idleChecks(const Settings &Chosen) {
   return Idle;
 }
 
-static size_t removeKnown(std::vector<report::Finding> &Findings, const SettingsMap &Scopes,
-                          const Baselines &Known, report::Sources &Text) {
-  std::map<StringRef, std::vector<report::Finding>> ByBaseline;
+/// Notes which of a baseline's entries this run would have found again.
+static report::Baseline withScope(report::Baseline Known, StringRef BaselinePath,
+                                  const report::Report &Result, const Project &Whole) {
+  StringSet<> Failed;
+  for (const report::FileReport &Entry : Result.Files)
+    if (Entry.Status == report::FileStatus::Failed)
+      Failed.insert(Entry.File);
+  std::vector<std::string> Requested;
+  for (const std::string &Path : Whole.Asked.Paths)
+    Requested.push_back(realPath(absolutePath(Path, Whole.Asked.Folder)));
+
+  for (report::KnownFinding &Entry : Known) {
+    const File *Listed = Whole.Files.find(Entry.File);
+    const Settings &Chosen = Whole.Scopes.of(Entry.File);
+    Entry.IsFileGone = !Listed && !sys::fs::exists(Entry.File);
+    bool IsLinted =
+        Entry.IsFileGone
+            ? any_of(Requested, [&](StringRef Path) { return isWithin(Entry.File, Path); })
+            : Listed && Listed->isLinted() && !Failed.contains(Entry.File);
+    bool IsChecked = Entry.Check == report::SuppressionRule
+                         ? Chosen.ReportsUnusedNolint
+                         : is_contained(Chosen.Lint.Checks, Entry.Check);
+    Entry.WasLookedFor = IsLinted && IsChecked && Chosen.Baseline == BaselinePath;
+  }
+  return Known;
+}
+
+static void applyBaselines(Outcome &Linted, const Project &Whole, const Baselines &Known,
+                           report::Sources &Text) {
+  std::vector<report::Finding> &Findings = Linted.Report.Findings;
+  StringMap<std::vector<report::Finding>> ByBaseline;
   for (report::Finding &Found : std::exchange(Findings, {}))
-    ByBaseline[Scopes.of(Found.Where.File).Baseline].push_back(std::move(Found));
-  size_t Old = 0;
+    ByBaseline[Whole.Scopes.of(Found.Where.File).Baseline].push_back(std::move(Found));
   std::multimap<std::string, report::Finding> ByFile;
-  for (auto &[Path, Own] : ByBaseline) {
-    Old += report::removeKnown(Own, Known.at(Path.str()), Text);
+  for (const auto &[Path, Entries] : Known) {
+    std::vector<report::Finding> &Own = ByBaseline[Path];
+    report::BaselineUse Use =
+        report::removeKnown(Own, withScope(Entries, Path, Linted.Report, Whole), Text);
+    Linted.OldFindings += Use.OldFindings;
+    Linted.Report.StaleBaselineEntries += Use.StaleEntries;
+    if (!Path.empty())
+      Linted.PrunedBaselines[Path] = std::move(Use.Pruned);
     for (const report::Finding &Found : Own)
       ByFile.emplace(Found.Where.File, Found);
   }
   append_range(Findings, make_second_range(ByFile));
-  return Old;
 }
 
-size_t sift(report::Report &Result, const Project &Whole, const Baselines &Known) {
+void sift(Outcome &Linted, const Project &Whole, const Baselines &Known) {
+  report::Report &Result = Linted.Report;
   report::Sources Text = sourceTexts(Whole.Asked.Unsaved);
   report::suppress(Result.Findings, Text, auditedFiles(Result, Whole),
                    [&](StringRef Path) { return idleChecks(Whole.Scopes.of(Path)); });
-  size_t Old = removeKnown(Result.Findings, Whole.Scopes, Known, Text);
-
-  auto IsOffLimits = [&](const report::Edit &Next) {
-    return !Whole.Files.find(Next.Where.File) || Whole.Scopes.excludes(Next.Where.File);
-  };
-  for (report::Finding &Found : Result.Findings)
-    for (report::Fix &Offered : std::exchange(Found.Fixes, {}))
-      if (none_of(Offered.Edits, IsOffLimits) && report::fitToText(Offered, Text))
-        Found.Fixes.push_back(std::move(Offered));
+  applyBaselines(Linted, Whole, Known, Text);
+  vetFixes(Result.Findings, Whole, Text);
   if (Whole.Asked.FoldsRepeats)
     report::foldRepeats(Result.Findings);
-  return Old;
 }
 
 } // namespace cudalint::project

@@ -1,52 +1,81 @@
 #include "project/Since.h"
 
+#include "project/Paths.h"
 #include "project/SideRun.h"
 #include "project/SourceTexts.h"
 #include "project/Tree.h"
-#include "report/Baseline.h"
+#include "report/Matching.h"
 #include "report/Repeats.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+
+#include <set>
 
 using namespace llvm;
 
 namespace cudalint::project {
-namespace {
 
-Expected<report::Baseline> findingsOf(const Revision &Past, Request Asked, Observer &Watcher) {
-  for (const auto &[Path, Text] : Past.Texts) {
-    Asked.Unsaved[Path] = Text;
-    // No walk comes upon a file that has been deleted or renamed since.
-    if (!sys::fs::exists(Path) && !is_contained({FileKind::Other, FileKind::Ptx}, kindOf(Path)))
-      Asked.Paths.push_back(Path.str());
-  }
+static Expected<report::Baseline> findingsOf(PastFiles Past, Request Asked, Observer &Watcher) {
+  // Text that is unsaved now, and that the revision does not differ in, was as it is on disk.
+  Asked.Unsaved = std::move(Past.Texts);
+  Asked.Aliases = Past.FormerPaths;
+  // No walk comes upon a deleted file, and its code may have moved to one that is linted.
+  for (const std::string &Path : Past.Deleted)
+    if (!is_contained({FileKind::Other, FileKind::Ptx}, kindOf(Path)))
+      Asked.Paths.push_back(Path);
   SideRun Quiet(Watcher);
   Expected<Outcome> Then = run(Asked, Quiet);
   if (!Then)
     return Then.takeError();
+
   report::Sources Text = sourceTexts(Asked.Unsaved);
   report::Baseline Known = report::makeBaseline(Then->Report.Findings, Text);
-  for (report::KnownFinding &Entry : Known)
-    if (!sys::fs::exists(Entry.File))
-      Entry.File = Past.Renamed.lookup(Entry.File);
+  StringSet<> Deleted(from_range, Past.Deleted);
+  for (report::KnownFinding &Entry : Known) {
+    Entry.WasLookedFor = true;
+    Entry.IsFileGone = Deleted.contains(Entry.File);
+    if (Entry.IsFileGone && Past.FormerPaths.contains(Entry.File))
+      Entry.File = Past.FormerPaths[Entry.File];
+  }
   return Known;
 }
 
-} // namespace
+Expected<std::vector<Revision>> findRevisions(const Request &Asked, StringRef Ref) {
+  // A hook may have `GIT_DIR` set, and git then takes the folder that it runs in for the top one.
+  std::set<std::string> Folders;
+  for (StringRef Given :
+       sys::Process::GetEnv("GIT_DIR") ? ArrayRef(Asked.Folder) : ArrayRef(Asked.Paths)) {
+    std::string Path = realPath(absolutePath(Given, Asked.Folder));
+    while (Path.size() > 1 && !sys::fs::is_directory(Path))
+      Path = sys::path::parent_path(Path).str();
+    Folders.insert(std::move(Path));
+  }
+  std::vector<Revision> Found;
+  for (const std::string &Folder : Folders)
+    if (none_of(Found, [&](const Revision &Outer) { return isWithin(Folder, Outer.Root); }))
+      if (Error Failure = findRevision(Folder, Ref).moveInto(Found.emplace_back()))
+        return Failure;
+  return Found;
+}
 
-Expected<Outcome> runSince(const Revision &Past, const Request &Asked, Observer &Watcher) {
+Expected<Outcome> runSince(ArrayRef<Revision> Revisions, const Request &Asked, Observer &Watcher) {
   Request Unfolded = Asked;
   Unfolded.FoldsRepeats = false;
   Expected<Outcome> Now = run(Unfolded, Watcher);
   if (!Now || Now->Report.Findings.empty())
     return Now;
-  // Text that is unsaved now, and that the revision does not differ in, was as it is on disk.
-  Unfolded.Unsaved.clear();
-  Expected<report::Baseline> Known = findingsOf(Past, std::move(Unfolded), Watcher);
+  Expected<PastFiles> Past = readPast(Revisions, Now->Files);
+  if (!Past)
+    return createStringError("--diff: " + toString(Past.takeError()));
+  Expected<report::Baseline> Known = findingsOf(std::move(*Past), std::move(Unfolded), Watcher);
   if (!Known)
     return Known.takeError();
+
   report::Sources Text = sourceTexts(Asked.Unsaved);
-  Now->OldFindings += report::removeKnown(Now->Report.Findings, *Known, Text);
+  Now->OldFindings += report::removeKnown(Now->Report.Findings, *Known, Text).OldFindings;
   if (Asked.FoldsRepeats)
     report::foldRepeats(Now->Report.Findings);
   return Now;

@@ -2,11 +2,15 @@
 #pragma once
 
 #include "project/Revision.h"
-#include "project/Run.h"
 
 namespace cudalint::project {
 
-/// As `run`, but without the findings that `Past` already had, wherever their lines were then.
-llvm::Expected<Outcome> runSince(const Revision &Past, const Request &Asked, Observer &Watcher);
+/// The revision that `Ref` names, in each repository that holds one of the request's paths. A
+/// repository inside another of those is part of it.
+llvm::Expected<std::vector<Revision>> findRevisions(const Request &Asked, llvm::StringRef Ref);
+
+/// As `run`, but without the findings that the past already had, wherever their lines were then.
+llvm::Expected<Outcome> runSince(llvm::ArrayRef<Revision> Revisions, const Request &Asked,
+                                 Observer &Watcher);
 
 } // namespace cudalint::project

@@ -258,6 +258,8 @@ Expected<Tree> Tree::walk(const Request &Asked, const Toolkit &Kit) {
   Walk.addRestOfProjects();
   for (StringRef Path : Asked.Unsaved.keys())
     Result.add(Path, Path);
+  for (const auto &[Path, Alias] : Asked.Aliases)
+    Result.add(Path, Alias);
   return Result;
 }
 

@@ -4,7 +4,6 @@
 #include "report/Report.h"
 
 #include <filesystem>
-#include <map>
 
 using namespace llvm;
 
@@ -18,48 +17,14 @@ static bool fromJSON(const json::Value &Entry, KnownFinding &Known, json::Path A
   return Fields && Fields.map("file", Known.File) &&
          Fields.map("fingerprint", Known.Print.Statement) &&
          Fields.map("context", Known.Print.Context) && Fields.map("check", Known.Check) &&
-         Fields.map("message", Known.Message);
+         Fields.map("function", Known.Function) && Fields.map("message", Known.Message);
 }
 
 Baseline makeBaseline(const std::vector<Finding> &Findings, Sources &Text) {
   Baseline Known;
   for (auto [Found, Print] : zip_equal(Findings, fingerprints(Findings, Text)))
-    Known.push_back({Found.Where.File, Print, Found.Check, Found.Message});
+    Known.push_back({Found.Where.File, Print, Found.Function, Found.Check, Found.Message});
   return Known;
-}
-
-size_t removeKnown(std::vector<Finding> &Findings, const Baseline &Known, Sources &Text) {
-  if (Known.empty())
-    return 0;
-  using Key = std::pair<std::string, std::string>;
-  std::map<Key, std::vector<StringRef>> Contexts;
-  for (const KnownFinding &Entry : Known)
-    Contexts[{validUtf8(Entry.File), Entry.Print.Statement}].push_back(Entry.Print.Context);
-
-  Baseline Present = makeBaseline(Findings, Text);
-  std::vector<bool> IsKnown(Present.size());
-  // The surest matches come first, so that of two identical statements the new one is left.
-  for (bool IsInPlace : {true, false})
-    for (int Sides : {2, 1, 0})
-      for (size_t Index = 0; Index < Present.size(); ++Index) {
-        const KnownFinding &Entry = Present[Index];
-        std::vector<StringRef> &Left =
-            Contexts[{IsInPlace ? validUtf8(Entry.File) : "", Entry.Print.Statement}];
-        auto Match = find_if(Left, [&](StringRef Context) {
-          return sidesInCommon(Context, Entry.Print.Context) >= Sides;
-        });
-        if (IsKnown[Index] || Match == Left.end())
-          continue;
-        Left.erase(Match);
-        IsKnown[Index] = true;
-      }
-
-  std::vector<Finding> Fresh;
-  for (size_t Index = 0; Index < Findings.size(); ++Index)
-    if (!IsKnown[Index])
-      Fresh.push_back(std::move(Findings[Index]));
-  Findings = std::move(Fresh);
-  return count(IsKnown, true);
 }
 
 std::string printBaseline(const Baseline &Known, StringRef Folder) {
@@ -73,6 +38,8 @@ std::string printBaseline(const Baseline &Known, StringRef Folder) {
     json::OStream Json(Out);
     Json.object([&] {
       Json.attribute("file", validUtf8(relativePath(Entry.File, Folder)));
+      if (Entry.Function)
+        Json.attribute("function", validUtf8(*Entry.Function));
       Json.attribute("check", Entry.Check);
       Json.attribute("fingerprint", Entry.Print.Statement);
       Json.attribute("context", Entry.Print.Context);

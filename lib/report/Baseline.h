@@ -8,21 +8,26 @@
 namespace cudalint::report {
 
 struct KnownFinding {
-  /// Absolute; empty if the file is gone, so that the code may now stand in any other.
+  /// Absolute.
   std::string File;
   Fingerprint Print;
+  /// The function that it stands in. Release 0.1 did not record it. It also put a wrapper's
+  /// finding at the wrapper, so an entry without a function excuses every caller.
+  std::optional<std::string> Function;
   /// These two are for people, and take no part in matching.
   std::string Check;
   std::string Message;
+
+  // What a run knows of the entry. Neither is stored.
+  bool IsFileGone = false;
+  /// The run would have made the finding if it were still there.
+  bool WasLookedFor = false;
 };
 
 using Baseline = std::vector<KnownFinding>;
 
 /// Here and below, repeats must not have been folded.
 Baseline makeBaseline(const std::vector<Finding> &Findings, Sources &Text);
-
-/// Removes one finding for each entry that matches one, and returns how many went.
-size_t removeKnown(std::vector<Finding> &Findings, const Baseline &Known, Sources &Text);
 
 /// The paths in the text are relative to `Folder`.
 std::string printBaseline(const Baseline &Known, llvm::StringRef Folder);

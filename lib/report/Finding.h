@@ -38,13 +38,27 @@ struct Edit {
   auto operator<=>(const Edit &) const = default;
 };
 
+/// What a safe fix takes for granted. The analysis sees one configuration of one program, so these
+/// are held against the project's text before the fix is offered.
+struct Premises {
+  /// Code that must read the same, and whose names must mean the same, wherever the fix is
+  /// compiled.
+  std::vector<Span> Code;
+  /// A function whose linker's name changes, and that name. No other file may know it by either.
+  std::string Function;
+  std::string Symbol;
+
+  auto operator<=>(const Premises &) const = default;
+};
+
 struct Fix {
   std::string Description;
   std::vector<Edit> Edits;
-  /// False for a fix that guesses at what was meant.
+  /// Whether a run that is right today is known to behave the same with it.
   bool IsSafe = false;
-  /// Its two edits put a macro around a call, which must be a whole statement. See `fitToText`.
-  bool WrapsStatement = false;
+  /// The macro that its two edits put around a call, if they do. See `fitToText`.
+  std::string Wrapper;
+  Premises Assumes;
 
   auto operator<=>(const Fix &) const = default;
 };
@@ -79,6 +93,11 @@ struct Finding {
   /// the later are notes with the text `AsRepeat`. See `foldRepeats`.
   std::string Group;
   std::string AsRepeat;
+  /// The function that it stands in.
+  std::string Function;
+  /// For a fault that a caller brings about, the way back from where it shows: that place, then
+  /// each wrapper's call up to the one before `Where`.
+  std::vector<Span> Through;
 
   auto operator<=>(const Finding &) const = default;
 };

@@ -42,11 +42,6 @@ Fingerprint fingerprint(const Finding &Found, const SourceText &Text) {
 
 } // namespace
 
-int sidesInCommon(StringRef Context, StringRef Other) {
-  return (Context.take_front(HashSize / 2) == Other.take_front(HashSize / 2)) +
-         (Context.take_back(HashSize / 2) == Other.take_back(HashSize / 2));
-}
-
 std::vector<Fingerprint> fingerprints(ArrayRef<Finding> Findings, Sources &Text) {
   std::vector<Fingerprint> Made;
   for (const Finding &Found : Findings)

@@ -16,10 +16,10 @@ struct Fingerprint {
   std::string Statement;
   /// Of the code just before and after. It only tells identical statements apart.
   std::string Context;
-};
 
-/// Whether the code before and the code after are the same in two contexts: 0, 1 or 2.
-int sidesInCommon(llvm::StringRef Context, llvm::StringRef Other);
+  llvm::StringRef before() const { return llvm::StringRef(Context).take_front(Context.size() / 2); }
+  llvm::StringRef after() const { return llvm::StringRef(Context).drop_front(Context.size() / 2); }
+};
 
 /// One for each finding.
 std::vector<Fingerprint> fingerprints(llvm::ArrayRef<Finding> Findings, Sources &Text);

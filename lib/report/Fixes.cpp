@@ -83,7 +83,7 @@ bool hasDirective(StringRef Text) {
   return any_of(split(Text, '\n'), [](StringRef Line) { return Line.ltrim().starts_with("#"); });
 }
 
-bool fitAroundStatement(Fix &Offered, const SourceText &File) {
+bool fitAroundStatement(Fix &Offered, const SourceText &File, bool NeedsBraces) {
   Edit &Open = Offered.Edits.front(), &Close = Offered.Edits.back();
   size_t Begin = File.offsets(Open.Where)->first, End = File.offsets(Close.Where)->first;
   StringRef Before = File.code().take_front(Begin).rtrim();
@@ -94,7 +94,7 @@ bool fitAroundStatement(Fix &Offered, const SourceText &File) {
   if (!BeginsStatement || !After.consume_front(";") ||
       !isOneArgument(File.code().slice(Begin, End)) || hasDirective(File.text().slice(Begin, End)))
     return false;
-  if (Word != "do" && After.ltrim().take_while(isInName) != "else")
+  if (!NeedsBraces && Word != "do" && After.ltrim().take_while(isInName) != "else")
     return true;
   StringRef Ending = File.text().slice(End, File.code().size() - After.size());
   if (Ending.ltrim(" \t") != ";")
@@ -108,14 +108,14 @@ bool fitAroundStatement(Fix &Offered, const SourceText &File) {
 
 } // namespace
 
-bool fitToText(Fix &Offered, Sources &Text) {
+bool fitToText(Fix &Offered, Sources &Text, bool NeedsBraces) {
   auto IsInFile = [&](const Edit &Next) {
     return Text[Next.Where.File].offsets(Next.Where).has_value();
   };
   if (Offered.Edits.empty() || !all_of(Offered.Edits, IsInFile))
     return false;
-  return !std::exchange(Offered.WrapsStatement, false) ||
-         fitAroundStatement(Offered, Text[Offered.Edits.front().Where.File]);
+  return Offered.Wrapper.empty() ||
+         fitAroundStatement(Offered, Text[Offered.Edits.front().Where.File], NeedsBraces);
 }
 
 bool FixSet::add(const Fix &Offered) {

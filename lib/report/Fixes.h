@@ -17,8 +17,9 @@ struct Splice {
 };
 
 /// Whether a fix suits the text at its place. One that wraps a statement gets braces where a
-/// macro that is a block or an `if` would otherwise come between an `else` and its own `if`.
-bool fitToText(Fix &Offered, Sources &Text);
+/// macro that is a block or an `if` would otherwise come between an `else` and its own `if`, and
+/// with `NeedsBraces` always.
+bool fitToText(Fix &Offered, Sources &Text, bool NeedsBraces);
 
 /// Fixes that can be applied together.
 class FixSet {

@@ -20,6 +20,7 @@ public:
       list("findings", Result.Findings);
       list("files", Result.Files);
       Json.attribute("checked_cuda", Result.HasCheckedCuda);
+      Json.attribute("stale_baseline_entries", Result.StaleBaselineEntries);
     });
   }
 

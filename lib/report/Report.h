@@ -39,6 +39,8 @@ struct Report {
   std::vector<FileReport> Files;
   /// If not, the lack of findings says nothing.
   bool HasCheckedCuda = true;
+  /// The entries of the baseline whose findings are gone.
+  size_t StaleBaselineEntries = 0;
 
   size_t count(FileStatus Status) const;
   size_t count(Severity Level) const;

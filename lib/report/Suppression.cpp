@@ -71,11 +71,11 @@ public:
         add(std::move(Next));
   }
 
-  bool covers(const Finding &Found) {
-    Position At(Found.Where.Line, Found.Where.Column);
+  bool covers(const Span &Where, StringRef Check) {
+    Position At(Where.Line, Where.Column);
     bool IsCovered = false;
     for (Region &Next : Regions)
-      if (Next.First <= At && At <= Next.Last && matches(Next.Glob, Found.Check))
+      if (Next.First <= At && At <= Next.Last && matches(Next.Glob, Check))
         IsCovered = Next.IsUsed = true;
     return IsCovered;
   }
@@ -147,7 +147,13 @@ void suppress(std::vector<Finding> &Findings, Sources &Text, ArrayRef<std::strin
   auto Of = [&](const std::string &Path) -> Suppressions & {
     return Files.try_emplace(Path, Path, Text[Path]).first->second;
   };
-  erase_if(Findings, [&](const Finding &Found) { return Of(Found.Where.File).covers(Found); });
+  erase_if(Findings, [&](const Finding &Found) {
+    // A comment in a wrapper holds for all its callers. Each is asked, so that each counts as used.
+    bool IsCovered = Of(Found.Where.File).covers(Found.Where, Found.Check);
+    for (const Span &Inner : Found.Through)
+      IsCovered |= Of(Inner.File).covers(Inner, Found.Check);
+    return IsCovered;
+  });
   for (const std::string &Path : Audited)
     Of(Path).reportUnused(Findings, IdleIn(Path));
   for (const Suppressions &File : make_second_range(Files))

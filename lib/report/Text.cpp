@@ -194,7 +194,10 @@ void writeText(raw_ostream &Out, const Report &Result, const TextStyle &Style, S
     Out << NoCudaChecked << ": parsed ";
   else
     Out << NoCudaChecked << ": " << summarizeFindings(Result) << " in ";
-  Out << summarizeFiles(Result) << "; " << summarizeCalls(Result) << '\n';
+  Out << summarizeFiles(Result) << "; " << summarizeCalls(Result);
+  if (size_t Stale = Result.StaleBaselineEntries)
+    Out << "; " << Stale << " stale baseline " << (Stale == 1 ? "entry" : "entries");
+  Out << '\n';
 }
 
 } // namespace cudalint::report

@@ -64,10 +64,10 @@ void wideIndices(cusparseSpMatDescr_t *matrix, int64_t *rows, int64_t *columns, 
 }
 
 static void describe(cusparseDnVecDescr_t *vector, void *values, int n) {
-  CHECK(cusparseCreateDnVec(vector, n, values, CUDA_R_32F)); // warning: cuda-element-type
+  CHECK(cusparseCreateDnVec(vector, n, values, CUDA_R_32F));
 }
 
-void typeKnownFromTheAllocation(cusparseDnVecDescr_t *vector, int n) { describe(vector, onDevice<double>(n), n); }
+void typeKnownFromTheAllocation(cusparseDnVecDescr_t *vector, int n) { describe(vector, onDevice<double>(n), n); } // warning: cuda-element-type
 
 // Right.
 void sameSizeAlias(int *device, const unsigned *host, size_t n) {

@@ -47,10 +47,10 @@ __global__ void toggle(int *out, int enabled) { *out = enabled; }
 
 template <class... Arguments> static void launch(const void *kernel, Arguments... values) {
   void *arguments[] = {&values...};
-  CHECK(cudaLaunchKernel(kernel, 1, 32, arguments, 0, nullptr)); // error: cuda-kernel-arguments
+  CHECK(cudaLaunchKernel(kernel, 1, 32, arguments, 0, nullptr));
 }
 
-void boolThroughAVariadicLauncher(int *out) { launch((void *)toggle, out, true); }
+void boolThroughAVariadicLauncher(int *out) { launch((void *)toggle, out, true); } // error: cuda-kernel-arguments
 
 void inputAndOutputSwapped(float *host) {
   float *in = onDevice(32), *out = onDevice(32);

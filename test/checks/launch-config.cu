@@ -15,10 +15,10 @@ __global__ void reverse(float *values) {
 }
 
 static void launchFor(float *values, int n) {
-  step<<<n / 256, 256>>>(values); // error: cuda-launch-config
+  step<<<n / 256, 256>>>(values);
 }
 
-void fewerItemsThanABlock(float *values) { launchFor(values, 100); }
+void fewerItemsThanABlock(float *values) { launchFor(values, 100); } // error: cuda-launch-config
 
 void unusedDimensionIsZero(float *values) {
   step<<<dim3(8, 8, 0), 64>>>(values); // error: cuda-launch-config

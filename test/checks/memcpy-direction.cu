@@ -66,12 +66,12 @@ struct Mirror {
   float *host = new float[8], *device = onDevice(8);
 
   void copy(float *to, const float *from, cudaMemcpyKind kind) {
-    CHECK(cudaMemcpy(to, from, 32, kind)); // error: cuda-memcpy-direction
+    CHECK(cudaMemcpy(to, from, 32, kind));
   }
 
   void push() { copy(device, host, cudaMemcpyHostToDevice); }
 
-  void pull() { copy(device, host, cudaMemcpyDeviceToHost); }
+  void pull() { copy(device, host, cudaMemcpyDeviceToHost); } // error: cuda-memcpy-direction
 };
 
 void throughMethods() {

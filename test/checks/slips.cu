@@ -71,14 +71,14 @@ struct Cached {
   void clear(size_t n) {
     if (!data)
       data = onDevice(n);
-    CHECK(cudaMemset(data, 0, n * sizeof(float))); // error: cuda-buffer-size
+    CHECK(cudaMemset(data, 0, n * sizeof(float)));
   }
 };
 
 void sizedByTheFirstCall() {
   Cached cached;
   cached.clear(16);
-  cached.clear(64);
+  cached.clear(64); // error: cuda-buffer-size
 }
 
 void widthAndHeightSwapped(const float *host) {

@@ -17,7 +17,8 @@ static std::string fixes(size_t Count) { return utostr(Count) + (Count == 1 ? " 
 
 static void summarize(const project::Mended &Result, StringRef Folder, StringRef Verb) {
   for (const report::Finding &Found : Result.Refused)
-    printNote(formatv("{0}:{1}: the fix for {2} is left out: it would not compile, or not help",
+    printNote(formatv("{0}:{1}: the fix for {2} is left out: it would not compile, not help, or "
+                      "bring a new finding",
                       report::relativePath(Found.Where.File, Folder), Found.Where.Line,
                       Found.Check));
   printNote(formatv("{0} {1} in {2} file{3}", Verb, fixes(Result.Fixes), Result.Files.size(),

@@ -73,7 +73,9 @@ Examples:
          sets(TakesUnsafeFixes)},
         {"--diff", "GIT_REF", "report only what is new since this commit", needsText(Since)},
         {"--write-baseline", "FILE", "list today's findings there, for --baseline",
-         needsText(NewBaseline)}};
+         needsText(NewBaseline)},
+        {"--prune-baseline", "", "remove the baseline's entries whose findings are gone",
+         sets(PrunesBaseline)}};
     append_range(All, lintOptions(Parsed));
     return All;
   }
@@ -85,14 +87,16 @@ Examples:
     if (!Asked)
       return Asked.takeError();
     if (!Since.empty())
-      if (Error Failure = project::readRevision(folderOf(*Asked), Since).moveInto(Past))
+      if (Error Failure = project::findRevisions(*Asked, Since).moveInto(Past))
         return createStringError("--diff: " + toString(std::move(Failure)));
     Console Watcher(Parsed);
     if (!NewBaseline.empty())
       return writeBaseline(std::move(*Asked), Parsed, Watcher);
+    if (PrunesBaseline)
+      return pruneBaselines(*Asked, Parsed, Watcher);
     if (Fixes)
       return fix(std::move(*Asked), Parsed, Watcher);
-    Asked->EndsProcess = !Past;
+    Asked->EndsProcess = Past.empty();
     Expected<project::Outcome> Result = find(*Asked, Watcher);
     if (!Result)
       return Result.takeError();
@@ -115,22 +119,13 @@ private:
       return "--dry-run prints a patch, so it takes no --format";
     if (!NewBaseline.empty() && (Fixes || !Since.empty()))
       return "--write-baseline lists every finding, so it takes neither --fix nor --diff";
+    if (PrunesBaseline && (Fixes || !Since.empty() || !NewBaseline.empty()))
+      return "--prune-baseline takes none of --fix, --diff and --write-baseline";
     return "";
   }
 
-  /// Where git is asked: at the first path. A hook may have `GIT_DIR` set, and git then takes the
-  /// folder that it runs in for the top one.
-  static std::string folderOf(const project::Request &Asked) {
-    if (sys::Process::GetEnv("GIT_DIR"))
-      return Asked.Folder;
-    std::string Path = project::absolutePath(Asked.Paths.front(), Asked.Folder);
-    while (Path.size() > 1 && !sys::fs::is_directory(Path))
-      Path = sys::path::parent_path(Path).str();
-    return Path;
-  }
-
   Expected<project::Outcome> find(const project::Request &Asked, project::Observer &Watcher) const {
-    return Past ? project::runSince(*Past, Asked, Watcher) : project::run(Asked, Watcher);
+    return Past.empty() ? project::run(Asked, Watcher) : project::runSince(Past, Asked, Watcher);
   }
 
   static ExitStatus show(const project::Outcome &Result, const Arguments &Parsed,
@@ -142,6 +137,8 @@ private:
       return Status;
     if (Result.OldFindings)
       printNote("left out " + findings(Result.OldFindings, " old"));
+    if (Result.Report.StaleBaselineEntries)
+      printNote("--prune-baseline removes the stale entries, which would excuse an undone fix");
     hintAtFixes(Result.Report);
     return Status;
   }
@@ -180,11 +177,29 @@ private:
     return NothingFound;
   }
 
+  static Expected<ExitStatus> pruneBaselines(const project::Request &Asked, const Arguments &Parsed,
+                                             Console &Watcher) {
+    Expected<project::Outcome> Result = project::run(Asked, Watcher);
+    if (!Result)
+      return Result.takeError();
+    if (Result->PrunedBaselines.empty())
+      return createStringError("there is no baseline to prune; name one with --baseline");
+    if (conclude(Result->Report, Parsed) == JobNotDone)
+      return createStringError("no baseline was pruned, as not every file could be linted");
+    for (const auto &[Path, Entries] : Result->PrunedBaselines)
+      if (Error Failure = project::saveBaseline(Entries, Path, Asked.Folder))
+        return Failure;
+    size_t Stale = Result->Report.StaleBaselineEntries;
+    printNote("removed " + Twine(Stale) + (Stale == 1 ? " stale entry" : " stale entries"));
+    return NothingFound;
+  }
+
   bool Fixes = false;
+  bool PrunesBaseline = false;
   bool IsDryRun = false;
   bool TakesUnsafeFixes = false;
   std::string Since;
-  std::optional<project::Revision> Past;
+  std::vector<project::Revision> Past;
   std::string NewBaseline;
 };
 

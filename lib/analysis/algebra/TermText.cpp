@@ -19,11 +19,12 @@ void TermText::name(Term Value, StringRef Name) {
         Piece.consume_back("()");
         return all_of(Piece, [](char C) { return isAlnum(C) || C == '_' || C == '.'; });
       });
-  if (!IsName || Value->HasAddress || Value->Parts.size() != 1 || Value->Parts[0].Coefficient != 1)
+  if (!IsName || !Value || Value->HasAddress || Value->Parts.size() != 1 ||
+      Value->Parts[0].Coefficient != 1)
     return;
   const Atom *Part = Value->Parts[0].Of;
-  if (Part->Kind != Atom::Product && !is_contained(make_first_range(Renamed), Part))
-    Renamed.emplace_back(Part, Value.pool().symbol({}, Certainty::Free, Name) - Value->Constant);
+  if (Part->Kind != Atom::Product)
+    Aliases.push_back({Part, Name.str(), Value->Constant});
 }
 
 static StringRef spelling(Atom::Kinds Kind) {
@@ -69,9 +70,16 @@ static std::string textOf(const Atom &Part, const TermText &Text) {
 }
 
 std::string TermText::operator()(Term Value) const {
+  // One symbol for each name, so that like terms still add up.
+  SmallDenseMap<const Atom *, Term> Symbols;
   Value = Value.map([&](const Atom &Part) {
-    const auto *Found = find_if(Renamed, [&](const auto &Pair) { return Pair.first == &Part; });
-    return Found == Renamed.end() ? Part.Self : Found->second;
+    auto Named = std::ranges::find(Aliases, &Part, &Alias::Part);
+    if (Named == Aliases.end())
+      return Part.Self;
+    Term &Symbol = Symbols[&Part];
+    if (!Symbol)
+      Symbol = Part.Self.pool().symbol({}, Certainty::Free, Named->Name);
+    return Symbol - Named->Offset;
   });
   std::string Text;
   auto Append = [&](Int Coefficient, const std::string &Product) {

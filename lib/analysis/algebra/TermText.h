@@ -6,6 +6,7 @@
 #include "llvm/ADT/SmallVector.h"
 
 #include <string>
+#include <vector>
 
 namespace cudalint::analysis {
 
@@ -19,8 +20,14 @@ public:
   std::string operator()(Term Value) const;
 
 private:
-  /// A symbol, and the same value over a symbol that has the name.
-  llvm::SmallVector<std::pair<const Atom *, Term>, 4> Renamed;
+  struct Alias {
+    const Atom *Part;
+    std::string Name;
+    /// The name stands for the atom plus this.
+    Int Offset;
+  };
+
+  std::vector<Alias> Aliases;
 };
 
 } // namespace cudalint::analysis

@@ -197,7 +197,7 @@ void DescribedCall::release(State &In, Term Address) {
   Contents Held = std::exchange(Known.Holds, Contents(Mem.unknownBytes(Certainty::Forgotten)));
   Known.Live = Mem.constant(0);
   Known.Dead = Mem.constant(1);
-  Known.Released = Where;
+  Known.Released = At.Target->SomeRelease = Where;
   Known.ReleaseStatus = Status;
   bool HadEscaped = Known.HasEscaped || At.Target->Kind == Object::Foreign;
   Held.forEachHeld([&](Term Each) {

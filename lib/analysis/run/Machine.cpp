@@ -203,13 +203,18 @@ void Machine::findLeaks(Frame &In, State &At, Site Where, bool IsLeaving) {
   if (At.hasFailed() || Run.FaultyFrames || HasFaultyResult || Run.When == Phase::AfterMain ||
       (IsLeaving && IsRoot && Root.Home.Main == &Root))
     return At.Suspects.clear();
-  if (IsLeaving)
-    for (const Object *Made : drop_begin(Run.Owned, In.FirstOwned))
-      if (const Facts *Known = At.Objects.find(Made->Id);
-          Known && !Known->HasEscaped && !Known->Live.is(0) &&
-          holdOn(Mem, At, *Made, &In.Running, In.FirstId) != Hold::Firm &&
-          std::ranges::find(At.Suspects, Made, &Suspect::Target) == At.Suspects.end())
-        At.Suspects.push_back({Made, Where});
+  for (const Object *Resource :
+       drop_begin(Run.Owned, IsLeaving ? In.FirstOwned : Run.Owned.size())) {
+    const Facts *Known = At.Objects.find(Resource->Id);
+    if (!Known || Known->Live.is(0))
+      continue;
+    Hold Held = holdOn(Mem, At, *Resource, &In.Running, In.FirstId);
+    if (Held != Hold::None && !is_contained(Resource->Outlived, In.Self))
+      Resource->Outlived.push_back(In.Self);
+    if (Held != Hold::Firm &&
+        std::ranges::find(At.Suspects, Resource, &Suspect::Target) == At.Suspects.end())
+      At.Suspects.push_back({Resource, Where});
+  }
   // An exception that nothing catches ends the process.
   if (At.IsUnwinding && !(IsLeaving && IsRoot))
     return;

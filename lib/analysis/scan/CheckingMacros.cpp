@@ -1,5 +1,7 @@
 #include "analysis/scan/CheckingMacros.h"
 
+#include "analysis/scan/FixSafety.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -19,15 +21,6 @@ bool isWithin(const ir::Location &At, const ir::Range &Outer) {
   return At.File == Outer.Begin.File &&
          Position >= std::pair(Outer.Begin.Line, Outer.Begin.Column) &&
          Position < std::pair(Outer.EndLine, Outer.EndColumn);
-}
-
-/// Whether the text is `MACRO(call)` or `MACRO( call )`, which leaves no room for anything else.
-bool isOnlyArgument(const ir::Range &Call, const ir::MacroUse &Macro) {
-  const ir::Range &Use = Macro.Where;
-  uint32_t Closing = Use.EndColumn - Call.EndColumn;
-  return Macro.Argument == 0 && Use.Begin.Line == Call.Begin.Line && Use.EndLine == Call.EndLine &&
-         (Closing == 1 || Closing == 2) &&
-         Call.Begin.Column == Use.Begin.Column + Macro.Name.size() + Closing;
 }
 
 using Filter = function_ref<bool(const ir::Instruction &)>;
@@ -125,20 +118,21 @@ bool mayThrow(const Routine &In, const ir::Instruction &Step, unsigned Depth = 0
 }
 
 /// Notes the variables that an instruction of the macro's body names.
-void noteLocals(const ir::Instruction &Step, Use &Made) {
+void noteLocals(const ir::Instruction &Step, bool IsSurelyOwn, Use &Made) {
   for (const ir::Operand &Named : Step.Operands) {
     if (Named.Kind != ir::Operand::Local || Made.In->Code.Locals[Named.Index].Name.empty())
       continue;
     const ir::Local &Variable = Made.In->Code.Locals[Named.Index];
     if (isWithin(Variable.Where, Made.Macro->Where))
       Made.Declares.push_back(Variable.Name);
-    else
+    else if (IsSurelyOwn || Step.Code == ir::Opcode::Store)
       Made.NeedsItsFunction = true;
   }
 }
 
 /// Walks the macro's code from the call on. With a `goto` or a `break` it has two ways out.
-void describeBody(Point Call, Use &Made) {
+/// `Others` may belong to a macro around it.
+void describeBody(Point Call, ArrayRef<const ir::Instruction *> Others, Use &Made) {
   const Routine &In = *Made.In;
   SmallPtrSet<const ir::Instruction *, 2> WaysOut;
   SmallSetVector<uint32_t, 8> Blocks;
@@ -152,7 +146,7 @@ void describeBody(Point Call, Use &Made) {
       }
       Made.Returns |= Step.Code == ir::Opcode::Return;
       Made.MayThrow = Made.MayThrow || mayThrow(In, Step);
-      noteLocals(Step, Made);
+      noteLocals(Step, /*IsSurelyOwn=*/!is_contained(Others, &Step), Made);
       for (uint32_t Next : Step.Targets)
         if (Next != ir::None)
           Blocks.insert(Next);
@@ -160,19 +154,88 @@ void describeBody(Point Call, Use &Made) {
   Made.NeedsItsFunction |= WaysOut.size() > 1;
 }
 
-std::optional<Use> asUse(const Program &Whole, const Routine &In, const StatusCall &Checked) {
-  const ir::CallSite &Site = *Checked.Call->Site;
-  if (Site.Macros.empty() || Checked.Repeat || Checked.IgnoringTest ||
-      any_of(Site.Macros, std::mem_fn(&ir::MacroUse::IsAssert)))
-    return std::nullopt;
-  const ir::MacroUse &Macro = Site.Macros.front();
-  auto IsPart = [&](const ir::Instruction &Step) { return isWithin(Step.Where, Macro.Where); };
-  if (!Macro.Definition || !isOnlyArgument(Site.Where, Macro) ||
-      !checks(Whole, In, Checked, IsPart))
-    return std::nullopt;
-  Use Made{&In, &Macro, Checked.Call->Ty};
-  describeBody(Checked.Where, Made);
-  return Made;
+/// The instructions that can run while every test of these statuses finds a success.
+SmallVector<const ir::Instruction *> successPath(const Routine &In, ArrayRef<Fate::Test> Tests) {
+  SmallVector<const ir::Instruction *> Found;
+  SetVector<uint32_t> Blocks;
+  Blocks.insert(0);
+  for (size_t Done = 0; Done < Blocks.size(); ++Done) {
+    ArrayRef<ir::Instruction> Code = In.Code.Blocks[Blocks[Done]].Instructions;
+    append_range(Found, make_pointer_range(Code));
+    const Fate::Test *Test =
+        find_if(Tests, [&](const Fate::Test &Each) { return Each.Where.Block == Blocks[Done]; });
+    for (uint32_t Next : Code.back().Targets)
+      if (Next != ir::None && (Test == Tests.end() || Next == Test->Succeeding))
+        Blocks.insert(Next);
+  }
+  return Found;
+}
+
+/// Whether nothing outside the function can tell that the instruction ran, given that each status
+/// is a success. Adds the functions that had to be looked into to `Helpers`.
+bool hasNoEffect(const Program &Whole, const Routine &In, const ir::Instruction &Step,
+                 SmallVectorImpl<const Routine *> &Helpers, unsigned Depth = 0) {
+  if (Step.Code == ir::Opcode::Store || Step.Code == ir::Opcode::Copy)
+    return Step.Operands[0].Kind == ir::Operand::Local;
+  if (Step.Code == ir::Opcode::Return)
+    return Depth > 0;
+  if (Step.Code != ir::Opcode::Call)
+    return Step.Code != ir::Opcode::Launch && Step.Code != ir::Opcode::Throw &&
+           Step.Code != ir::Opcode::Stop;
+  const Routine *Callee = In.callee(Step);
+  if (Callee && Callee->action(api::Verb::Decode))
+    return true;
+  const Routine *Helper = Callee ? Callee->Definition : nullptr;
+  if (!Helper || Helper->Code.HasErrors || Depth == MaxCheckerDepth)
+    return false;
+  if (Helper->isUsers())
+    Helpers.push_back(Helper);
+  SmallVector<Fate::Test> Tests;
+  for (auto [Index, Given] :
+       enumerate(ArrayRef(Step.Operands).drop_front().take_front(Helper->Code.Params.size())))
+    if (const api::Library *Own = Whole.libraryOfStatus(In.flow().source(Given).Ty))
+      append_range(Tests, followParameter(Whole, *Helper, Index, Own).Tests);
+  return all_of(successPath(*Helper, Tests), [&](const ir::Instruction *Inner) {
+    return hasNoEffect(Whole, *Helper, *Inner, Helpers, Depth + 1);
+  });
+}
+
+/// `Succeeding` is the function's `successPath`.
+void describeSuccess(const Program &Whole, const StatusCall &Checked,
+                     ArrayRef<const ir::Instruction *> Succeeding, Use &Made) {
+  auto IsInBody = [&](const ir::MacroUse &Each) {
+    return Each.Name == Made.Macro->Name && Each.Argument < 0;
+  };
+  bool IsBeforeCall = true;
+  for (const ir::Instruction *Step : Succeeding) {
+    IsBeforeCall &= Step != Checked.Call;
+    // Other calls there are the macro's argument, or belong to a macro around this one.
+    if (!isWithin(Step->Where, Made.Macro->Where) ||
+        (Step->Site && none_of(Step->Site->Macros, IsInBody)))
+      continue;
+    bool MaySkipCall = IsBeforeCall && Step->Code == ir::Opcode::Branch;
+    Made.IsTransparent &= !MaySkipCall && hasNoEffect(Whole, *Made.In, *Step, Made.Helpers);
+  }
+}
+
+/// Adds the outermost macro that the call is the sole argument of, though another macro may hold
+/// both.
+void addUse(const Program &Whole, const Routine &In, const StatusCall &Checked,
+            ArrayRef<const ir::Instruction *> Succeeding, std::vector<Use> &Uses) {
+  ArrayRef<ir::MacroUse> Macros = Checked.Call->Site->Macros;
+  if (Checked.Repeat || Checked.IgnoringTest ||
+      any_of(Macros, std::mem_fn(&ir::MacroUse::IsAssert)))
+    return;
+  const ir::MacroUse *Macro = find_if(Macros, std::mem_fn(&ir::MacroUse::IsSoleArgument));
+  if (Macro == Macros.end() || !Macro->Definition)
+    return;
+  auto IsPart = [&](const ir::Instruction &Step) { return isWithin(Step.Where, Macro->Where); };
+  if (!checks(Whole, In, Checked, IsPart))
+    return;
+  Use &Made = Uses.emplace_back(Use{&In, Macro, Checked.Call->Ty});
+  describeBody(Checked.Where, Macro == Macros.begin() ? Succeeding.take_front(0) : Succeeding,
+               Made);
+  describeSuccess(Whole, Checked, Succeeding, Made);
 }
 
 bool isDefinedAt(const Use &Known, const ir::Location &At, const Unit &Home) {
@@ -195,18 +258,30 @@ bool hidesArgument(const Use &Known, const ir::CallSite &Site) {
 
 enum class Fit : uint8_t { None, Unsafe, Safe };
 
-Fit fitOf(const Use &Known, const Routine &In, const ir::Instruction &Call) {
+/// Whether the function is known to be ready for the way in which the macro leaves it.
+bool mayLeave(const Use &Known, const Routine &In, Point Call) {
+  if (!Known.Returns && !Known.MayThrow)
+    return true;
+  // Its callers are ready if it already uses the macro. An exception from `main` ends the process.
+  bool IsExpected = Known.In == &In || (!Known.Returns && In.Home.Main == &In);
+  return IsExpected && !(Known.MayThrow && In.Code.IsNoexcept) &&
+         !hasCleanUpAfter(In, Call, Known.Macro->Name);
+}
+
+Fit fitOf(const Use &Known, const Routine &In, const StatusCall &Dropped) {
+  const ir::Instruction &Call = *Dropped.Call;
   if (Known.Status->Canonical != Call.Ty->Canonical || hidesArgument(Known, *Call.Site) ||
-      !isDefinedAt(Known, Call.Site->Where.Begin, In.Home))
+      !isDefinedAt(Known, Call.Site->Where.Begin, In.Home) || is_contained(Known.Helpers, &In))
     return Fit::None;
-  if (Known.In == &In)
-    return Known.NeedsItsFunction ? Fit::Unsafe : Fit::Safe;
   auto ResultOf = [](const Routine &Of) {
     return Of.Code.Returns ? Of.Code.Returns->Canonical : "";
   };
-  if (Known.NeedsItsFunction || (Known.Returns && ResultOf(*Known.In) != ResultOf(In)))
+  if (Known.In != &In &&
+      (Known.NeedsItsFunction || (Known.Returns && ResultOf(*Known.In) != ResultOf(In))))
     return Fit::None;
-  return Known.Returns || (Known.MayThrow && In.Code.IsDestructor) ? Fit::Unsafe : Fit::Safe;
+  return Known.IsTransparent && !Known.NeedsItsFunction && mayLeave(Known, In, Dropped.Where)
+             ? Fit::Safe
+             : Fit::Unsafe;
 }
 
 } // namespace
@@ -215,11 +290,21 @@ ArrayRef<Use> CheckingMacros::uses() {
   if (Uses)
     return *Uses;
   Uses.emplace();
-  for (const Routine &In : Home.Routines)
-    if (In.Code.isDefined() && In.isUsers() && !In.Code.HasErrors)
-      for (const StatusCall &Checked : findStatusCalls(Whole, In))
-        if (std::optional<Use> Found = asUse(Whole, In, Checked))
-          Uses->push_back(std::move(*Found));
+  for (const Routine &In : Home.Routines) {
+    if (!In.Code.isDefined() || !In.isUsers() || In.Code.HasErrors)
+      continue;
+    std::vector<StatusCall> Calls = findStatusCalls(Whole, In);
+    SmallVector<Fate::Test> Tests;
+    for (const StatusCall &Checked : Calls)
+      append_range(Tests, Checked.Goes.Tests);
+    SmallVector<const ir::Instruction *> Succeeding;
+    if (!Calls.empty())
+      Succeeding = successPath(In, Tests);
+    for (const StatusCall &Checked : Calls)
+      // On the path of an earlier failure, nothing shows what the macro does after a success.
+      if (is_contained(Succeeding, Checked.Call))
+        addUse(Whole, In, Checked, Succeeding, *Uses);
+  }
   return *Uses;
 }
 
@@ -234,16 +319,23 @@ std::vector<StatusCall> CheckingMacros::offerWrappers(const Routine &In,
     StringMap<size_t> Counts;
     for (const Use &Known : uses())
       ++Counts[Known.Macro->Name];
-    std::tuple<Fit, bool, size_t, StringRef> Best;
+    const Use *Best = nullptr;
+    std::tuple<Fit, bool, size_t, StringRef> BestRank;
     for (const Use &Known : uses())
-      Best = std::max(Best, {fitOf(Known, In, *Dropped.Call), Known.In == &In,
-                             Counts[Known.Macro->Name], Known.Macro->Name});
-    if (std::get<Fit>(Best) == Fit::None)
+      if (std::tuple Rank(fitOf(Known, In, Dropped), Known.In == &In, Counts[Known.Macro->Name],
+                          Known.Macro->Name);
+          std::get<Fit>(Rank) != Fit::None && Rank > BestRank) {
+        Best = &Known;
+        BestRank = Rank;
+      }
+    if (!Best)
       continue;
-    Dropped.Wrapper = std::get<StringRef>(Best);
-    // A probe may be meant to fail.
-    Dropped.IsWrapperSafe = std::get<Fit>(Best) == Fit::Safe &&
-                            !(Dropped.Callee->Entry && Dropped.Callee->Entry->IsProbe);
+    Dropped.Wrapper = Best->Macro->Name;
+    Dropped.IsWrapperSafe = std::get<Fit>(BestRank) == Fit::Safe && !In.Code.HasErrors &&
+                            !mayTolerateFailure(In, Dropped) && !runsInDestructor(In);
+    Dropped.WrapperPremises.push_back(extentOf(In.Code));
+    for (const Routine *Helper : Best->Helpers)
+      Dropped.WrapperPremises.push_back(extentOf(Helper->Code));
   }
   return Calls;
 }

@@ -23,6 +23,10 @@ public:
     bool MayThrow = false;
     /// It names a variable or a label of the function around it.
     bool NeedsItsFunction = false;
+    /// It always makes the call, and after a success it does nothing else.
+    bool IsTransparent = true;
+    /// The functions that it calls even after a success.
+    llvm::SmallVector<const Routine *, 1> Helpers;
   };
 
 private:

@@ -51,8 +51,9 @@ struct StatusCall {
   const ir::Instruction *Repeat = nullptr;
   /// For a dropped status, the project's macro that would check it, if there is one.
   llvm::StringRef Wrapper;
-  /// False if the macro may leave this function in a way that its author did not plan for.
+  /// Whether a right run is the same with the macro, and the code that this was judged by.
   bool IsWrapperSafe = false;
+  llvm::SmallVector<ir::Range, 0> WrapperPremises;
 };
 
 std::vector<StatusCall> findStatusCalls(const Program &Whole, const Routine &In);

@@ -49,6 +49,10 @@ struct Object {
   /// Whether any path has loaded from it, and stored to it.
   mutable bool WasLoaded = false;
   mutable bool WasStored = false;
+  /// A call that has released it on some path.
+  mutable Site SomeRelease;
+  /// The activations that have returned, on some path, while something still referred to it.
+  mutable llvm::SmallVector<const Activation *, 1> Outlived;
   /// Every object that has held its address on some path.
   mutable llvm::SmallVector<const Object *, 2> Holders;
 

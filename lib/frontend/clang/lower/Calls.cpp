@@ -88,7 +88,7 @@ void BodyLowering::addOperand(PendingCall &Call, Operand Value, const Expr *Writ
     return;
   SourceRange Tokens = Written->getSourceRange();
   Facts.Where = Unit.Sources.range(Tokens);
-  Facts.Text = Unit.Sources.text(Tokens);
+  Facts.Text = Unit.Sources.text(*Written);
   Facts.IsEditable = Unit.Sources.isEditable(Tokens);
 }
 

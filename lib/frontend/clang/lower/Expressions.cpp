@@ -67,7 +67,7 @@ StringRef BodyLowering::text(const Expr *E) {
   if (const auto *Member = dyn_cast<MemberExpr>(E);
       Member && Function.Declared && Function.Declared->isDefaulted())
     return Unit.Module.save(Member->getMemberDecl()->getNameAsString());
-  StringRef Text = Unit.Sources.text(E->getSourceRange());
+  StringRef Text = Unit.Sources.text(*E);
   // What a range-based loop does by itself stands at its colon.
   return Text.size() <= TextLimit && Text != ":" ? Text : "";
 }

@@ -341,6 +341,9 @@ void ModuleLowering::describe(const FunctionDecl &Declared, ir::Function &Made) 
   Made.IsVariadic = Declared.isVariadic() || Declared.getType()->isFunctionNoProtoType();
   Made.IsConstructor = isa<CXXConstructorDecl>(Declared);
   Made.IsDestructor = isa<CXXDestructorDecl>(Declared);
+  const auto *Prototype = Declared.getType()->getAs<FunctionProtoType>();
+  Made.IsNoexcept = Prototype && !isUnresolvedExceptionSpec(Prototype->getExceptionSpecType()) &&
+                    Prototype->getExceptionSpecType() != EST_Unparsed && Prototype->isNothrow();
   Made.HasErrors = Declared.isInvalidDecl() || hasErrorIn(Declared.getSourceRange());
   Made.IsRemoved = hasAnnotation(Declared, "removed");
   Made.Where = Sources.location(Declared.getLocation());

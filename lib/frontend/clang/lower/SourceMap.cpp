@@ -1,5 +1,7 @@
 #include "frontend/clang/lower/SourceMap.h"
 
+#include "clang/AST/Expr.h"
+#include "clang/AST/PrettyPrinter.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/STLExtras.h"
@@ -27,6 +29,44 @@ llvm::SmallString<128> onOneLine(StringRef Text) {
   }
   return Joined;
 }
+
+bool hasMacroArgument(const Stmt &Node, const SourceManager &Sources) {
+  return Sources.isMacroArgExpansion(Node.getBeginLoc()) ||
+         Sources.isMacroArgExpansion(Node.getEndLoc()) ||
+         llvm::any_of(Node.children(), [&](const Stmt *Child) {
+           return Child && hasMacroArgument(*Child, Sources);
+         });
+}
+
+/// Has Clang print only what joins the pieces that can be copied from the source.
+class PiecePrinter final : public PrinterHelper {
+public:
+  PiecePrinter(SourceMap &Map, const SourceManager &Sources, const LangOptions &Language)
+      : Map(Map), Sources(Sources), Policy(Language) {
+    Policy.SuppressImplicitBase = true;
+  }
+
+  void print(const Stmt &Node, llvm::raw_ostream &Out) { Node.printPretty(Out, this, Policy); }
+
+  bool handledStmt(Stmt *Node, llvm::raw_ostream &Out) override {
+    if (Map.isEditable(Node->getSourceRange()) || !hasMacroArgument(*Node, Sources)) {
+      Out << Map.text(Node->getSourceRange());
+      return true;
+    }
+    // A macro puts each parameter in parentheses, which a name does not need.
+    const auto *Parentheses = dyn_cast<ParenExpr>(Node);
+    const Expr *Inner = Parentheses ? Parentheses->IgnoreParenImpCasts() : nullptr;
+    if (!isa_and_nonnull<DeclRefExpr, MemberExpr, ArraySubscriptExpr, IntegerLiteral>(Inner))
+      return false;
+    print(*Inner, Out);
+    return true;
+  }
+
+private:
+  SourceMap &Map;
+  const SourceManager &Sources;
+  PrintingPolicy Policy;
+};
 
 } // namespace
 
@@ -130,6 +170,16 @@ StringRef SourceMap::text(SourceRange Tokens) {
   return Text.contains('\n') ? Module.save(onOneLine(Text)) : Module.save(Text);
 }
 
+StringRef SourceMap::text(const Expr &Written) {
+  if (inFile(Written.getSourceRange()).isValid() || Written.containsErrors() ||
+      !hasMacroArgument(Written, Sources))
+    return text(Written.getSourceRange());
+  llvm::SmallString<128> Text;
+  llvm::raw_svector_ostream Out(Text);
+  PiecePrinter(*this, Sources, Language).print(Written, Out);
+  return Module.save(onOneLine(Text));
+}
+
 bool SourceMap::isEditable(SourceRange Tokens) {
   CharSourceRange Characters = inFile(Tokens);
   return Characters.isValid() && isUsers(Characters.getBegin());
@@ -156,27 +206,34 @@ StringRef SourceMap::calleeName(SourceLocation Name) {
   return Module.save(token(Name));
 }
 
-/// Counts the commas between a macro's name and a token of its arguments, as they are spelled.
-int32_t SourceMap::argumentNumber(SourceRange Use, SourceLocation Token) const {
+/// Finds which of a macro's arguments a call is in, from the tokens as they are spelled.
+void SourceMap::placeArgument(SourceRange Use, SourceLocation CallEnd, ir::MacroUse &Macro) const {
+  Macro.Argument = 0;
   auto [File, Offset] = Sources.getDecomposedSpellingLoc(Use.getBegin());
-  while (Token.isMacroID() && Sources.getFileID(Token) != Sources.getFileID(Use.getEnd()))
-    Token = Sources.getImmediateExpansionRange(Token).getBegin();
-  auto [TokenFile, TokenOffset] = Sources.getDecomposedSpellingLoc(Token);
-  if (TokenFile != File)
-    return 0;
+  while (CallEnd.isMacroID() && Sources.getFileID(CallEnd) != Sources.getFileID(Use.getEnd()))
+    CallEnd = Sources.getImmediateExpansionRange(CallEnd).getBegin();
+  auto [EndFile, EndOffset] = Sources.getDecomposedSpellingLoc(CallEnd);
+  if (EndFile != File)
+    return;
+
   StringRef Buffer = Sources.getBufferData(File);
   Lexer Raw(Sources.getLocForStartOfFile(File), Language, Buffer.begin(), Buffer.begin() + Offset,
             Buffer.end());
-  int32_t Number = 0;
+  int32_t Commas = 0;
   int Depth = 0;
+  bool HasOnlyCallee = true;
   clang::Token Next;
-  while (!Raw.LexFromRawLexer(Next) && Sources.getFileOffset(Next.getLocation()) < TokenOffset) {
+  while (!Raw.LexFromRawLexer(Next) && Sources.getFileOffset(Next.getLocation()) < EndOffset) {
     if (Next.is(tok::r_paren) && --Depth == 0)
-      return 0;
+      return;
+    HasOnlyCallee &= Depth != 1 || Next.isOneOf(tok::raw_identifier, tok::coloncolon, tok::l_paren);
     Depth += Next.is(tok::l_paren);
-    Number += Next.is(tok::comma) && Depth == 1;
+    Commas += Next.is(tok::comma) && Depth == 1;
   }
-  return Number;
+  Macro.Argument = Commas;
+  bool EndsCall = Next.is(tok::r_paren) && Depth == 2;
+  Raw.LexFromRawLexer(Next);
+  Macro.IsSoleArgument = HasOnlyCallee && EndsCall && Next.is(tok::r_paren);
 }
 
 ir::MacroUse SourceMap::macroUse(SourceLocation InBody) {
@@ -200,8 +257,8 @@ std::vector<ir::MacroUse> SourceMap::macros(SourceRange Call) {
     }
     SourceLocation Parameter = Expanded.getBegin();
     Token = Sources.getImmediateSpellingLoc(Token);
-    Met.emplace_back(Parameter, macroUse(Parameter)).second.Argument =
-        argumentNumber(Sources.getImmediateExpansionRange(Parameter).getAsRange(), Token);
+    placeArgument(Sources.getImmediateExpansionRange(Parameter).getAsRange(), Token,
+                  Met.emplace_back(Parameter, macroUse(Parameter)).second);
   }
   // A macro's expansion is given its locations before those within it are.
   llvm::sort(Met, llvm::less_first());

@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringMap.h"
 
 namespace clang {
+class Expr;
 class LangOptions;
 class SourceManager;
 } // namespace clang
@@ -31,6 +32,8 @@ public:
   ir::Range range(clang::SourceRange Tokens);
   /// The tokens' text on one line: in the file if they stand there, else in a macro's body.
   llvm::StringRef text(clang::SourceRange Tokens);
+  /// The same, but with a macro's arguments in the place of its parameters.
+  llvm::StringRef text(const clang::Expr &Written);
   /// Whether the tokens are a stretch of a user's file.
   bool isEditable(clang::SourceRange Tokens);
   /// The macros that a call came through, outermost first.
@@ -44,7 +47,8 @@ private:
   ir::Range rangeOfCharacters(clang::CharSourceRange Characters);
   ir::MacroUse macroUse(clang::SourceLocation InBody);
   llvm::StringRef token(clang::SourceLocation Where) const;
-  int32_t argumentNumber(clang::SourceRange Use, clang::SourceLocation Token) const;
+  void placeArgument(clang::SourceRange Use, clang::SourceLocation CallEnd,
+                     ir::MacroUse &Macro) const;
 
   const clang::SourceManager &Sources;
   const clang::LangOptions &Language;
