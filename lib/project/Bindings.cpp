@@ -19,18 +19,54 @@ TextFacts scanBinding(FileKind Kind, StringRef Text) {
   return {.Scan = {.Macros = std::move(Found.ThrowingClasses),
                    .Uses = std::move(Found.Uses),
                    .MentionsCuda = Found.MentionsCuda},
+          .HasLaunch = Found.OffersKernels,
           .UnreadReason = Kind == FileKind::Python ? whyPythonIsUnread(Text).str() : ""};
 }
 
+/// The name by which other files refer to it. A Python package has its folder's.
+static StringRef moduleName(StringRef Path) {
+  StringRef Stem = sys::path::stem(Path);
+  return Stem == "__init__" ? sys::path::filename(sys::path::parent_path(Path)) : Stem;
+}
+
+/// The dots of a relative import stand for a package above the file.
+static StringRef importedName(StringRef Use, StringRef Importer) {
+  if (!Use.starts_with("."))
+    return Use;
+  for (size_t Up = Use.size(); Up > 0; --Up)
+    Importer = sys::path::parent_path(Importer);
+  return sys::path::filename(Importer);
+}
+
 void markBindingUsers(Tree &Files) {
-  std::set<std::pair<FileKind, StringRef>> Stems;
+  using Name = std::pair<FileKind, StringRef>;
+  auto NameOf = [](const File &Named) { return Name(Named.Kind, moduleName(Named.Path)); };
+  std::set<Name> Direct, Reached;
   for (const File &Next : Files.files())
-    if (isBinding(Next.Kind) && Next.Facts.Scan.MentionsCuda)
-      Stems.emplace(Next.Kind, sys::path::stem(Next.Path));
+    if (isBinding(Next.Kind) && Next.Facts.Scan.MentionsCuda) {
+      Direct.insert(NameOf(Next));
+      if (Next.Facts.HasLaunch)
+        Reached.insert(NameOf(Next));
+    }
+  if (Direct.empty())
+    return;
+
+  std::map<Name, std::vector<File *>> Importers;
   for (File &Next : Files.files())
-    if (isBinding(Next.Kind) && !Stems.empty())
-      Next.UsesCuda |= any_of(Next.Facts.Scan.Uses,
-                              [&](StringRef Stem) { return Stems.contains({Next.Kind, Stem}); });
+    if (isBinding(Next.Kind))
+      for (StringRef Use : Next.Facts.Scan.Uses) {
+        Name Imported(Next.Kind, importedName(Use, Next.Path));
+        Next.UsesCuda |= Direct.contains(Imported);
+        if (Next.Kind == FileKind::Python)
+          Importers[Imported].push_back(&Next);
+      }
+  // A kernel may be passed on by any number of modules.
+  for (SmallVector<Name> Pending(Reached.begin(), Reached.end()); !Pending.empty();)
+    for (File *Importer : Importers[Pending.pop_back_val()]) {
+      Importer->UsesCuda = true;
+      if (Reached.insert(NameOf(*Importer)).second)
+        Pending.push_back(NameOf(*Importer));
+    }
 }
 
 std::vector<std::string> throwingClasses(const Tree &Files) {

@@ -22,7 +22,9 @@ struct HostRequest {
 struct HostScan {
   /// Whether it names a binding's package.
   bool MentionsCuda = false;
-  /// The stems of the files that it may refer to, sorted.
+  /// Whether a Python file that imports it, however indirectly, may get something to check from it.
+  bool OffersKernels = false;
+  /// The stems of the files that it may refer to, and the dots of its relative imports, sorted.
   std::vector<std::string> Uses;
   /// The JCuda classes whose exceptions it may enable.
   std::vector<std::string> ThrowingClasses;

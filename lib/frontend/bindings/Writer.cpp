@@ -11,6 +11,7 @@ using ir::Operand;
 
 /// Code in further files is unknown, so that one file does not cost a whole application.
 constexpr size_t MaxFiles = 48;
+constexpr size_t MaxNeededFiles = 512;
 constexpr size_t MaxArgumentText = 200;
 
 ModuleWriter::ModuleWriter(ir::Module &Written, const HostRequest &Request,
@@ -24,8 +25,8 @@ ModuleWriter::ModuleWriter(ir::Module &Written, const HostRequest &Request,
   CString = VoidPointer;
 }
 
-const SyntaxTree *ModuleWriter::parse(StringRef Path) {
-  if (!Trees.contains(Path) && Trees.size() >= MaxFiles)
+const SyntaxTree *ModuleWriter::parse(StringRef Path, bool IsNeeded) {
+  if (!Trees.contains(Path) && Trees.size() >= (IsNeeded ? MaxNeededFiles : MaxFiles))
     return nullptr;
   auto [Known, IsNew] = Trees.try_emplace(Path);
   if (std::optional<std::string> Text = IsNew ? Request.Read(Path) : std::nullopt) {
@@ -36,7 +37,9 @@ const SyntaxTree *ModuleWriter::parse(StringRef Path) {
   return Known->second.get();
 }
 
-void ModuleWriter::cover(std::vector<uint32_t> Written, std::vector<uint32_t> Seen) {
+void ModuleWriter::cover(std::vector<uint32_t> Written, std::vector<uint32_t> Seen,
+                         StringRef Problem) {
+  std::string SyntaxError = parse(Request.Path)->problem();
   append_range(Written, Seen);
   for (std::vector<uint32_t> *Offsets : {&Written, &Seen}) {
     sort(*Offsets);
@@ -45,7 +48,7 @@ void ModuleWriter::cover(std::vector<uint32_t> Written, std::vector<uint32_t> Se
   Module.Coverage.push_back({.File = Module.Main,
                              .Written = std::move(Written),
                              .Seen = std::move(Seen),
-                             .Problem = Module.save(parse(Request.Path)->problem())});
+                             .Problem = Module.save(SyntaxError.empty() ? Problem : SyntaxError)});
 }
 
 const ir::Type *ModuleWriter::named(ir::Type Made) {

@@ -15,9 +15,12 @@ public:
 
   ir::Module &module() { return Module; }
   /// The file's tree, which is parsed once. Null if it cannot be read, or is one file too many.
-  const SyntaxTree *parse(llvm::StringRef Path);
-  /// Says which calls of CUDA the main file has, and which of them were lowered.
-  void cover(std::vector<uint32_t> Written, std::vector<uint32_t> Seen);
+  /// There is room for many more of those that the main file needs.
+  const SyntaxTree *parse(llvm::StringRef Path, bool IsNeeded = false);
+  /// Says which calls of CUDA the main file has, which of them were lowered, and what else than a
+  /// syntax error left some of it unchecked.
+  void cover(std::vector<uint32_t> Written, std::vector<uint32_t> Seen,
+             llvm::StringRef Problem = "");
 
   const ir::Type *integerType(llvm::StringRef Name, uint64_t Bytes, bool IsSigned = true);
   const ir::Type *floatType(llvm::StringRef Name, uint64_t Bytes);

@@ -18,9 +18,9 @@ bool isHarmless(StringRef Path) {
 
 bool isBuiltin(StringRef Name) {
   static constexpr StringLiteral Names[] = {
-      "abs",   "all",   "any",        "bool",   "complex", "dict", "enumerate", "exit",
-      "float", "int",   "isinstance", "len",    "list",    "max",  "min",       "open",
-      "print", "range", "round",      "sorted", "str",     "sum",  "tuple",     "zip"};
+      "abs",   "all",        "any", "bool", "complex", "dict", "enumerate", "exit",      "float",
+      "int",   "isinstance", "len", "list", "max",     "min",  "open",      "print",     "range",
+      "round", "sorted",     "str", "sum",  "tuple",   "zip",  "getattr",   "__import__"};
   return is_contained(Names, Name);
 }
 
@@ -81,6 +81,15 @@ Value Interpreter::builtin(StringRef Name, const Arguments &Given) {
     return {.Kind = Value::Tuple, .Id = newScope({.IsOpen = true, .HoldsIntegers = true})};
   if (Name == "open" && First.is(Value::Text, Value::File))
     return {.Kind = Value::File, .Name = First.Name};
+  if (Name == "getattr") {
+    Value Member = Given.get(1);
+    bool IsImported =
+        First.is(Value::Path) || (First.is(Value::Module) && lookUp(First.Id, Member.Name));
+    return IsImported && Member.is(Value::Text) ? attribute(First, Member.Name, {})
+                                                : callUnknown(Given);
+  }
+  if (Name == "__import__")
+    return callUnknown(Given);
   if (Name == "exit")
     stop();
   if (Name == "isinstance") {

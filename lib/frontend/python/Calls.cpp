@@ -19,6 +19,7 @@ Value Interpreter::call(Node Written) {
   Value Callee = Function["object"]["function"].text() == "super"
                      ? superMethod(Frames.back()->Self, Function["attribute"].text())
                      : expression(Function);
+  noteKernelBuilder(Function, Callee);
   Arguments Given{.At = {Written, Function}};
   Node List = Written["arguments"];
   for (Node Each : List.is("argument_list") ? List.children() : std::vector<Node>{List}) {
@@ -94,7 +95,9 @@ Scope Interpreter::parameters(const Value &Callee, Arguments Given) {
       Given.Keywords.erase(Pattern.text());
       SaveAndRestore Around(Frames.back()->Locals, Callee.Id);
       // A default that is no literal was worked out earlier, and may have changed since.
-      bool IsPlain = !Each["value"].is("call", "list", "dictionary", "identifier");
+      const Value *Named = lookUp(Callee.Id, Each["value"].text());
+      bool IsPlain = !Each["value"].is("call", "list", "dictionary", "identifier") ||
+                     (Named && isBindingImport(*Named));
       Locals.Names[Pattern.text()] = Passed    ? *Passed
                                      : IsPlain ? expression(Each["value"])
                                                : Value();
@@ -111,7 +114,7 @@ Scope Interpreter::parameters(const Value &Callee, Arguments Given) {
 }
 
 Value Interpreter::callFunction(const Value &Callee, const Arguments &Given, bool IsOnThread) {
-  if (Frames.size() > MaxCallDepth || (Steps > MaxSteps && Frames.size() > 1) ||
+  if (Frames.size() - ImportDepth > MaxCallDepth || (Steps > MaxSteps && Frames.size() > 1) ||
       any_of(Frames, [&](const Frame *Each) { return Each->Code == Callee.Code; })) {
     escape(Callee);
     return callUnknown(Given);
@@ -185,6 +188,8 @@ Value Interpreter::callLibrary(StringRef Path, const Arguments &Given) {
   if (Value Dtype = dtypeOf({.Kind = Value::Path, .Name = Path});
       Dtype.Ty && !Path.starts_with("builtins."))
     return scalarOf(Dtype, Given.get(0));
+  if (std::optional<Value> Imported = importByCall(Path, Given))
+    return *Imported;
   if (StringRef Name = Path; Name.consume_front("cupy."))
     return cupyFunction(Name, Given);
   if (StringRef Name = Path; Name.consume_front("pycuda."))

@@ -7,7 +7,7 @@ namespace cudalint::frontend::python {
 
 Value Interpreter::cupyFunction(StringRef Name, const Arguments &Given) {
   Value None{Value::None};
-  if (Name == "RawKernel") {
+  if (Name.ends_with("RawKernel")) {
     Value Module =
         deviceModule("cupy", Given.get(0, "code"), Given.find(2, "options").value_or(None),
                      /*HasCLinkage=*/false);
@@ -16,7 +16,7 @@ Value Interpreter::cupyFunction(StringRef Name, const Arguments &Given) {
     UnusedKernels[Kernel.Id] = {Kernel, {}, Now};
     return Kernel;
   }
-  if (Name == "RawModule") {
+  if (Name.ends_with("RawModule")) {
     Value Module =
         deviceModule("cupy", Given.get(ByKeyword, "code"),
                      Given.find(ByKeyword, "options").value_or(None), /*HasCLinkage=*/false);

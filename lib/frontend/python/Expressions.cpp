@@ -162,6 +162,8 @@ Value Interpreter::subscript(Node Written) {
   if (Object.is(Value::NdArray))
     return slice(Object, Written);
   Value Index = expression(Written["subscript"]);
+  if (Object.is(Value::Path) && Object.Name == "sys.modules" && Index.is(Value::Text))
+    return importModule(Index.Name, Written);
   if (std::optional<StringRef> Key = keyOf(Index); Key && Object.is(Value::Dict))
     return lookUp(Object.Id, *Key) ? *lookUp(Object.Id, *Key) : Value();
   std::optional<std::vector<Value>> Items = Object.is(Value::Dict) ? std::nullopt : itemsOf(Object);

@@ -74,9 +74,18 @@ private:
   void lowerScript(const SyntaxTree &Main);
   void lowerAlone(Definition Uncalled);
   Value instanceFor(const Value &Class, const Value &Method);
+
+  // Imports.cpp
+  void addWantedNames(llvm::StringRef Text);
   void import(Node Written);
+  void importStar(const Value &Source);
+  Value importPackage(llvm::StringRef Dotted, Node At);
+  std::optional<Value> importByCall(llvm::StringRef Path, const Arguments &Given);
   Value importModule(llvm::StringRef Dotted, Node At);
+  std::optional<std::string> findModule(llvm::StringRef Dotted, llvm::StringRef From) const;
   std::optional<Value> loadModule(llvm::StringRef Dotted, Node At);
+  void noteKernelBuilder(Node Function, const Value &Callee);
+  std::string lostImport() const;
 
   // Joins.cpp
   ScopeId newScope(Scope Made);
@@ -231,7 +240,16 @@ private:
   bool IsPython2 = false;
   std::deque<Definition> Definitions;
   llvm::DenseSet<const void *> Called;
+  /// By their path; a package with no file, by its name.
   llvm::StringMap<Value> Modules;
+  unsigned ImportDepth = 0;
+  /// The main file's words, and the names that they stand for in the modules that pass them on.
+  llvm::DenseSet<llvm::StringRef> WantedNames;
+  /// Whether the import at hand binds one of them, and so is followed however far it leads.
+  bool IsImportWanted = false;
+  /// By offset, the callee of each call that builds kernels; none once it was followed to a
+  /// binding.
+  std::map<uint32_t, Node> LostBuilders;
   /// The kernels that nothing has looked up yet.
   std::map<ScopeId, Definition> UnusedKernels;
   /// The variables that a function which we do not follow may assign.
@@ -242,5 +260,7 @@ private:
 /// Whether a dotted name is in a package that never uses CUDA and changes no argument of ours.
 bool isHarmless(llvm::StringRef Path);
 bool isBuiltin(llvm::StringRef Name);
+/// Whether it is CuPy or PyCUDA, one of their modules, or a class of theirs that builds kernels.
+bool isBindingImport(const Value &Imported);
 
 } // namespace cudalint::frontend::python

@@ -9,6 +9,11 @@ namespace cudalint::frontend::python {
 
 constexpr unsigned MaxJoinDepth = 3;
 
+/// A program does not use a library or a kernel on the path that left it unset, or None.
+static bool isOptionalPart(const Value &Each) {
+  return isBindingImport(Each) || Each.is(Value::Module, Value::Kernel, Value::DeviceModule);
+}
+
 ScopeId Interpreter::newScope(Scope Made) {
   Now.add(NextScope, std::move(Made));
   return NextScope++;
@@ -60,14 +65,15 @@ void Interpreter::joinInto(const State &Other) {
       Joined.Items.clear();
     for (auto [Own, Each] : zip(Joined.Items, Theirs.Items))
       Own = join(Own, Each);
+    auto JoinWithUnset = [](const Value &Each) {
+      return Each.is(Value::Path) || isOptionalPart(Each) ? Each : Value();
+    };
     for (auto &[Name, Own] : Joined.Names) {
       auto Found = Theirs.Names.find(Name);
-      // A program does not use a library on the path that did not import it.
-      if (Found != Theirs.Names.end() || !Own.is(Value::Path, Value::Module))
-        Own = Found == Theirs.Names.end() ? Value() : join(Own, Found->second);
+      Own = Found == Theirs.Names.end() ? JoinWithUnset(Own) : join(Own, Found->second);
     }
     for (const auto &[Name, Each] : Theirs.Names)
-      Joined.Names.try_emplace(Name, Each.is(Value::Path, Value::Module) ? Each : Value());
+      Joined.Names.try_emplace(Name, JoinWithUnset(Each));
     Now.add(Id, std::move(Joined));
   }
 }
@@ -75,6 +81,12 @@ void Interpreter::joinInto(const State &Other) {
 Value Interpreter::join(const Value &Left, const Value &Right, unsigned Depth) {
   if (Left.isSameAs(Right))
     return Left;
+  // Of `cupy if gpu else numpy`, the path that has a GPU is the one to check.
+  if (isBindingImport(Left) != isBindingImport(Right))
+    return isBindingImport(Left) ? Left : Right;
+  if (const Value &Set = Left.is(Value::None) ? Right : Left;
+      (Left.is(Value::None) || Right.is(Value::None)) && isOptionalPart(Set))
+    return Set;
   if (Left.Kind != Right.Kind)
     return {};
   if (Left.is(Value::Number) && Left.Ty == Right.Ty)
@@ -179,9 +191,9 @@ void Interpreter::escape(const Value &Lost) {
     Scope &Emptied = Now.edit(Lost.Id);
     Emptied.IsOpen = true;
     Emptied.Items.clear();
-    // Other code has no reason to replace an object's kernels.
+    // Other code has no reason to replace an object's kernels or libraries.
     for (Value &Each : make_second_range(Emptied.Names))
-      if (!Lost.is(Value::Object) || !Each.is(Value::Kernel, Value::DeviceModule))
+      if (!Lost.is(Value::Object) || !isOptionalPart(Each))
         Each = {};
   }
   for (const Value &Each : concat<Value>(Held.Items, make_second_range(Held.Names)))

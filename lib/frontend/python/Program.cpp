@@ -1,9 +1,7 @@
-// Runs a file as a script, then the functions that it left uncalled, and the modules that it
-// imports.
+// Runs a file as a script, then the functions that it left uncalled.
 #include "frontend/python/Interpreter.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -11,8 +9,6 @@ using namespace llvm;
 namespace cudalint::frontend::python {
 
 using ir::Operand;
-
-constexpr size_t MaxImportDepth = 4;
 
 Interpreter::Interpreter(ModuleWriter &Out)
     : Out(Out), Int(Out.integerType("Python int", 8)), Float(Out.floatType("Python float", 8)) {}
@@ -22,6 +18,7 @@ void Interpreter::lower(const SyntaxTree &Main) {
     IsPython2 |= Each.is("print_statement");
     return !IsPython2;
   });
+  addWantedNames(Main.Text);
   lowerScript(Main);
   // One that nothing names comes first, as it may call the others with values that we know.
   for (bool TakesAll : {false, true})
@@ -38,7 +35,7 @@ void Interpreter::lower(const SyntaxTree &Main) {
         Now = Each.After.value_or(State());
         lookUpKernel(Each.Function, {Each.Function.Code, Each.Function.Code["function"]});
       });
-  Out.cover({}, std::move(SeenCalls));
+  Out.cover({}, std::move(SeenCalls), lostImport());
 }
 
 Operand Interpreter::lowerFunction(StringRef Name, Node Code, ScopeId Locals,
@@ -88,7 +85,9 @@ void Interpreter::lowerAlone(Definition Uncalled) {
   Out.parse(Out.Request.Path)->root().walk([&](Node Each) {
     if (Each.is("global_statement"))
       for (Node Name : Each.children())
-        Now.edit(Modules[Out.Request.Path].Id).Names[Name.text()] = {};
+        if (Value &Global = Now.edit(Modules[Out.Request.Path].Id).Names[Name.text()];
+            !isBindingImport(Global))
+          Global = {};
     return Each.text().contains("global ");
   });
   Node Code = Uncalled.Function.Code;
@@ -123,74 +122,6 @@ Value Interpreter::instanceFor(const Value &Class, const Value &Method) {
     if (Each.is(Value::List, Value::Dict))
       escape(Each);
   return Made;
-}
-
-void Interpreter::import(Node Written) {
-  Node From = Written["module_name"];
-  Value Source = From ? importModule(From.text(), Written) : Value();
-  if (Written.child("wildcard_import") && Source.is(Value::Module))
-    for (const auto &[Name, Each] : std::map(Now[Source.Id].Names))
-      if (!Name.starts_with("_"))
-        bind(Name, Each);
-  for (Node Each : Written.all("name")) {
-    StringRef Dotted = (Each["name"] ? Each["name"] : Each).text();
-    StringRef Name = Each["alias"] ? Each["alias"].text() : Dotted.split('.').first;
-    if (!From) {
-      Value Module = importModule(Dotted, Written);
-      bind(Name, Each["alias"] || Name == Dotted ? Module : importModule(Name, Written));
-    } else if (Source.is(Value::Module) && lookUp(Source.Id, Dotted)) {
-      bind(Name, *lookUp(Source.Id, Dotted));
-    } else {
-      StringRef Dot = From.text().ends_with(".") ? "" : ".";
-      bind(Name, importModule(text(From.text() + Dot + Dotted).Name, Written));
-    }
-  }
-}
-
-Value Interpreter::importModule(StringRef Dotted, Node At) {
-  StringRef Package = Dotted.split('.').first;
-  bool IsBinding = Package.starts_with("cupy") || Package == "pycuda";
-  if (std::optional<Value> Own =
-          IsBinding || Package == "numpy" ? std::nullopt : loadModule(Dotted, At))
-    return *Own;
-  // `pycuda.autoinit` makes a context on this thread, and any package that we do not know may.
-  if (Package == "pycuda" ? Dotted.contains(".auto") : !isHarmless(Dotted))
-    Body->perform("builtin::may_wait");
-  return {.Kind = Package.empty() ? Value::Unknown : Value::Path, .Name = Dotted};
-}
-
-std::optional<Value> Interpreter::loadModule(StringRef Dotted, Node At) {
-  StringRef From = At.location().File->Path;
-  std::string Relative = Dotted.ltrim('.').str();
-  std::ranges::replace(Relative, '.', '/');
-  StringRef Folder = sys::path::parent_path(From);
-  size_t Dots = Dotted.size() - Relative.size();
-  for (size_t Up = 1; Up < Dots; ++Up)
-    Folder = sys::path::parent_path(Folder);
-
-  for (StringRef Ending : {".py", "/__init__.py"}) {
-    std::string Spelled = Relative + Ending.str();
-    for (const std::string &Path :
-         Relative.empty() ? std::vector<std::string>() : Out.Request.Find(Spelled, From)) {
-      // A package's name is known in all the folders below the one that holds it.
-      StringRef Root = StringRef(Path).drop_back(Spelled.size());
-      bool IsPackage = !Dots && (Ending != ".py" || Dotted.contains('.'));
-      if (Root.drop_back() != Folder && !(IsPackage && From.starts_with(Root)))
-        continue;
-      if (Modules.contains(Path) && Now.has(Modules[Path].Id))
-        return Modules[Path];
-      const SyntaxTree *Syntax = Frames.size() < MaxImportDepth ? Out.parse(Path) : nullptr;
-      if (!Syntax)
-        return std::nullopt;
-      Value Made = Modules[Path] = {.Kind = Value::Module,
-                                    .Id = newScope({.Names = {{"__name__", text(Dotted)}}})};
-      Operand Code =
-          lowerFunction("<module>", Syntax->root(), Made.Id, [&] { statement(Syntax->root()); });
-      Body->invoke(Code, Out.Void, {}, {At});
-      return Made;
-    }
-  }
-  return std::nullopt;
 }
 
 } // namespace cudalint::frontend::python

@@ -174,9 +174,12 @@ void Interpreter::tryStatement(Node Written) {
   Frames.back()->Regions.push_back({.Final = Final});
   size_t Returns = Frames.back()->Returns.size();
   {
-    SaveAndRestore Trying(
-        IsTried,
-        IsTried || (!Handlers.empty() && Written["body"].children().size() <= MaxProbeStatements));
+    bool CatchesCuda = any_of(Handlers, [](Node Each) {
+      Node Caught = Each.first().is("as_pattern") ? Each.first().first() : Each.first();
+      return !is_contained({"ImportError", "ModuleNotFoundError"}, Caught.text());
+    });
+    SaveAndRestore Trying(IsTried, IsTried || (CatchesCuda && Written["body"].children().size() <=
+                                                                  MaxProbeStatements));
     statement(Written["body"]);
   }
   statement(Written.child("else_clause")["body"]);
