@@ -16,6 +16,7 @@ void reportOverflow(const Argument *Size, Reporter &Report) {
     Report
         .error(Size, "the byte count overflows before it is widened: {0} does not fit in {1}",
                Report.text(Past->Exact), quoted(Past->Ty->Name))
+        .unobservable("the probe does not see the count before it is widened")
         .earlier(Past->Where, "it overflows here; compute it in '{0}'",
                  languageOf(Report.function()) == Language::Java ? "long" : "size_t");
 }
@@ -36,6 +37,7 @@ struct BufferSize : Check {
                  "{0} counts bytes, but {1} is a number of elements elsewhere", Report.callee(),
                  quoted(Given.Text))
         .note(Count.Twin->Where, "here it is multiplied by the size of one")
+        .unobservable("the probe cannot tell how many bytes were meant")
         .unlessExplained();
   }
   void onOperation(const Operation &Call, Reporter &Report) const override {
@@ -64,6 +66,7 @@ struct BufferSize : Check {
         Report
             .warning(Size, "{0} counts bytes, but is given the number of elements of {1}",
                      Report.callee(), nameOf(Operand))
+            .unobservable("the probe cannot tell how many bytes were meant")
             .about(Buffer, ", with " + Report.amount(Buffer->Bytes.Number, nullptr))
             .note({}, "multiply it by {0}",
                   languageOf(Report.function()) == Language::Python

@@ -70,16 +70,19 @@ void checkShared(const Launch &Config, Path On, Reporter &Report) {
     Report
         .error(Config.SharedBytes, "{0} uses dynamic shared memory, but the launch gives it none",
                quoted(Config.Kernel->Code.Name))
+        .unobservable("the probe does not see how much shared memory the kernel uses")
         .earlier(Config.Kernel->Code.Where, "the kernel is defined here")
         .note({}, "its size in bytes {0}",
               languageOf(Report.function()) == Language::Python
                   ? "is 'shared_mem' in CuPy, and 'shared' in PyCUDA"
                   : "comes after the grid and the block");
   else if (countsSharedElements(Config))
-    Report.warning(Config.SharedBytes,
-                   "the size of shared memory counts bytes, but is the number of threads, and {0} "
-                   "indexes elements of {1} bytes",
-                   quoted(Config.Kernel->Code.Name), Config.Summary->SharedElementBytes);
+    Report
+        .warning(Config.SharedBytes,
+                 "the size of shared memory counts bytes, but is the number of threads, and {0} "
+                 "indexes elements of {1} bytes",
+                 quoted(Config.Kernel->Code.Name), Config.Summary->SharedElementBytes)
+        .unobservable("the probe does not see how much shared memory the kernel uses");
   else if (On.range(Bytes).Low > Most)
     Report.error(Config.SharedBytes,
                  "the launch asks for {0} bytes of shared memory, over the limit of {1}",
@@ -103,6 +106,7 @@ struct LaunchConfig : Check {
                    "the grid and the block seem swapped: the grid is {0}, and the block is a "
                    "quotient by {0}",
                    toString(*Threads))
+          .unobservable("the probe cannot tell which of the two was meant for the grid")
           .note({}, "the grid comes first; a block of over {0} threads is refused", MaxThreads);
       return;
     }

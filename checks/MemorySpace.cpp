@@ -40,6 +40,8 @@ void reportWrongSide(const Use &Used, Reporter &Report) {
           : formatv("{0} uses it on the {1}", Report.callee(), nameOf(*Used.Wanted)).str();
   Draft &Made =
       Report.error(Used, "{0} is {1}, but {2}", Subject, kindOf(Memory), Clash).about(&Memory);
+  if (Used.Via)
+    Made.unobservable("the probe does not follow the pointers that memory holds");
   if (Used.Role == Use::KernelArgument)
     Made.note({}, "only a system with HMM or ATS lets a kernel use pageable host memory");
 }
@@ -61,6 +63,7 @@ struct MemorySpace : Check {
                    "{0} is a device variable, whose address on the host is not where its data is",
                    nameOf(*Memory))
             .about(Memory)
+            .unobservable("a device variable's address on the host looks like any other")
             .note({}, "use 'cudaMemcpyToSymbol', 'cudaMemcpyFromSymbol' or 'cudaGetSymbolAddress'");
       else if (Used.isOnWrongSide() && !Memory->isDeviceSymbol() &&
                !(Used.Role == Use::CopyEnd && Used.SideFrom))

@@ -60,6 +60,9 @@ Draft &Draft::about(const Object *Of, StringRef Detail) {
   if (!Of || (Of->Kind == Object::Foreign && !Of->Family) ||
       (Of->Kind == Object::Local && Of->Name.empty()))
     return *this;
+  if (const Routine *Maker = Of->Origin ? Of->Origin.In->Running->callee(*Of->Origin.At) : nullptr;
+      Maker && Maker->Entry && Maker->Entry->IsUsers)
+    unobservable("the probe does not know what your own allocator gives out");
   StringRef Verb = !Of->Family ? "declared" : Of->isHandle() ? "created" : "allocated";
   return earlier(Of->Origin ? Place(Of->Origin) : Place(Of->Declared), "{0} is {1} here{2}",
                  nameOf(*Of), Verb, Detail);

@@ -63,6 +63,12 @@ public:
   /// The CUDA call where the fault shows, if it is not the event's own.
   Draft &showsAt(const ir::Instruction &Call, llvm::StringRef Api);
   Draft &showsAt(Site Call);
+  /// The call's arguments may look right although it has the fault, so no run can refute it.
+  Draft &unobservable(llvm::StringRef Why) {
+    if (Made.Call)
+      Made.Call->WhyUnobservable = Why;
+    return *this;
+  }
   /// Of a run's findings with this key, only the first is kept: the rest follow from it.
   Draft &oneInRun(const void *Key = "") {
     Subject = Key;

@@ -32,6 +32,7 @@ struct UninitializedHandle : Check {
           Used.Role == Use::KernelArgument ? !Used.MayBeNull : isTouched(Used, Call.path());
       if (Used.isUninitialized() && (IsNeeded || Used.Role == Use::Release))
         Report.error(Used, "{0} is used, but nothing has set it", nameOf(Used))
+            .unobservable("a variable that nothing has set may hold a valid value by chance")
             .about(static_cast<const Object *>(Used.Address.Number.atom()->Subject));
       else if (Used.isNull() && !Used.MayBeNull && IsNeeded)
         reportNull(Used, Report);

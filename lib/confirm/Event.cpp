@@ -53,6 +53,10 @@ std::string Crash::text() const {
   return "crashed with " + signalName(Signal) + (Address ? " at " + hex(Address) : "");
 }
 
+bool Call::showsAllArguments() const {
+  return HasAllParameters && all_of(Parameters, std::mem_fn(&KernelParameter::isFullyRead));
+}
+
 const Status *Call::stickyError() const {
   return isSticky(Result) ? &Result : isSticky(Inner) ? &Inner : nullptr;
 }

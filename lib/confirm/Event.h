@@ -54,6 +54,7 @@ struct KernelParameter {
 
   /// Its aligned 8-byte words, any of which may be a pointer.
   llvm::SmallVector<uint64_t> words() const;
+  bool isFullyRead() const { return Bytes.size() >= Size; }
 };
 
 struct Crash {
@@ -111,12 +112,14 @@ struct Call {
   Status Result;
   /// The last failure of the runtime or the driver inside a call that failed.
   Status Inner;
-  /// After a failed driver call: "uninitialised", "none" or "current".
+  /// After a driver call: "uninitialised", "none" or "current".
   std::string Context;
   std::optional<Crash> Crashed;
 
   bool hasFailed() const { return Result || Crashed; }
   bool hasSucceeded() const { return HasReturned && !Result; }
+  /// Whether the log has every byte that the kernel was given.
+  bool showsAllArguments() const;
   /// The fault in queued work that it reports, after which the context is lost; or null.
   const Status *stickyError() const;
   /// As "returned cudaErrorInvalidValue".

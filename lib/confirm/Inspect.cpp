@@ -18,7 +18,7 @@ Observation inspectLostStatus(const Visit &Seen) {
     return hidden("the call gave no status");
   if (any_of(Seen.Call.Rules.Operands, [](const api::Operand &Rule) { return Rule.IsInfo; }))
     return hidden("the status was success, but the probe does not read the solver's info");
-  return right("the status was success, so no failure was lost");
+  return hidden("the call succeeded, and only a failure shows what becomes of its status");
 }
 
 Observation inspectStatusType(const Visit &Seen) {
@@ -28,7 +28,7 @@ Observation inspectStatusType(const Visit &Seen) {
       return hidden("it decoded {0}, and a number does not tell whose status it is",
                     Status.value_or(0));
   if (Status == 0)
-    return right("the status was 0, which is success in every library");
+    return hidden("the status was 0, which is success in every library, so no misreading shows");
   return faulty("status {0} was taken for another library's", *Status);
 }
 
@@ -36,7 +36,7 @@ Observation inspectCheckMacro(const Visit &Seen) {
   const Call &Made = Seen.Call.Made;
   if (!Seen.Previous || Seen.Previous->StackNumber == Made.StackNumber ||
       Seen.Previous->Frames != Made.Frames)
-    return right("the macro made its call once");
+    return hidden("the macro made its call once, which another status or build may change");
   Observation Twice = faulty("one use of the macro made the call twice");
   if (Seen.Previous->Result && !Made.Result)
     Twice.Harm = "the first " + Seen.Previous->outcome() + ", and the second hid it with success";
@@ -50,8 +50,12 @@ Observation inspectContext(const Visit &Seen) {
     return faulty("the driver was not initialised");
   if (Made.Context == "none" && Made.Result.Value == InvalidContext)
     return faulty("the thread had no current context");
-  if (Made.hasSucceeded() || Made.Context == "current")
+  // The driver lets some calls pass without a context, so success alone shows none.
+  if (Made.Context == "current" || (Made.hasSucceeded() && Seen.Call.Rules.NeedsNoContext))
     return right("the driver was ready for it");
+  if (Made.Context == "none")
+    return hidden(
+        "the thread had no context after the call, which the driver did not refuse for that");
   return hidden("the driver did not tell whether the thread had a context");
 }
 

@@ -23,6 +23,7 @@ struct Visit {
 struct Observation {
   /// In rising order of what they outweigh.
   enum States : uint8_t {
+    /// The condition that the finding states was seen to be false.
     Right,
     /// Right as far as the probe sees, and so in doubt once the work that it queued fails.
     Plausible,

@@ -65,8 +65,18 @@ Observation inspectPlacement(const Call &Made, uint64_t Offset, uint64_t Bytes) 
 }
 
 Observation inspectSetParameter(const LiveCall &Live, const api::Action &Set) {
-  auto Value = [&](unsigned Index) { return Live.evaluate(Set.Arguments[Index]).value_or(0); };
-  return inspectPlacement(Live.Made, Value(1), Value(3)).blaming(Value(0));
+  auto Value = [&](unsigned Index) -> uint64_t {
+    return Live.evaluate(Set.Arguments[Index]).value_or(0);
+  };
+  Observation Result = inspectPlacement(Live.Made, Value(1), Value(3));
+  // An argument that is put too far may land just where a later one belongs.
+  auto Earlier = Live.Held.SetParameters.find(Value(0));
+  for (const KernelParameter &Next : Live.Made.Parameters)
+    if (Next.Offset < Value(1) &&
+        (Earlier == Live.Held.SetParameters.end() || !Earlier->second.contains(Next.Offset)))
+      Result |= hidden("offset {0} is set before offset {1}, so it may be meant for that", Value(1),
+                       Next.Offset);
+  return std::move(Result).blaming(Value(0));
 }
 
 /// A launch whose parameters were set by earlier calls.
@@ -77,23 +87,30 @@ Observation inspectPackedLaunch(const LiveCall &Live, const api::Action &Launch)
   Observation Result;
   for (auto [Offset, Bytes] : Set->second)
     Result |= inspectPlacement(Live.Made, Offset, Bytes);
+  for (const KernelParameter &Next : Live.Made.Parameters)
+    if (!Set->second.contains(Next.Offset))
+      Result |= hidden("nothing was set at offset {0} since the kernel's last launch", Next.Offset);
   return Result;
 }
 
 /// Only the kernel knows its pointers' types, so the GPU's own complaint decides.
 Observation inspectKernelPointers(const Call &Made) {
-  constexpr uint64_t WidestAccess = 16;
+  // No type asks for more than an allocation has.
+  constexpr uint64_t AllocationAlignment = 256;
   for (auto [Index, Parameter] : enumerate(Made.Parameters))
     for (uint64_t Word : Parameter.words())
       if (const Memory *Place = Made.memoryAt(Word);
-          Place && Place->isFromCuda() && Word % WidestAccess) {
+          Place && Place->isFromCuda() && Word % AllocationAlignment) {
         Observation Odd = hidden("the kernel's parameter {0} is {1} bytes into its allocation, so "
                                  "aligned to only {2}",
                                  Index + 1, Word - Place->Base, Word & -Word);
         Odd.TellingError = MisalignedAddress;
         return Odd;
       }
-  return plausible("every pointer that the kernel is given is aligned to {0} bytes", WidestAccess);
+  if (!Made.showsAllArguments())
+    return hidden("the log does not give all of the kernel's arguments");
+  return plausible("every pointer that the kernel is given is aligned to {0} bytes",
+                   AllocationAlignment);
 }
 
 } // namespace
@@ -126,7 +143,8 @@ Observation inspectLaunchConfig(const Visit &Seen) {
   if (Status == InvalidConfiguration || Status == OutOfResources ||
       (Status == InvalidValue && Given[6] > DefaultShared))
     return faulty("{0}, which is too much for this kernel", Text);
-  return plausible("{0}", Text);
+  // Only the driver knows the kernel's own limits, and its acceptance is all that shows them met.
+  return Live.Made.hasSucceeded() ? plausible("{0}", Text) : hidden("{0}", Text);
 }
 
 Observation inspectLookup(const Visit &Seen) {
@@ -153,7 +171,8 @@ Observation inspectLinkage(const Visit &Seen) {
     if (plainName(Kernel) == Name)
       return faulty("the module has '{0}', not '{1}'", Kernel, Name);
   if (Seen.Call.Made.HasAllKernels)
-    return right("no kernel of the module is a mangled '{0}'", Name);
+    return hidden(
+        "the lookup failed, but the probe knows no kernel of the module for a mangled '{0}'", Name);
   return hidden("the driver did not list the module's kernels");
 }
 
@@ -181,7 +200,9 @@ Observation inspectAlignment(const Visit &Seen) {
   const Call &Made = Live.Made;
   Observation Result;
   for (const LiveOperand &Given : Live.operands(Seen.Position))
-    if (Number Alignment = Live.evaluate(Given.Rule.Alignment); Alignment > 0)
+    if (Number Alignment = Live.evaluate(Given.Rule.Alignment); Given.Rule.Alignment && !Alignment)
+      Result |= hidden("the log does not tell what alignment {0} needs", Given.Name);
+    else if (Alignment > 0)
       Result |= Given.Address % *Alignment
                     ? faulty("{0} is {1}, not a multiple of {2}", Given.Name, hex(Given.Address),
                              *Alignment)

@@ -12,10 +12,20 @@ Observation inspectExtent(const LiveCall &Live, const LiveOperand &Given) {
   if (!Given.Span)
     return hidden("the log does not give the extent of {0}", Given.Name);
   const Memory *Place = Given.Place;
-  if (Place && Place->isFromCuda())
-    return *Given.Span > Place->room()
-               ? faulty("{0} needs {1} bytes, has {2}", Given.Name, *Given.Span, Place->room())
-               : right("{0} needs {1} bytes and has {2}", Given.Name, *Given.Span, Place->room());
+  if (Place && Place->isFromCuda()) {
+    // The driver may count a whole pool, or all of a module's variables, as one allocation.
+    const Resource *Known = Live.Held.memoryAround(Given.Address);
+    bool IsSized = Known && !Known->Releaser && Known->Bytes;
+    uint64_t Room = IsSized ? std::min(Place->room(), Known->Value + Known->Bytes - Given.Address)
+                            : Place->room();
+    if (*Given.Span > Room)
+      return faulty("{0} needs {1} bytes, has {2}", Given.Name, *Given.Span, Room);
+    if (!IsSized)
+      return hidden(
+          "{0} needs {1} bytes and has at most {2}, but the probe did not see it allocated",
+          Given.Name, *Given.Span, Room);
+    return right("{0} needs {1} bytes and has {2}", Given.Name, *Given.Span, Room);
+  }
   if (const std::optional<Crash> &Crashed = Live.Made.Crashed)
     if (uint64_t Reached = Crashed->Address - Given.Address; Reached && Reached < *Given.Span)
       return faulty("{0} needs {1} bytes, has at most {2}", Given.Name, *Given.Span, Reached);
@@ -66,8 +76,8 @@ Observation inspectKernelPointers(const Call &Made) {
       if (const Memory *Place = Made.memoryAt(Word); Place && Place->Space == Memory::Pageable)
         return faulty("the kernel's parameter {0} holds {1}, which is pageable host memory",
                       Index + 1, hex(Word));
-  if (!Made.HasAllParameters)
-    return hidden("the driver did not describe the kernel's parameters");
+  if (!Made.showsAllArguments())
+    return hidden("the log does not give all of the kernel's arguments");
   return plausible("none of the kernel's {0} parameters points to pageable memory",
                    Made.Parameters.size());
 }
@@ -108,7 +118,8 @@ Observation inspectLeadingDimension(const Visit &Seen) {
       Result |= inspectLeading(Seen.Call, Given);
     else if (Given.Rule.Shape == Operand::Vector && Given.Span && !Given.HasGaps)
       Result |= right("{0} is packed", Given.Name);
-    if (Given.HasGaps)
+    bool IsStrided = Given.Rule.Shape >= Operand::Vector || Given.Rule.BatchCount;
+    if (Given.HasGaps || (IsStrided && !Given.Span))
       Result |= inspectExtent(Seen.Call, Given);
   }
   return orHidden(Result, "leading dimension or stride");
@@ -131,6 +142,8 @@ Observation inspectBufferSize(const Visit &Seen) {
                       "were meant",
                       *Given.Span, Given.Place->room(), Given.Name);
     Result |= Extent;
+    if (Given.Rule.PointerCount)
+      Result |= hidden("the matrices of {0} are listed in device memory", Given.Name);
   }
   return orHidden(Result, "extent");
 }
@@ -176,11 +189,13 @@ Observation inspectMemorySpace(const Visit &Seen) {
       Result |=
           Made.Result.Value == InvalidSymbol
               ? faulty("{0} is {1}, which is no device variable", Given.Name, hex(Given.Address))
-              : right("{0} was accepted", Given.Name);
+          : Made.hasSucceeded()
+              ? right("{0} was accepted", Given.Name)
+              : hidden("only success shows that {0} is a device variable", Given.Name);
     else if (Given.Rule.Role != Operand::Scalar)
       Result |= inspectSide(Seen.Call, Given, "the host uses it", "the GPU uses it");
     if (Given.Rule.PointerCount)
-      Result |= plausible("the pointers in {0} are in device memory", Given.Name);
+      Result |= hidden("the pointers in {0} are in device memory", Given.Name);
   }
   return orHidden(Result, "memory");
 }

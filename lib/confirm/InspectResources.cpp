@@ -16,6 +16,8 @@ struct Use {
   bool MayBeNull = false;
   /// Null if the probe did not see it made.
   const Resource *Known = nullptr;
+  /// A word among a kernel's arguments need not be a pointer at all.
+  bool MayBeNumber = false;
 };
 
 Use useOf(const LiveCall &Live, const Lifetime &Life) {
@@ -41,10 +43,14 @@ std::vector<Use> usesOf(const Visit &Seen) {
                     Live.Held.memoryAround(Given.Address)});
   for (auto [Index, Parameter] : enumerate(Live.Made.Parameters))
     for (uint64_t Word : Parameter.words())
-      if (const Resource *Known = Live.Held.memoryAround(Word))
+      if (const Resource *Known = Live.Held.memoryAround(Word); Known || Live.Made.memoryAt(Word))
         Uses.push_back({formatv("the kernel's parameter {0}", Index + 1), Word, /*IsMemory=*/true,
-                        /*MayBeNull=*/true, Known});
+                        /*MayBeNull=*/true, Known, /*MayBeNumber=*/true});
   return Uses;
+}
+
+bool launchesKernel(const LiveCall &Live) {
+  return Live.action(api::Verb::Launch) || Live.action(api::Verb::LaunchPacked);
 }
 
 std::string originOf(const Resource &Known, Sources &Files) {
@@ -74,6 +80,8 @@ Observation inspectRelease(const Visit &Seen) {
   if (Given.Value != Given.Known->Value)
     return faulty("{0} is {1} bytes into {2}", Given.Name, Given.Value - Given.Known->Value,
                   Origin);
+  if (Given.Known->Releaser)
+    return hidden("{0} was released before, so the probe does not know what it is now", Given.Name);
   return right("{0} is {1}", Given.Name, Origin);
 }
 
@@ -81,9 +89,12 @@ Observation inspectUseAfterFree(const Visit &Seen) {
   Observation Result;
   for (const Use &Given : usesOf(Seen)) {
     const Resource *Known = Given.Known;
-    if (!Known)
+    if (!Given.Value)
       continue;
-    if (Known->Releaser)
+    // Pageable memory has no history in the log.
+    if (!Known)
+      Result |= hidden("the probe did not see where {0} came from", Given.Name);
+    else if (Known->Releaser)
       Result |= faulty("{0} is {1}, which {2}{3} had released", Given.Name, Known->Kind->Title,
                        Known->Releaser->Name, Seen.Files.place(*Known->ReleaserFrames))
                     .blaming(Given.Value);
@@ -94,10 +105,11 @@ Observation inspectUseAfterFree(const Visit &Seen) {
     else
       Result |= right("{0} is live", Given.Name);
   }
-  // Pageable memory has no history in the log.
   for (const LiveOperand &Given : Seen.Call.operands(Seen.Position))
-    if (Given.Rule.Position == Seen.Position && !Seen.Call.Held.memoryAround(Given.Address))
-      Result |= hidden("the probe did not see where {0} came from", Given.Name);
+    if (Given.Rule.PointerCount)
+      Result |= hidden("the pointers in {0} are in device memory", Given.Name);
+  if (launchesKernel(Seen.Call) && !Seen.Call.Made.showsAllArguments())
+    Result |= hidden("the log does not give all of the kernel's arguments");
   if (Result.Text.empty())
     return hidden("the call is given nothing that the probe saw made");
   return Result;
@@ -124,21 +136,28 @@ Observation inspectUninitialized(const Visit &Seen) {
       Result |= right("{0} is {1}", Given.Name, originOf(*Given.Known, Seen.Files));
     else if (!Given.Value && !Given.MayBeNull)
       Result |= faulty("{0} is null", Given.Name);
-    else if (Given.Value && (Given.IsMemory ? IsNowhere(Given.Value) : Live.Made.hasFailed()))
+    else if (!Given.Value)
+      Result |=
+          hidden("{0} is null, which the call accepts whether or not it was meant", Given.Name);
+    else if (Given.IsMemory ? !Given.MayBeNumber && IsNowhere(Given.Value) : Live.Made.hasFailed())
       Result |= faulty("{0} is {1}, which no call made", Given.Name, hex(Given.Value))
                     .blaming(Given.Value);
-    else if (Given.Value && !Given.IsMemory)
+    else
       Result |= hidden("the probe did not see where {0} came from", Given.Name);
   }
-  if (Live.action(api::Verb::Launch) || Result.Text.empty())
-    Result |= plausible("no handle or pointer that the probe knows of is unset");
+  if (launchesKernel(Live))
+    Result |= hidden("the probe cannot tell the kernel's unset pointers from its numbers");
+  if (Result.Text.empty())
+    return hidden("the call has no handle or pointer that the probe can see");
   return Result;
 }
 
 Observation inspectCreation(const Visit &Seen) {
   for (const Lifetime &Life : Seen.Call.Rules.Lifetimes)
     if (Life.Kind == Lifetime::Creates)
-      return right("all that it made was released");
+      return Seen.Call.Made.hasSucceeded() && !Seen.Call.argument(Life.Position)
+                 ? hidden("the log does not give what the call made")
+                 : right("all that it made was released");
   return hidden("the API table does not say what this call makes");
 }
 

@@ -44,9 +44,26 @@ void Ledger::add(Resource Made) {
   auto First = Kept.lower_bound(Made.Value), Last = Kept.lower_bound(endOf(Made));
   if (First != Kept.begin() && endOf(std::prev(First)->second) > Made.Value)
     --First;
-  Made.IsReused = First != Last;
+  Made.IsReused = First != Last || HasForgotten;
+  // What the new one leaves of a released block stays released.
+  llvm::SmallVector<Resource, 2> Remnants;
+  for (const Resource &Old : llvm::make_second_range(llvm::make_range(First, Last))) {
+    if (!Old.Releaser || Old.IsLostToReset)
+      DisplacedMakers.insert(Old.MakerFrames);
+    for (auto [Begin, End] : {std::pair(Old.Value, Made.Value), {endOf(Made), endOf(Old)}})
+      if (Old.Releaser && Begin < End) {
+        Resource &Remnant = Remnants.emplace_back(Old);
+        Remnant.Value = Begin;
+        Remnant.Bytes = End - Begin;
+        Remnant.IsLostToReset = false;
+      }
+  }
   Kept.erase(First, Last);
   Kept.emplace(Made.Value, std::move(Made));
+  for (const Resource &Remnant : Remnants) {
+    Kept.emplace(Remnant.Value, Remnant);
+    remember(Remnant.Value, Remnant.Kind->IsMemory);
+  }
 }
 
 void Ledger::release(uint64_t Value, bool IsMemory, const api::Entry &Releaser, const Call &By) {
@@ -56,13 +73,19 @@ void Ledger::release(uint64_t Value, bool IsMemory, const api::Entry &Releaser, 
     return;
   Found->second.Releaser = &Releaser;
   Found->second.ReleaserFrames = By.Frames;
+  remember(Value, IsMemory);
+}
+
+void Ledger::remember(uint64_t Value, bool IsMemory) {
   Released.emplace_back(Value, IsMemory);
   if (Released.size() <= MaxReleased)
     return;
   Shelf &Kept = shelf(Released.front().second);
   if (auto Oldest = Kept.find(Released.front().first);
-      Oldest != Kept.end() && Oldest != Found && Oldest->second.Releaser)
+      Oldest != Kept.end() && Oldest->first != Value && Oldest->second.Releaser) {
     Kept.erase(Oldest);
+    HasForgotten = true;
+  }
   Released.pop_front();
 }
 

@@ -6,6 +6,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 
 namespace cudalint::confirm {
 
@@ -39,6 +40,9 @@ public:
   /// Everything that the program has not released itself.
   std::vector<const Resource *> unreleased() const;
 
+  /// The stacks that made something whose value was given out again with no release by the program.
+  const std::set<const Stack *> &displacedMakers() const { return DisplacedMakers; }
+
   void add(Resource Made);
   void release(uint64_t Value, bool IsMemory, const api::Entry &Releaser, const Call &By);
   void reset(const api::Entry &Releaser, const Call &By);
@@ -51,7 +55,12 @@ private:
 
   Shelf &shelf(bool IsMemory) { return IsMemory ? Allocations : Handles; }
 
+  void remember(uint64_t Value, bool IsMemory);
+
   Shelf Allocations, Handles;
+  std::set<const Stack *> DisplacedMakers;
+  /// Once a release is forgotten, any new value may be an old one.
+  bool HasForgotten = false;
   /// The released ones that are still remembered, oldest first.
   std::deque<std::pair<uint64_t, bool>> Released;
 };

@@ -46,7 +46,8 @@ void weighTraceback(StringRef Output, const report::Report &Linted, Outcome &See
     return;
   for (auto [Found, Judged] : zip_equal(Linted.Findings, Seen.Judgements)) {
     bool IsOpen = Judged.Result == Verdict::Unobservable || Judged.Result == Verdict::NotReached;
-    if (IsOpen && !Judged.HasConsequence && Files.passesThrough(Last.Frames, Site::ofCall(Found)))
+    if (IsOpen && !Judged.HasConsequence &&
+        Files.passesThroughAll(Last.Frames, Files.routeOf(Found)))
       Judged = {.Evidence = ("the call raised " + Last.Exception).str(),
                 .HasRun = true,
                 .IsHidden = true,

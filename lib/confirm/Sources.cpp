@@ -31,6 +31,8 @@ Sources::Sources(const report::Report &Linted) {
     Files.insert(Found.Where.File);
     if (Found.Call)
       Files.insert(Found.Call->File);
+    for (const report::Span &Passed : Found.Through)
+      Files.insert(Passed.File);
   }
 }
 
@@ -62,6 +64,10 @@ bool Sources::passesThrough(const Stack &Frames, const Site &Lines) {
     return Where.Line >= Lines.FirstLine && Where.Line <= Lines.LastLine &&
            fileOf(Where) == Lines.File;
   });
+}
+
+bool Sources::passesThroughAll(const Stack &Frames, ArrayRef<Site> Route) {
+  return all_of(Route, [&](const Site &Lines) { return passesThrough(Frames, Lines); });
 }
 
 bool Sources::hasSource(const Stack &Frames) {
@@ -105,6 +111,50 @@ bool Sources::showsCall(const Stack &Frames, StringRef Api) {
     StringRef Statement = statementAt(Where);
     return Statement.contains(Api) || (Api == "cudaLaunchKernel" && Statement.contains("<<<"));
   });
+}
+
+bool Sources::showsCallers(const Stack &Frames, const Site &Lines) {
+  auto Callee = find_if(Frames, [&](const Frame &Where) { return passesThrough({Where}, Lines); });
+  if (Frames.end() - Callee < 2)
+    return false;
+  for (auto Caller = Callee + 1; Caller != Frames.end() && !fileOf(*Caller).empty();
+       Callee = Caller++) {
+    StringRef Name = Callee->Function, Statement = statementAt(*Caller);
+    bool IsCalledByName = !Name.starts_with("~") && !Name.starts_with("operator");
+    if (IsCalledByName && !Statement.empty() && !Statement.contains(Name))
+      return false;
+  }
+  return true;
+}
+
+Site Sources::statementAround(const report::Span &Where) {
+  SmallVector<StringRef> Lines;
+  textOf({Where.File}).split(Lines, '\n');
+  auto CodeOf = [&](uint32_t Line) {
+    StringRef Text = Line - 1 < Lines.size() ? Lines[Line - 1] : "";
+    return Text.split(isPython(Where.File) ? "#" : "//").first.split("/*").first.trim();
+  };
+  auto RunsOn = [&](uint32_t Line) {
+    StringRef Code = CodeOf(Line), Next = CodeOf(Line + 1);
+    return (!Code.empty() && StringRef("([,=+-*&|?<\\").contains(Code.back())) ||
+           (!Next.empty() && StringRef(")],.?|").contains(Next.front()));
+  };
+  Site Statement = Site::of(Where);
+  while (Statement.FirstLine > 1 && RunsOn(Statement.FirstLine - 1))
+    --Statement.FirstLine;
+  while (RunsOn(Statement.LastLine))
+    ++Statement.LastLine;
+  return Statement;
+}
+
+std::vector<Site> Sources::routeOf(const report::Finding &Found) {
+  if (Found.Through.empty())
+    return {Site::ofCall(Found)};
+  std::vector<Site> Route{Found.Call ? Site::ofCall(Found) : Site::of(Found.Through.front())};
+  for (const report::Span &Call : drop_begin(Found.Through))
+    Route.push_back(statementAround(Call));
+  Route.push_back(statementAround(Found.Where));
+  return Route;
 }
 
 bool isRuntimeWrapper(const Frame &Where) {

@@ -4,6 +4,7 @@
 #include "confirm/Event.h"
 #include "report/Report.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -33,6 +34,7 @@ public:
   /// one whose path ends most like the frame's.
   llvm::StringRef fileOf(const Frame &Where);
   bool passesThrough(const Stack &Frames, const Site &Lines);
+  bool passesThroughAll(const Stack &Frames, llvm::ArrayRef<Site> Route);
   /// Whether any frame is in a file that can be read, as those of the C library seldom are.
   bool hasSource(const Stack &Frames);
   /// As " at solver.c:21", for the innermost frame in a linted file; or nothing.
@@ -41,6 +43,13 @@ public:
   /// Whether a frame stands at a statement that names the call. If none does, the frame that made
   /// it is lost: to a tail call, a lack of debug information or a change of the source.
   bool showsCall(const Stack &Frames, llvm::StringRef Api);
+  /// Whether the stack names each caller of the function that holds these lines, with none lost.
+  bool showsCallers(const Stack &Frames, const Site &Lines);
+  /// The lines of the whole statement, any of which a compiler may give to a call in it.
+  Site statementAround(const report::Span &Where);
+  /// All that the stack of a finding's own call passes through: the call and, if a caller of its
+  /// wrapper brings the fault about, each call on the way from there.
+  std::vector<Site> routeOf(const report::Finding &Found);
 
 private:
   llvm::StringRef resolve(llvm::StringRef Path) const;

@@ -22,8 +22,8 @@ Judgement unplaced(const std::string &Api) {
 } // namespace
 
 Watch::Watch(const report::Finding &Found, const api::Table &Table, Sources &Files)
-    : Rules(kindOf(Found.Check)), Files(Files), Statement(Site::of(Found.Where)),
-      OwnLines(Site::ofCall(Found)) {
+    : Rules(kindOf(Found.Check)), Files(Files), Statement(Files.statementAround(Found.Where)),
+      Route(Files.routeOf(Found)) {
   const api::Library *Owner = Found.Call ? Table.libraryOfName(Found.Call->Api) : nullptr;
   if (Owner && Owner->IsCuda)
     Own = Found.Call;
@@ -38,38 +38,55 @@ bool Watch::isOwnApi(const Call &Made) const {
          });
 }
 
+/// Whether a stack that is not its own has lost a frame which might have made it so.
+bool Watch::mayBeOwnStack(const Stack &Frames) {
+  auto [Known, IsNew] = DoubtfulStacks.try_emplace(&Frames);
+  if (IsNew)
+    Known->second = Files.passesThrough(Frames, Route.front())
+                        ? !Files.showsCallers(Frames, Route.front())
+                        : !Files.showsCall(Frames, Own->Api);
+  return Known->second;
+}
+
 void Watch::onCall(const LiveCall &Live, const ProcessState &Process) {
   const Call &Made = Live.Made;
+  bool IsOwnStack = isOwnStack(*Made.Frames);
   if (!Own)
-    HasLineRun = HasLineRun || Files.passesThrough(*Made.Frames, OwnLines);
+    HasLineRun |= IsOwnStack;
   if (!Own || !Proof.empty())
     return;
   for (std::optional<Suspect> &Earlier : Suspects)
     if (Earlier && Earlier->Process == Made.Process)
       follow(*Earlier, Live, Process);
-  if (!Files.passesThrough(*Made.Frames, OwnLines)) {
-    // A macro's second call is often a tail call.
-    bool IsDoubtful = Made.hasFailed() || (Previous && PreviousNumber + 1 == Process.CallCount);
-    if ((IsDoubtful ? !HasDoubtfulUnplaced : !Visits && !HasUnplaced) && isOwnApi(Made) &&
-        !Files.showsCall(*Made.Frames, Own->Api)) {
-      HasUnplaced = true;
-      HasDoubtfulUnplaced |= IsDoubtful;
-    }
-  } else if (isOwnApi(Made)) {
+  if (!isOwnApi(Made))
+    HasLineRun |= IsOwnStack;
+  else if (IsOwnStack)
     visit(Live, Process);
-  } else {
-    HasLineRun = true;
-  }
+  else if (!HasDoubtfulUnplaced && mayBeOwnStack(*Made.Frames))
+    noteUnplaced(Live, Process);
+}
+
+Observation Watch::inspect(const LiveCall &Live, const ProcessState &Process) {
+  if (!Rules.Inspect)
+    return hidden("{0}", Rules.Blindness);
+  bool FollowsOwn =
+      Previous && Previous->Process == Live.Made.Process && PreviousNumber + 1 == Process.CallCount;
+  Observation Seen = Rules.Inspect(
+      {Live, Own->Parameter, FollowsOwn ? &*Previous : nullptr, Process.IsForked, Files});
+  if (Seen.State <= Observation::Plausible && !Own->WhyUnobservable.empty())
+    return hidden("{0}, but {1}", Seen.Text, Own->WhyUnobservable);
+  return Seen;
+}
+
+void Watch::noteUnplaced(const LiveCall &Live, const ProcessState &Process) {
+  HasUnplaced = true;
+  HasDoubtfulUnplaced =
+      Live.Made.hasFailed() || inspect(Live, Process).State > Observation::Plausible;
 }
 
 void Watch::visit(const LiveCall &Live, const ProcessState &Process) {
   const Call &Made = Live.Made;
-  bool FollowsOwn =
-      Previous && Previous->Process == Made.Process && PreviousNumber + 1 == Process.CallCount;
-  Observation Seen = Rules.Inspect
-                         ? Rules.Inspect({Live, Own->Parameter, FollowsOwn ? &*Previous : nullptr,
-                                          Process.IsForked, Files})
-                         : hidden("{0}", Rules.Blindness);
+  Observation Seen = inspect(Live, Process);
   if (Rules.Trait == Kind::AboutMacros) {
     Previous = Made;
     PreviousNumber = Process.CallCount;
@@ -150,8 +167,11 @@ void Watch::onMark(const Stack &Frames) { HasLineRun |= Files.passesThrough(Fram
 void Watch::onProcessGone(const ProcessState &Process) {
   if (!Own || Rules.Trait != Kind::AboutLeaks)
     return;
+  Leaked.IsDisplaced |= any_of(Process.Held.displacedMakers(),
+                               [&](const Stack *Frames) { return isOwnStack(*Frames); });
   for (const Resource *Left : Process.Held.unreleased()) {
-    if (!Files.passesThrough(*Left->MakerFrames, OwnLines))
+    HasDoubtfulUnplaced |= DoubtfulStacks.lookup(Left->MakerFrames);
+    if (!isOwnStack(*Left->MakerFrames))
       continue;
     Leaked.IsCutShort |= !Process.HasEnded;
     Leaked.Count += Process.HasEnded;
@@ -181,6 +201,9 @@ Judgement Watch::judgeVisits() const {
                     Leaked.Bytes ? std::to_string(Leaked.Bytes) + " bytes of " : "", Leaked.Title)};
   if (Leaked.IsCutShort)
     return {Verdict::Unobservable, "the process was ended before it could release what it held"};
+  if (Leaked.IsDisplaced)
+    return {Verdict::Unobservable,
+            "what it made was given out again, though the probe did not see it released"};
   if (Faults)
     return {Verdict::Tolerated, formatv("{0}; returned success ({1} of {2} calls had the fault)",
                                         Worst.Text, Faults, Visits)};
@@ -208,7 +231,7 @@ Judgement Watch::judgeAbsence(const Gaps &Missing) const {
             .IsHidden = true};
   if (HasUnplaced)
     return unplaced(Own->Api);
-  if (HasLineRun && isPython(OwnLines.File))
+  if (HasLineRun && isPython(Route.front().File))
     return {.Evidence = "its line ran, but the library made no call of " + Own->Api + " for it",
             .HasRun = true,
             .IsHidden = true};

@@ -4,6 +4,8 @@
 #include "confirm/Inspect.h"
 #include "confirm/Verdict.h"
 
+#include "llvm/ADT/DenseMap.h"
+
 namespace cudalint::confirm {
 
 /// What is known of a process as a call of it ends.
@@ -44,6 +46,10 @@ private:
   };
 
   bool isOwnApi(const Call &Made) const;
+  bool isOwnStack(const Stack &Frames) { return Files.passesThroughAll(Frames, Route); }
+  bool mayBeOwnStack(const Stack &Frames);
+  Observation inspect(const LiveCall &Live, const ProcessState &Process);
+  void noteUnplaced(const LiveCall &Live, const ProcessState &Process);
   void visit(const LiveCall &Live, const ProcessState &Process);
   void follow(Suspect &Earlier, const LiveCall &Live, const ProcessState &Process);
   void blame(const Observation &Seen, const llvm::Twine &Harm);
@@ -55,7 +61,10 @@ private:
   Site Statement;
   /// The call to inspect, unless the finding has none that the probe records.
   std::optional<report::FaultyCall> Own;
-  Site OwnLines;
+  /// As `Sources::routeOf` gives it, so the lines of the call come first.
+  std::vector<Site> Route;
+  /// What `mayBeOwnStack` has answered.
+  llvm::DenseMap<const Stack *, bool> DoubtfulStacks;
 
   uint64_t Visits = 0;
   uint64_t Faults = 0;
@@ -76,7 +85,7 @@ private:
 
   struct {
     uint64_t Count = 0, Bytes = 0;
-    bool IsCutShort = false;
+    bool IsCutShort = false, IsDisplaced = false;
     std::string Title;
   } Leaked;
 };

@@ -26,7 +26,7 @@ static void fields(auto &Visit, report::Fix &Fix) {
 }
 
 static void fields(auto &Visit, report::FaultyCall &Call) {
-  Visit(Call.Api, Call.File, Call.FirstLine, Call.LastLine, Call.Parameter);
+  Visit(Call.Api, Call.File, Call.FirstLine, Call.LastLine, Call.Parameter, Call.WhyUnobservable);
 }
 
 static void fields(auto &Visit, report::Finding &Found) {

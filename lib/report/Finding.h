@@ -73,6 +73,8 @@ struct FaultyCall {
   uint32_t LastLine = 0;
   /// The position, among the table's parameters, of the operand or value at fault, if one is.
   std::optional<unsigned> Parameter;
+  /// Why the call may look right to the probe although it has the fault; empty if it cannot.
+  std::string WhyUnobservable;
 
   auto operator<=>(const FaultyCall &) const = default;
 };

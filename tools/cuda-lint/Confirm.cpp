@@ -26,7 +26,7 @@ public:
 
   confirmed     the fault occurred at that call, and harm followed
   tolerated     the fault occurred, but this GPU and driver let it pass
-  refuted       the call ran, and was right every time
+  refuted       the call ran, and was seen to be free of the fault every time
   not-reached   the call did not run
   unobservable  the run cannot tell; the evidence says why
 

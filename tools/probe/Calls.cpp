@@ -115,8 +115,6 @@ void addFailure(Record &Line, const Signature &Function, Arguments Given, int St
         .decimal(State.InnerStatus)
         .comma()
         .literal(statusName(*State.InnerFunction, State.InnerStatus));
-  if (isDriverCall(Function.Name))
-    describeContext(Line);
   if (Status != NotFound)
     return;
   if (uint64_t Module = valueOf(Kind::Module, Function, Given))
@@ -133,6 +131,8 @@ void logReturn(const Signature &Function, Arguments Given, int Status) {
     for (const Parameter &P : parametersOf(Function))
       if (P.What == Kind::Output && P.PointeeSize)
         describeResult(Line, valueOf(P, Given));
+  if (isDriverCall(Function.Name))
+    describeContext(Line);
   Line.send();
 }
 

@@ -148,24 +148,154 @@ TEST(Log, EscapesWhatWouldEndAField) {
 }
 
 TEST(Judge, RefutesNothingIfAnUnplacedCallMayBeTheFaultyOne) {
-  auto Log = [](llvm::StringRef First, llvm::StringRef Second) {
-    return llvm::formatv(R"(start 1 1 0
-        place 1 1 5 a.cu,5,run a.cu,9,main
-        call 1 1 5 cudaGetLastError
-        done 1 1 {0}
-        place 1 1 6 a.cu,9,main
-        call 1 1 6 cudaGetLastError
-        done 1 1 {1}
-        exit 0 0 returned,0)",
-                         First, Second)
-        .str();
+  std::string Right = "call 1 1 3 cublasSdot_v2 77 8 0x1000,4 1 0x1000,4 1 0x20,4 "
+                      "mem=0x20,pageable\ndone 1 1\n";
+  std::string Unplaced = "call 1 1 4 cublasSdot_v2 77 8 0x1000,4 1 0x1000,4 1 0x1000,4 "
+                         "mem=0x1000,device,0x1000,256\ndone 1 1\n";
+  report::Finding Found = at(3, "cuda-pointer-mode", "cublasSdot");
+  EXPECT_BEGINS(verdictOn(after(Right), Found), "refuted");
+  EXPECT_BEGINS(verdictOn(after(Right + Unplaced), Found), "unobservable: cublasSdot was called");
+}
+
+TEST(Judge, DoesNotRefuteALostStatusByASuccess) {
+  for (const char *Check :
+       {"cuda-unchecked-status", "cuda-silent-failure", "cuda-status-type", "cuda-check-macro"})
+    EXPECT_BEGINS(verdictOn(after(""), at(2, Check, "cudaMalloc")), "unobservable");
+}
+
+TEST(Judge, DoesNotRefuteAnUnsetStreamThatHoldsZero) {
+  EXPECT_BEGINS(verdictOn(after("call 1 1 3 cublasSetStream_v2 77 0\ndone 1 1"),
+                          at(3, "cuda-uninitialized-handle", "cublasSetStream")),
+                "unobservable: 'stream' is null");
+}
+
+TEST(Judge, DoesNotRefuteWhatTheCheckSaysNoCallShows) {
+  std::string Log =
+      after("call 1 1 3 cudaMemset 0x1000 0 256 mem=0x1000,device,0x1000,256\ndone 1 1");
+  report::Finding Found = at(3, "cuda-buffer-size", "cudaMemset");
+  EXPECT_BEGINS(verdictOn(Log, Found), "refuted");
+  Found.Call->WhyUnobservable = "the count has wrapped";
+  EXPECT_EQ(verdictOn(Log, Found),
+            "unobservable: 'devPtr' needs 256 bytes and has 256, but the count has wrapped");
+}
+
+TEST(Judge, DoesNotTakeAPoolForTheAllocation) {
+  report::Finding Found = at(3, "cuda-buffer-size", "cudaMemset");
+  auto Fill = [](llvm::StringRef Address) {
+    return after(
+        llvm::formatv("call 1 1 3 cudaMemset {0} 0 300 mem={0},device,0x1000,65536\ndone 1 1",
+                      Address)
+            .str());
   };
-  constexpr const char *Failure = "status=1,cudaErrorInvalidValue";
-  report::Finding Twice = findingAt("cuda-check-macro", "cudaGetLastError", "a.cu", 5);
-  report::Finding Dropped = findingAt("cuda-unchecked-status", "cudaGetLastError", "a.cu", 5);
-  EXPECT_BEGINS(verdictOn(Log(Failure, ""), Twice), "unobservable: cudaGetLastError was called");
-  EXPECT_BEGINS(verdictOn(Log("", Failure), Dropped), "unobservable: cudaGetLastError was called");
-  EXPECT_BEGINS(verdictOn(Log("", ""), Dropped), "refuted");
+  EXPECT_BEGINS(verdictOn(Fill("0x1000"), Found), "tolerated: 'devPtr' needs 300 bytes, has 256");
+  EXPECT_BEGINS(verdictOn(Fill("0x2000"), Found), "unobservable");
+}
+
+TEST(Judge, RemembersAllOfAReleasedBlockThatIsGivenOutInParts) {
+  std::string Log = after(R"(call 1 1 3 cudaFree 0x1000
+                             done 1 1
+                             call 1 1 4 cudaMalloc 0x10,8 128
+                             done 1 1 peek=0x10,0010000000000000
+                             call 1 1 4 cudaMalloc 0x10,8 128
+                             done 1 1 peek=0x10,8010000000000000
+                             call 1 1 5 cudaMemset 0x1080 0 8 mem=0x1080,device,0x1080,128
+                             done 1 1)");
+  EXPECT_BEGINS(verdictOn(Log, at(5, "cuda-use-after-free", "cudaMemset")), "unobservable");
+}
+
+TEST(Judge, DoesNotRefuteAUseAfterFreeByTheOtherOperands) {
+  EXPECT_BEGINS(verdictOn(after("call 1 1 3 cublasSetStream_v2 77 0x99\ndone 1 1"),
+                          at(3, "cuda-use-after-free", "cublasSetStream")),
+                "unobservable");
+}
+
+TEST(Judge, DoesNotRefuteALeakWhoseAddressWasGivenOutAgain) {
+  std::string Log = after(R"(call 1 1 3 cudaDeviceReset
+                             done 1 1
+                             call 1 1 4 cudaMalloc 0x10,8 256
+                             done 1 1 peek=0x10,0010000000000000
+                             end 1 1)");
+  EXPECT_BEGINS(verdictOn(Log, at(2, "cuda-leak", "cudaMalloc")), "unobservable");
+}
+
+TEST(Judge, RefutesAMissingContextOnlyByOneThatIsCurrent) {
+  report::Finding Found = at(3, "cuda-missing-context", "cuMemsetD8");
+  std::string Call = "call 1 1 3 cuMemsetD8_v2 0x1000 0 8\ndone 1 1 context=";
+  EXPECT_BEGINS(verdictOn(after(Call + "none"), Found), "unobservable");
+  EXPECT_BEGINS(verdictOn(after(Call + "current"), Found), "refuted");
+}
+
+TEST(Judge, DoesNotRefuteALaunchByWhatItCannotSee) {
+  std::string Launch = "call 1 1 3 cuLaunchKernel 5 1 1 1 512 1 1 0 0 0x20 0\n";
+  std::string NullPointer = Launch + "more 1 1 param=0,8,0000000000000000 params=1\ndone 1 1";
+  std::string Unread = Launch + "more 1 1 param=0,8 params=1\ndone 1 1";
+  auto Verdict = [](llvm::StringRef Log, llvm::StringRef Check) {
+    return verdictOn(after(Log), at(3, Check, "cuLaunchKernel"));
+  };
+  EXPECT_BEGINS(Verdict(NullPointer, "cuda-memory-space"), "refuted");
+  EXPECT_BEGINS(Verdict(NullPointer, "cuda-uninitialized-handle"), "unobservable");
+  EXPECT_BEGINS(Verdict(Unread, "cuda-memory-space"), "unobservable");
+  EXPECT_BEGINS(Verdict(Unread, "cuda-param-alignment"), "unobservable");
+  EXPECT_BEGINS(Verdict(Launch + "done 1 1 status=1", "cuda-launch-config"), "unobservable");
+}
+
+/// A finding at a caller of the wrapper that has its call at line 3.
+report::Finding throughWrapper(uint32_t CallerLine, llvm::StringRef Check, llvm::StringRef Api) {
+  report::Finding Found = at(3, Check, Api);
+  Found.Through = {Found.Where};
+  Found.Where.Line = CallerLine;
+  return Found;
+}
+
+constexpr const char *Callers = "place 1 1 20 a.c,3,fill a.c,20,main\n"
+                                "place 1 1 21 a.c,3,fill a.c,21,main\n";
+constexpr const char *Overrun =
+    " cudaMemset 0x1000 0 300 mem=0x1000,device,0x1000,256\ndone 1 1 status=1\n";
+
+TEST(Callers, AreEachJudgedByTheirOwnCalls) {
+  std::string Log =
+      join({Callers, "call 1 1 20", Overrun,
+            "call 1 1 21 cudaMemset 0x1000 0 256 mem=0x1000,device,0x1000,256\ndone 1 1"});
+  auto From = [](uint32_t Line) { return throughWrapper(Line, "cuda-buffer-size", "cudaMemset"); };
+  EXPECT_BEGINS(verdictOn(Log, From(20)), "confirmed");
+  EXPECT_BEGINS(verdictOn(Log, From(21)), "refuted: ran once");
+  EXPECT_BEGINS(verdictOn(Log, From(22)), "not-reached");
+}
+
+TEST(Callers, AreToldApartByTheWayToTheCall) {
+  std::string Log = join({"place 1 1 20 a.c,3,fill a.c,10,both a.c,20,main\ncall 1 1 20", Overrun});
+  report::Finding Found = throughWrapper(20, "cuda-buffer-size", "cudaMemset");
+  Found.Through.push_back({Found.Where.File, 10});
+  EXPECT_BEGINS(verdictOn(Log, Found), "confirmed");
+  Found.Through.back().Line = 11;
+  EXPECT_BEGINS(verdictOn(Log, Found), "not-reached");
+}
+
+TEST(Callers, AnswerOnlyForTheirOwnLeaks) {
+  std::string Log = join({Callers, R"(call 1 1 20 cudaMalloc 0x10,8 256
+                                      done 1 1 peek=0x10,0020000000000000
+                                      call 1 1 21 cudaMalloc 0x10,8 256
+                                      done 1 1 peek=0x10,0030000000000000
+                                      call 1 1 4 cudaFree 0x3000
+                                      done 1 1
+                                      call 1 1 4 cudaFree 0x1000
+                                      done 1 1
+                                      end 1 1)"});
+  EXPECT_BEGINS(verdictOn(Log, throughWrapper(20, "cuda-leak", "cudaMalloc")),
+                "confirmed: 1 of the 1");
+  EXPECT_BEGINS(verdictOn(Log, throughWrapper(21, "cuda-leak", "cudaMalloc")), "refuted");
+}
+
+TEST(Callers, AreNotJudgedByAStackThatHasLostThem) {
+  std::string Log = join({"place 1 1 20 a.c,3,fill\ncall 1 1 20", Overrun});
+  EXPECT_BEGINS(verdictOn(Log, throughWrapper(20, "cuda-buffer-size", "cudaMemset")),
+                "unobservable");
+}
+
+TEST(Callers, DoNotIncludeAnArgumentThatIsWrittenElsewhere) {
+  report::Finding Found = at(3, "cuda-buffer-size", "cudaMemset");
+  Found.Where.Line = 1;
+  EXPECT_BEGINS(verdictOn(join({"call 1 1 3", Overrun}), Found), "confirmed");
 }
 
 } // namespace

@@ -141,7 +141,7 @@ constexpr Case Cases[] = {
     {"cuda-buffer-size", "isamax-member.bad", "cublasIsamax", "isamax-member.bad.cu", 30,
      "refuted"},
     {"cuda-missing-extern-c", "lookup-of-host-device-function.bad", "cuModuleGetFunction",
-     "lookup-of-host-device-function.bad/main.cpp", 22, "refuted"},
+     "lookup-of-host-device-function.bad/main.cpp", 22, "unobservable: the lookup failed"},
 };
 
 class Recorded : public testing::TestWithParam<Case> {};
