@@ -51,11 +51,12 @@ foreach(header ${builtin_headers})
   file(COPY ${clang_headers}/${header} DESTINATION ${CUDA_LINT_RESOURCE_DIR}/include/${folder})
 endforeach()
 
-# Our own: nvcc's dialect, and what the toolkit has removed.
-file(GLOB own_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/frontend/clang/headers/*)
+# Our own: nvcc's dialect, what the toolkit has removed, and what CuPy and PyCUDA give their kernels.
+set(own_folder ${PROJECT_SOURCE_DIR}/lib/frontend/clang/headers)
+file(GLOB_RECURSE own_headers CONFIGURE_DEPENDS RELATIVE ${own_folder} ${own_folder}/*)
 set(copied_headers)
-foreach(header ${own_headers})
-  get_filename_component(name ${header} NAME)
+foreach(name ${own_headers})
+  set(header ${own_folder}/${name})
   set(copy ${CUDA_LINT_RESOURCE_DIR}/dialect/${name})
   add_custom_command(OUTPUT ${copy} COMMAND ${CMAKE_COMMAND} -E copy ${header} ${copy}
                      DEPENDS ${header} COMMENT "Copying ${name}")

@@ -150,6 +150,7 @@ public:
       append_range(Outcome.Shortfalls, Result.Lint.Shortfalls);
       Whole.Stats.Steps += Result.Lint.Steps;
     }
+    addUnparsedDeviceCode();
     Outcome.Findings = uniteFindings(Results);
     return std::move(Outcome);
   }
@@ -163,6 +164,24 @@ private:
     for (const Unit *Member : membersOf(Index))
       Key(Member->Summary.Ir);
     return digest(Key.Bytes);
+  }
+
+  /// The file that loads such code answers for it or, if that is not reported on, those that use
+  /// it.
+  void addUnparsedDeviceCode() {
+    for (auto [Index, Result] : enumerate(Results))
+      for (const DeviceAnswer &Answer : Result.DeviceCode) {
+        if (Answer.Problem.empty())
+          continue;
+        const File *Host = Whole.Files.find(Answer.Query.Host);
+        if (Host && Host->isLinted())
+          Outcome.Shortfalls.push_back({Answer.Query.Host, Answer.Problem});
+        else
+          for (const Unit *Member : membersOf(Index))
+            if (is_contained(map_range(Member->Summary.Inputs, std::mem_fn(&Input::Path)),
+                             Answer.Query.Host))
+              Outcome.Shortfalls.push_back({Member->path().str(), Answer.Problem});
+      }
   }
 
   /// Returns the jobs that must be run.

@@ -43,6 +43,26 @@ const File *nearestNamed(const Tree &Files, const Twine &Name, StringRef Host) {
   return Found->Failure.empty() ? Found : nullptr;
 }
 
+/// Why a host's launches may not be compared with this unit's kernels; empty if they all are.
+std::string parseProblem(const Unit &Device) {
+  std::string Cause = Device.Failure;
+  for (const Coverage &Read : Device.Summary.Covered)
+    if (Cause.empty())
+      Cause = Read.Problem;
+  // A missing header causes no error if it is the one that holds the kernel.
+  for (const frontend::HeaderLookup &Lookup : Device.Summary.Lookups)
+    if (Cause.empty() && Device.How.Request.Contents && Lookup.Chosen.empty() &&
+        none_of(Device.Summary.Inputs, [&](const Input &Read) {
+          return sys::path::filename(Read.Path) == sys::path::filename(Lookup.Spelled);
+        }))
+      Cause = "'" + Lookup.Spelled + "' was not found";
+  if (Cause.empty())
+    return "";
+  return (Device.How.Request.Contents ? "a kernel string"
+                                      : "'" + sys::path::filename(Device.path()).str() + "'") +
+         " does not parse, so its launches are not fully checked: " + Cause;
+}
+
 } // namespace
 
 const ir::Module *DeviceSources::fromImage(StringRef Path, const ir::SourceFile &Host) {
@@ -62,7 +82,7 @@ std::vector<const ir::Module *> DeviceSources::near(const ir::SourceFile &Host) 
 std::vector<DeviceAnswer> DeviceSources::answers() const {
   std::vector<DeviceAnswer> Answers;
   for (const auto &[Query, Given] : Replies)
-    Answers.push_back({Query, Given.Fingerprint});
+    Answers.push_back({Query, Given.Fingerprint, Given.Problem});
   return Answers;
 }
 
@@ -77,6 +97,8 @@ const DeviceSources::Reply &DeviceSources::answer(DeviceQuery Query) {
     runOnDeepStack([&, Entry = Entry] {
       std::vector<Source> Sources = resolve(Entry->first, /*MayParse=*/true);
       Entry->second.Fingerprint = fingerprint(Sources);
+      if (Entry->first.Kind != DeviceQuery::Near && !Sources.empty() && Sources.front().Compiled)
+        Entry->second.Problem = parseProblem(*Sources.front().Compiled);
       for (const Source &Next : Sources)
         if (const ir::Module *Loaded = load(Next))
           Entry->second.Modules.push_back(Loaded);
@@ -154,9 +176,13 @@ const ir::Module *DeviceSources::load(const Source &Found) {
     Entry->second = frontend::readPtx(*Found.Ptx, Found.Path);
   else if (IsNew && Found.Compiled->Failure.empty())
     consumeError(Store.load(*Found.Compiled).moveInto(Entry->second));
-  if (IsNew && Entry->second && Found.Compiled && Found.Compiled->How.Request.Contents)
+  if (IsNew && Entry->second && Found.Compiled && Found.Compiled->How.Request.Contents) {
     placeInHost(*Entry->second, Found.Compiled->How.Request.Contents.value_or(""), Found.Path,
                 expectedToOptional(readText(Found.Path, Whole.Asked.Unsaved)).value_or(""));
+    // So that no lookup is said to fail for a kernel that a missing header may hold.
+    for (ir::FileCoverage &Read : Entry->second->Coverage)
+      Read.Problem = Entry->second->save(parseProblem(*Found.Compiled));
+  }
   return Entry->second.get();
 }
 

@@ -21,10 +21,13 @@ struct DeviceQuery {
 struct DeviceAnswer {
   DeviceQuery Query;
   Digest Fingerprint;
+  /// Why the code that was asked for does not parse; empty if it does.
+  std::string Problem;
 };
 
 void fields(auto &Visit, DeviceAnswer &Answer) {
-  Visit(Answer.Query.Kind, Answer.Query.Subject, Answer.Query.Host, Answer.Fingerprint);
+  Visit(Answer.Query.Kind, Answer.Query.Subject, Answer.Query.Host, Answer.Fingerprint,
+        Answer.Problem);
 }
 
 /// What is not parsed yet is parsed in this process, so the analysis asks from within a worker.
@@ -53,6 +56,7 @@ private:
   struct Reply {
     std::vector<const ir::Module *> Modules;
     Digest Fingerprint;
+    std::string Problem;
   };
 
   const Reply &answer(DeviceQuery Query);
