@@ -22,9 +22,6 @@ struct CheckInfo {
 /// Every check, by name.
 llvm::ArrayRef<CheckInfo> catalogue();
 
-/// The one check that finds faults in code that has nothing to do with CUDA.
-constexpr llvm::StringRef FormatCheck = "cuda-printf-format";
-
 struct LintOptions {
   /// Names from the catalogue.
   std::vector<std::string> Checks;

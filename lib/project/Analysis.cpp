@@ -254,13 +254,6 @@ private:
     Results[Index] = std::move(*Result);
     if (Whole.Store.isLasting())
       Whole.Store.put(keyOf(Index), *Bytes);
-    if (is_contained(Jobs[Index].Chosen->Lint.Checks, checks::FormatCheck))
-      for (const Unit *Member : membersOf(Index))
-        if (!Member->FormatsKey.empty() &&
-            none_of(Results[Index].Lint.Findings, [&](const report::Finding &Found) {
-              return Found.Check == checks::FormatCheck && Found.Where.File != Member->path();
-            }))
-          Store.keepSoundFormats(*Member);
   }
 
   Project &Whole;

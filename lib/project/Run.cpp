@@ -42,8 +42,6 @@ void explainUnits(const Units &Parsed, Observer &Watcher) {
     if (!Next.Summary.LackingBody.empty())
       Watcher.explain(Next.path(), "parsed again with all of its headers' functions, as it uses '" +
                                        Next.Summary.LackingBody + "'");
-    if (!Next.Summary.FormatsJudge.empty())
-      Watcher.explain(Next.path(), "the formats in its headers were found right before");
     if (!Next.Summary.CompilerErrors.empty())
       Watcher.compilerErrors(Next.Summary.CompilerErrors);
   }

@@ -266,8 +266,6 @@ private:
       else if (!Store.recall(*New))
         Stale.push_back(New);
     }
-    for (Unit *Next : Stale)
-      Store.recallSoundFormats(*Next);
     if (!Stale.empty()) {
       Whole.Store.useScratchFolder();
       Store.SharesHeaders |= Whole.Asked.SharesHeaders && Stale.size() >= MinFilesToShareHeaders;

@@ -29,7 +29,7 @@ static void fields(auto &Visit, UnitSummary &Summary) {
   Visit(Summary.Ir, Summary.IrSize, Summary.Covered, Summary.CompilerErrors, Summary.Symbols,
         Summary.Exports, Summary.Needs, Summary.HasMain, Summary.Inputs, Summary.SystemHeaders,
         Summary.AbsentFiles, Summary.Lookups, Summary.SharingFault, Summary.LackingBody,
-        Summary.FormatsJudge, Summary.HasCuda);
+        Summary.HasCuda);
 }
 
 namespace {
@@ -123,13 +123,9 @@ std::string packSystemHeaders(std::vector<std::string> Paths) {
 
 Digest UnitStore::keyOf(const Recipe &How) const {
   const frontend::ParseRequest &Asked = How.Request;
-  return keyOf("unit", How, Asked.Contents ? digest(*Asked.Contents) : contentOf(Asked.Path));
-}
-
-Digest UnitStore::keyOf(StringRef Kind, const Recipe &How, const Digest &Text) const {
-  const frontend::ParseRequest &Asked = How.Request;
-  return digestOf(Kind, Whole.FrontEndKey, Whole.Asked.SharesHeaders, Asked.Path, Text, Asked.Lang,
-                  Asked.Flags, Asked.Macros, Asked.GuessedIncludes, Asked.Architecture,
+  Digest Text = Asked.Contents ? digest(*Asked.Contents) : contentOf(Asked.Path);
+  return digestOf("unit", Whole.FrontEndKey, Whole.Asked.SharesHeaders, Asked.Path, Text,
+                  Asked.Lang, Asked.Flags, Asked.Macros, Asked.GuessedIncludes, Asked.Architecture,
                   Asked.HasPerThreadStream);
 }
 
@@ -162,8 +158,7 @@ bool UnitStore::holds(const UnitSummary &Kept) {
     return Whole.Files.endingIn(Lookup.Spelled, Lookup.Includer) == Lookup.Candidates &&
            !Whole.Kit.hasHeader(Lookup.Spelled);
   };
-  return (Kept.FormatsJudge.empty() || Kept.FormatsJudge == analysisBuild()) &&
-         all_of(Kept.Inputs, IsSame) && none_of(Kept.AbsentFiles, HasAppeared) &&
+  return all_of(Kept.Inputs, IsSame) && none_of(Kept.AbsentFiles, HasAppeared) &&
          all_of(Kept.Lookups, HasSameAnswer) && areUnchanged(Kept.SystemHeaders);
 }
 
@@ -174,38 +169,6 @@ bool UnitStore::recall(Unit &Wanted) {
   Wanted.Summary = std::move(*Kept);
   ++Whole.Stats.UnitsCached;
   return true;
-}
-
-void UnitStore::recallSoundFormats(Unit &Wanted) {
-  std::optional<std::string> Text =
-      expectedToOptional(readText(Wanted.path(), Whole.Asked.Unsaved));
-  size_t LastInclude = Text ? Text->rfind("include") : std::string::npos;
-  if (!Whole.Store.isLasting() || LastInclude == std::string::npos ||
-      digest(*Text) != contentOf(Wanted.path()))
-    return;
-  Digest Key = keyOf("formats", Wanted.How, digest(Text->substr(0, Text->find('\n', LastInclude))));
-  std::optional<UnitSummary> Kept = Whole.Store.getRecord<UnitSummary>(Key);
-  if (Kept && holds(*Kept))
-    Wanted.How.Request.HasSoundHeaderFormats = true;
-  else
-    Wanted.FormatsKey = Key;
-}
-
-void UnitStore::keepSoundFormats(const Unit &Analysed) {
-  const UnitSummary &Read = Analysed.Summary;
-  auto IsFirstChoice = [](const frontend::HeaderLookup &Lookup) {
-    return Lookup.Candidates.empty() || Lookup.Chosen == Lookup.Candidates.front();
-  };
-  if (Analysed.FormatsKey.empty() || Read.Inputs.size() < 2 || !Read.CompilerErrors.empty() ||
-      !all_of(Read.Lookups, IsFirstChoice) || !holds(Read))
-    return;
-  UnitSummary Headers{.Inputs = Read.Inputs,
-                      .SystemHeaders = Read.SystemHeaders,
-                      .AbsentFiles = Read.AbsentFiles,
-                      .Lookups = Read.Lookups,
-                      .FormatsJudge = std::string(analysisBuild())};
-  erase_if(Headers.Inputs, [&](const Input &Each) { return Each.Path == Analysed.path(); });
-  Whole.Store.put(Analysed.FormatsKey, pack(Headers));
 }
 
 Expected<std::string> UnitStore::parse(const Recipe &How, bool Waits, bool EndsProcess) const {
@@ -244,8 +207,6 @@ Expected<std::string> UnitStore::parse(const Recipe &How, bool Waits, bool EndsP
   Made.Summary.HasCuda = hasCuda(*Result->Module, Names.table(), Known);
   Made.Summary.Ir = digest(Made.Ir);
   Made.Summary.IrSize = Made.Ir.size();
-  if (Asked.HasSoundHeaderFormats)
-    Made.Summary.FormatsJudge = analysisBuild();
   Made.Summary.SystemHeaders = digest(Made.SystemHeaders);
   for (const std::string &Path : Result->UserFiles)
     if (!Path.empty())

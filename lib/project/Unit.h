@@ -58,9 +58,6 @@ struct UnitSummary {
   Digest SystemHeaders;
   std::vector<std::string> AbsentFiles;
   std::vector<frontend::HeaderLookup> Lookups;
-  /// If formats in its headers were passed over, the build of the analysis that had found them
-  /// right.
-  std::string FormatsJudge;
 };
 
 struct Unit {
@@ -70,8 +67,6 @@ struct Unit {
   UnitSummary Summary;
   /// The stored IR, if the cache would not take it.
   std::string UnkeptIr;
-  /// Where to record that the formats in its headers are right; empty if there is no need.
-  Digest FormatsKey;
 
   llvm::StringRef path() const { return How.Request.Path; }
 };
@@ -83,11 +78,6 @@ public:
 
   /// Fills in the summary if the cache has one that still holds.
   bool recall(Unit &Wanted);
-  /// Before a parse: spares it the headers' formats, if the edit lies below all that they depend
-  /// on.
-  void recallSoundFormats(Unit &Wanted);
-  /// After an analysis that found no wrong format in the unit's headers.
-  void keepSoundFormats(const Unit &Analysed);
   /// The slow part, for a worker. `accept` takes its result. Without `Waits`, that is empty if it
   /// would have to wait for another worker's shared header.
   /// With `EndsProcess` it does not give memory back.
@@ -102,7 +92,6 @@ public:
 
 private:
   Digest keyOf(const Recipe &How) const;
-  Digest keyOf(llvm::StringRef Kind, const Recipe &How, const Digest &Text) const;
   Digest contentOf(llvm::StringRef Path) const;
   bool holds(const UnitSummary &Kept);
   bool areUnchanged(const Digest &SystemHeaders);

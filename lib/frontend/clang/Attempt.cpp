@@ -228,12 +228,11 @@ llvm::Expected<Attempt> attemptParse(const Job &Work, const Approach &How) {
     RequestFiles Files(Work.Request, Work.Options, &Work.Walked);
     Chosen = walkIncludes(Work.Request, Work.Options, How.Choices, Files);
   }
-  bool KeepsFormats = !Work.Request.HasSoundHeaderFormats || Chosen;
   std::string SharingFault, LackingBody;
   for (;;) {
     std::optional<IdleBodies> Idle;
     if (Work.Env.SkipsIdleBodies && LackingBody.empty())
-      Idle.emplace(Chosen ? *Chosen : Work.Named, Work.Options.Prologue, Work.Names, KeepsFormats);
+      Idle.emplace(Chosen ? *Chosen : Work.Named, Work.Options.Prologue, Work.Names);
     llvm::Expected<Outcome> Made = runClang(Work, How, Layers, Idle ? &*Idle : nullptr);
     if (!Made)
       return Made.takeError();

@@ -67,8 +67,6 @@ struct ParseRequest {
   uint32_t Architecture = 0;
   /// As `--default-stream per-thread`. Its macro, from `Macros` or the file, has the same effect.
   bool HasPerThreadStream = false;
-  /// The formats in its headers, taking the first candidate for each, are known to be right.
-  bool HasSoundHeaderFormats = false;
 };
 
 /// One question put to `FindHeader`. The result holds while it gives the same candidates.

@@ -26,7 +26,7 @@ public:
   explicit PieceGraph(ArrayRef<Piece> Pieces);
 
   /// The pieces that must be parsed, given that those from `FirstOfHeaders` on are in headers.
-  BitVector needed(size_t FirstOfHeaders, const CudaNames &Names, bool KeepsFormats) const;
+  BitVector needed(size_t FirstOfHeaders, const CudaNames &Names) const;
 
 private:
   using Index = DenseMap<StringRef, SmallVector<uint32_t, 2>>;
@@ -137,12 +137,10 @@ BitVector PieceGraph::holdingFormats() const {
   return Marked;
 }
 
-BitVector PieceGraph::needed(size_t FirstOfHeaders, const CudaNames &Names,
-                             bool KeepsFormats) const {
+BitVector PieceGraph::needed(size_t FirstOfHeaders, const CudaNames &Names) const {
   BitVector WithCuda = holdingCuda(Names);
   BitVector Marked = leadingTo(WithCuda);
-  if (KeepsFormats)
-    Marked |= holdingFormats();
+  Marked |= holdingFormats();
   for (auto [Number, Each] : enumerate(Pieces)) {
     if (Each.Kind == Piece::Macro)
       Marked.reset(Number);
@@ -158,9 +156,8 @@ BitVector PieceGraph::needed(size_t FirstOfHeaders, const CudaNames &Names,
 
 } // namespace
 
-IdleBodies::IdleBodies(const NamedFiles &Files, StringRef Prologue, const CudaNames &Names,
-                       bool KeepsFormats)
-    : Names(Names), KeepsFormats(KeepsFormats), IsSure(Files.Users.size() > 1) {
+IdleBodies::IdleBodies(const NamedFiles &Files, StringRef Prologue, const CudaNames &Names)
+    : Names(Names), IsSure(Files.Users.size() > 1) {
   if (IsSure)
     Prepared = std::async([this, &Files, Prologue] { prepare(Files, Prologue); });
 }
@@ -190,9 +187,8 @@ bool IdleBodies::add(sys::fs::UniqueID Identity, StringRef Text) {
 
 void IdleBodies::judge() {
   Places.emplace();
-  BitVector Idle = PieceGraph(Pieces)
-                       .needed(Begins.size() > 1 ? Begins[1] : Pieces.size(), Names, KeepsFormats)
-                       .flip();
+  BitVector Idle =
+      PieceGraph(Pieces).needed(Begins.size() > 1 ? Begins[1] : Pieces.size(), Names).flip();
   for (unsigned Number : Idle.set_bits())
     if (Pieces[Number].Kind == Piece::InlineFunction)
       Places->insert(

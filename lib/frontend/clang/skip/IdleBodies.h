@@ -21,8 +21,7 @@ namespace cudalint::frontend {
 class IdleBodies {
 public:
   /// It serves one parse, which the arguments must outlive, and begins on another thread.
-  IdleBodies(const NamedFiles &Files, llvm::StringRef Prologue, const CudaNames &Names,
-             bool KeepsFormats);
+  IdleBodies(const NamedFiles &Files, llvm::StringRef Prologue, const CudaNames &Names);
 
   /// `Read` is what the parse has read so far.
   bool contains(const clang::Decl &Declared, const IncludeLog &Read);
@@ -33,7 +32,6 @@ private:
   void judge();
 
   const CudaNames &Names;
-  bool KeepsFormats;
   /// If not, no body counts as idle.
   bool IsSure;
   std::vector<Piece> Pieces;
