@@ -25,27 +25,45 @@ bool Input::receive(int Patience) {
     char Buffer[1 << 16];
     ssize_t Size = sys::RetryAfterSignal(-1, ::read, Descriptor, &Buffer[0], sizeof Buffer);
     IsClosed = Size <= 0;
-    Unfinished.append(Buffer, std::max<ssize_t>(Size, 0));
+    consume(StringRef(Buffer, std::max<ssize_t>(Size, 0)));
   }
-  splitMessages();
   return HasCome;
 }
 
-void Input::splitMessages() {
-  constexpr StringLiteral EndOfHeader = "\r\n\r\n";
-  StringRef Rest = Unfinished;
-  while (Rest.contains(EndOfHeader)) {
-    auto [Header, Body] = Rest.split(EndOfHeader);
-    std::optional<size_t> Length = contentLength(Header);
-    if (Length > Body.size())
-      break;
-    if (Length)
-      Messages.push_back(Body.take_front(*Length).str());
-    else
-      llvm::lsp::Logger::error("a message has no Content-Length");
-    Rest = Body.drop_front(Length.value_or(0));
+void Input::addToHeader(char Byte) {
+  constexpr size_t MaxHeaderSize = 1 << 16;
+  if (Header.size() == MaxHeaderSize)
+    Header.erase(0, MaxHeaderSize / 2);
+  Header += Byte;
+  if (!Header.ends_with("\r\n\r\n"))
+    return;
+  if (std::optional<size_t> Length = contentLength(std::exchange(Header, ""))) {
+    Body.emplace(uint64_t{MaxFileMegabytes} << 20);
+    BytesAwaited = *Length;
+  } else {
+    llvm::lsp::Logger::error("a message has no Content-Length");
   }
-  Unfinished.erase(0, Unfinished.size() - Rest.size());
+}
+
+void Input::consume(StringRef Bytes) {
+  while (!Bytes.empty()) {
+    size_t Taken = 1;
+    if (Body) {
+      Taken = std::min(BytesAwaited, Bytes.size());
+      Body->append(Bytes.take_front(Taken));
+      BytesAwaited -= Taken;
+    } else {
+      addToHeader(Bytes.front());
+    }
+    Bytes = Bytes.drop_front(Taken);
+    if (!Body || BytesAwaited)
+      continue;
+    if (std::optional<std::string> Json = Body->take())
+      Messages.push_back(std::move(*Json));
+    else
+      llvm::lsp::Logger::error("a message is too large, and is ignored");
+    Body.reset();
+  }
 }
 
 LogicalResult Input::readStandardMessage(std::string &Json) {

@@ -1,6 +1,8 @@
 // Reads the client's messages without ever waiting in the middle of one.
 #pragma once
 
+#include "lsp/MessageBody.h"
+
 #include "llvm/Support/LSP/Transport.h"
 
 #include <deque>
@@ -11,7 +13,9 @@ namespace cudalint::lsp {
 /// not have. With this one `JSONTransport::run` handles what has come so far, and returns.
 class Input final : public llvm::lsp::JSONTransportInput {
 public:
-  explicit Input(int Descriptor) : Descriptor(Descriptor) {}
+  /// A document's text is kept only as far as it takes to see that it is over the limit.
+  Input(int Descriptor, unsigned MaxFileMegabytes)
+      : Descriptor(Descriptor), MaxFileMegabytes(MaxFileMegabytes) {}
 
   /// Takes in what has come, after waiting up to so many milliseconds for it; below zero, for as
   /// long as it takes. Returns whether anything came.
@@ -25,12 +29,16 @@ public:
   llvm::LogicalResult readDelimitedMessage(std::string &) override { return llvm::failure(); }
 
 private:
-  void splitMessages();
+  void consume(llvm::StringRef Bytes);
+  void addToHeader(char Byte);
 
   int Descriptor;
+  unsigned MaxFileMegabytes;
   bool IsClosed = false;
-  /// The start of a message whose end has not come.
-  std::string Unfinished;
+  /// The message whose end has not come: its header, then its body.
+  std::string Header;
+  std::optional<MessageBody> Body;
+  size_t BytesAwaited = 0;
   std::deque<std::string> Messages;
 };
 

@@ -280,7 +280,7 @@ private:
 } // namespace
 
 Error serve(const project::Request &Base) {
-  return Server(Base, std::make_unique<Input>(STDIN_FILENO)).run();
+  return Server(Base, std::make_unique<Input>(STDIN_FILENO, Base.PerFile.FileMegabytes)).run();
 }
 
 } // namespace cudalint::lsp

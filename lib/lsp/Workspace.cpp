@@ -2,6 +2,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <set>
+
 using namespace llvm;
 
 namespace cudalint::lsp {
@@ -59,18 +61,14 @@ const Workspace::Document *Workspace::find(const std::string &Path) const {
 std::map<std::string, std::vector<const report::Finding *>>
 Workspace::findings(bool IncludesStale) const {
   std::map<std::string, std::vector<const report::Finding *>> ByFile;
+  std::set<std::tuple<const report::Span &, StringRef, StringRef>> Listed;
   for (const auto &[Path, Open] : Documents) {
     ByFile.try_emplace(Path);
     if (!IncludesStale && isStale(Path))
       continue;
-    for (const report::Finding &Found : Open.Findings) {
-      auto IsSame = [&](const report::Finding *Other) {
-        return std::tie(Other->Where, Other->Check, Other->Message) ==
-               std::tie(Found.Where, Found.Check, Found.Message);
-      };
-      if (auto &Listed = ByFile[Found.Where.File]; none_of(Listed, IsSame))
-        Listed.push_back(&Found);
-    }
+    for (const report::Finding &Found : Open.Findings)
+      if (Listed.emplace(Found.Where, Found.Check, Found.Message).second)
+        ByFile[Found.Where.File].push_back(&Found);
   }
   return ByFile;
 }

@@ -4,6 +4,7 @@
 #include "project/Move.h"
 #include "project/Paths.h"
 #include "project/Windows.h"
+#include "support/Json.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -140,14 +141,15 @@ private:
   CaseCorrector Cases;
 };
 
-Expected<CompileFlags> translate(CompileCommand &Command, StringRef Folder, Locator &Paths) {
+Expected<CompileFlags> translate(CompileCommand &Command, StringRef Folder, Locator &Paths,
+                                 const Limits &Allowed) {
   FlagSource Compiler = compilerOf(Command.CommandLine);
   // To cl.exe's way of reading, `/Users/a.cpp` is a flag.
   erase(Command.CommandLine, Command.Filename);
   auto Locate = [&](StringRef Written) { return Paths.locate(Written, Folder, Command); };
-  Expected<CompileFlags> Flags =
-      translateFlags(Command.CommandLine,
-                     {Locate, Command.IsFromWindows || Compiler == FlagSource::Msvc}, Compiler);
+  Expected<CompileFlags> Flags = translateFlags(
+      Command.CommandLine, {Locate, Command.IsFromWindows || Compiler == FlagSource::Msvc, Allowed},
+      Compiler);
   if (!Flags)
     return createStringError("has a faulty command for '" + Command.Filename +
                              "': " + toString(Flags.takeError()));
@@ -172,7 +174,7 @@ Expected<Database> Database::find(const Request &Asked, const Tree &Files, Obser
   }
   Database Result;
   for (const std::string &Path : Paths) {
-    Error Failure = Result.load(Path, Files, Watcher);
+    Error Failure = Result.load(Path, Files, Asked.PerFile, Watcher);
     if (!Failure) {
       Watcher.explain("", "compilation database: " + Path);
       continue;
@@ -189,12 +191,13 @@ Expected<Database> Database::find(const Request &Asked, const Tree &Files, Obser
   return Result;
 }
 
-Error Database::load(const std::string &Path, const Tree &Files, Observer &Watcher) {
+Error Database::load(const std::string &Path, const Tree &Files, const Limits &Allowed,
+                     Observer &Watcher) {
   Expected<std::string> Text = readText(Path);
   if (!Text)
     return Text.takeError();
   // Clang's own reader refuses a key that it does not know, and prints its syntax errors.
-  Expected<std::vector<CompileCommand>> Commands = json::parse<std::vector<CompileCommand>>(
+  Expected<std::vector<CompileCommand>> Commands = parseJson<std::vector<CompileCommand>>(
       json::isUTF8(*Text) ? *Text : json::fixUTF8(*Text), "entries");
   if (!Commands)
     return createStringError("is malformed: " + toString(Commands.takeError()));
@@ -206,7 +209,7 @@ Error Database::load(const std::string &Path, const Tree &Files, Observer &Watch
     std::string Folder = Paths.folderOf(Command);
     std::string Source = realPath(Paths.locate(Command.Filename, Folder, Command));
     IsOfUse |= Files.find(Source) != nullptr;
-    if (Expected<CompileFlags> Flags = translate(Command, Folder, Paths))
+    if (Expected<CompileFlags> Flags = translate(Command, Folder, Paths, Allowed))
       Entries[Source].push_back(std::move(*Flags));
     else if (std::string Fault = toString(Flags.takeError()); FirstFault.empty())
       FirstFault = std::move(Fault);

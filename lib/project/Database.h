@@ -38,7 +38,8 @@ private:
   using EntryMap = std::map<std::string, std::vector<CompileFlags>, std::less<>>;
 
   /// Keeps the sound entries even if it fails.
-  llvm::Error load(const std::string &Path, const Tree &Files, Observer &Watcher);
+  llvm::Error load(const std::string &Path, const Tree &Files, const Limits &Allowed,
+                   Observer &Watcher);
   /// There must be entries.
   const EntryMap::value_type &nearest(llvm::StringRef Path) const;
 

@@ -30,6 +30,12 @@ SmallVector<StringRef> stemsOf(StringRef Image) {
   return Stems;
 }
 
+bool isUsable(const File &Kernels) { return Kernels.Failure.empty() || Kernels.IsTooLarge; }
+
+std::string sizeProblem(StringRef Path, StringRef Cause) {
+  return ("'" + sys::path::filename(Path) + "' " + Cause).str();
+}
+
 /// Null if none is near, or two are equally so.
 const File *nearestNamed(const Tree &Files, const Twine &Name, StringRef Host) {
   std::vector<std::string> Paths = Files.endingIn(Name.str(), Host);
@@ -40,7 +46,7 @@ const File *nearestNamed(const Tree &Files, const Twine &Name, StringRef Host) {
   if (!Nearest || (!MayBeFar && ir::pathDistance(Host, Paths[*Nearest]).first > MaxFoldersUp))
     return nullptr;
   const File *Found = Files.find(Paths[*Nearest]);
-  return Found->Failure.empty() ? Found : nullptr;
+  return isUsable(*Found) ? Found : nullptr;
 }
 
 /// Why a host's launches may not be compared with this unit's kernels; empty if they all are.
@@ -52,7 +58,7 @@ std::string parseProblem(const Unit &Device) {
   // A missing header causes no error if it is the one that holds the kernel.
   for (const frontend::HeaderLookup &Lookup : Device.Summary.Lookups)
     if (Cause.empty() && Device.How.Request.Contents && Lookup.Chosen.empty() &&
-        none_of(Device.Summary.Inputs, [&](const Input &Read) {
+        none_of(Device.Summary.Covered, [&](const Coverage &Read) {
           return sys::path::filename(Read.Path) == sys::path::filename(Lookup.Spelled);
         }))
       Cause = "'" + Lookup.Spelled + "' was not found";
@@ -99,9 +105,12 @@ const DeviceSources::Reply &DeviceSources::answer(DeviceQuery Query) {
       Entry->second.Fingerprint = fingerprint(Sources);
       if (Entry->first.Kind != DeviceQuery::Near && !Sources.empty() && Sources.front().Compiled)
         Entry->second.Problem = parseProblem(*Sources.front().Compiled);
-      for (const Source &Next : Sources)
+      for (const Source &Next : Sources) {
         if (const ir::Module *Loaded = load(Next))
           Entry->second.Modules.push_back(Loaded);
+        if (!Next.SizeProblem.empty())
+          Entry->second.Problem = "the device code in " + Next.SizeProblem;
+      }
     });
   return Entry->second;
 }
@@ -118,67 +127,87 @@ std::vector<DeviceSources::Source> DeviceSources::resolve(const DeviceQuery &Que
                           ? Source{"", Query.Subject}
                           : compiled(Cookbook.forText(Query.Subject, Query.Host), MayParse));
     break;
-  case DeviceQuery::Near: {
-    std::vector<const File *> Below = Whole.Files.below(parent_path(Query.Host));
-    erase_if(Below, [](const File *Next) {
-      bool StandsAlone = Next->Kind == FileKind::Cuda ||
-                         (Next->Kind == FileKind::CudaHeader && Next->Includers.empty());
-      return !StandsAlone || Next->Facts.Scan.DefinesMain || !Next->Failure.empty();
-    });
-    if (Below.size() <= MaxNearFiles)
-      for (const File *Next : Below)
-        Sources.push_back(compiled(Cookbook.forFile(*Next), MayParse));
+  case DeviceQuery::Near:
+    for (const File *Next : kernelFilesBelow(parent_path(Query.Host)))
+      Sources.push_back(compiled(*Next, MayParse));
     break;
   }
-  }
   return Sources;
+}
+
+ArrayRef<const File *> DeviceSources::kernelFilesBelow(StringRef Folder) {
+  auto [Entry, IsNew] = KernelFiles.try_emplace(Folder);
+  if (!IsNew)
+    return Entry->second;
+  std::vector<const File *> Below = Whole.Files.below(Folder);
+  erase_if(Below, [](const File *Next) {
+    bool StandsAlone = Next->Kind == FileKind::Cuda ||
+                       (Next->Kind == FileKind::CudaHeader && Next->Includers.empty());
+    return !StandsAlone || Next->Facts.Scan.DefinesMain || !isUsable(*Next);
+  });
+  if (Below.size() <= MaxNearFiles)
+    Entry->second = std::move(Below);
+  return Entry->second;
+}
+
+/// Its path is empty if the file is not text.
+DeviceSources::Source DeviceSources::readPtx(const std::string &Path) const {
+  Expected<std::string> Text = Whole.readSource(Path);
+  if (Text)
+    return {Path, frontend::isPtx(*Text) ? std::optional(std::move(*Text)) : std::nullopt};
+  // A large image of any other name is likely binary, and would not have been read anyway.
+  bool IsMissed = Text.errorIsA<SizeError>() && kindOf(Path) == FileKind::Ptx;
+  std::string Cause = toString(Text.takeError());
+  return IsMissed ? Source{.Path = Path, .SizeProblem = sizeProblem(Path, Cause)} : Source();
 }
 
 std::optional<DeviceSources::Source> DeviceSources::imageSource(StringRef Image, StringRef Host,
                                                                 bool MayParse) {
   // A PTX file beside the host, perhaps one that git ignores, beats a source that is further off.
-  std::string Ptx = realPath(absolutePath(Image, parent_path(Host)));
-  std::optional<std::string> Text = expectedToOptional(readText(Ptx, Whole.Asked.Unsaved));
-  if (const File *Listed =
-          Text ? nullptr
-               : nearestNamed(Whole.Files, sys::path::filename(Image, sys::path::Style::windows),
-                              Host)) {
-    Ptx = Listed->Path;
-    Text = expectedToOptional(readText(Ptx, Whole.Asked.Unsaved));
-  }
-  bool HasPtx = Text && frontend::isPtx(*Text);
+  Source Loaded = readPtx(realPath(absolutePath(Image, parent_path(Host))));
+  if (Loaded.Path.empty())
+    if (const File *Listed =
+            nearestNamed(Whole.Files, sys::path::filename(Image, sys::path::Style::windows), Host))
+      Loaded = readPtx(Listed->Path);
+  bool HasPtx = Loaded.Ptx || !Loaded.SizeProblem.empty();
 
   for (StringRef Stem : stemsOf(Image)) {
     const File *Found = nearestNamed(Whole.Files, Stem + ".cu", Host);
-    if (Found &&
-        (!HasPtx || ir::pathDistance(Host, Found->Path).first <= ir::pathDistance(Host, Ptx).first))
-      return compiled(Cookbook.forFile(*Found), MayParse);
+    if (Found && (!HasPtx || ir::pathDistance(Host, Found->Path).first <=
+                                 ir::pathDistance(Host, Loaded.Path).first))
+      return compiled(*Found, MayParse);
   }
-  return HasPtx ? std::optional(Source{Ptx, Text}) : std::nullopt;
+  return HasPtx ? std::optional(std::move(Loaded)) : std::nullopt;
+}
+
+DeviceSources::Source DeviceSources::compiled(const File &Kernels, bool MayParse) {
+  if (Kernels.IsTooLarge)
+    return {.Path = Kernels.Path, .SizeProblem = sizeProblem(Kernels.Path, Kernels.Failure)};
+  return compiled(Cookbook.forFile(Kernels), MayParse);
 }
 
 DeviceSources::Source DeviceSources::compiled(Recipe How, bool MayParse) {
   std::string Path = How.Request.Path;
   if (auto Found = Parsed.find(Path); Found != Parsed.end() && !How.Request.Contents)
-    return {Path, std::nullopt, &Found->second};
+    return {Path, std::nullopt, &Found->second, Found->second.Summary.SizeProblem};
   Unit &Own = OwnUnits[digestOf(Path, How.Request.Contents)];
   if (Own.Summary.Ir.empty() && Own.Failure.empty()) {
     Own.How = std::move(How);
     if (!Store.recall(Own) && MayParse)
       Store.accept(Own, Store.parse(Own.How));
   }
-  return {Path, std::nullopt, &Own};
+  return {Path, std::nullopt, &Own, Own.Summary.SizeProblem};
 }
 
 const ir::Module *DeviceSources::load(const Source &Found) {
   auto [Entry, IsNew] = Modules.try_emplace(fingerprint(Found));
   if (IsNew && Found.Ptx)
     Entry->second = frontend::readPtx(*Found.Ptx, Found.Path);
-  else if (IsNew && Found.Compiled->Failure.empty())
+  else if (IsNew && Found.Compiled && Found.Compiled->Failure.empty())
     consumeError(Store.load(*Found.Compiled).moveInto(Entry->second));
   if (IsNew && Entry->second && Found.Compiled && Found.Compiled->How.Request.Contents) {
     placeInHost(*Entry->second, Found.Compiled->How.Request.Contents.value_or(""), Found.Path,
-                expectedToOptional(readText(Found.Path, Whole.Asked.Unsaved)).value_or(""));
+                expectedToOptional(Whole.readSource(Found.Path)).value_or(""));
     // So that no lookup is said to fail for a kernel that a missing header may hold.
     for (ir::FileCoverage &Read : Entry->second->Coverage)
       Read.Problem = Entry->second->save(parseProblem(*Found.Compiled));
@@ -189,9 +218,12 @@ const ir::Module *DeviceSources::load(const Source &Found) {
 Digest DeviceSources::fingerprint(ArrayRef<Source> Sources) {
   Packer All;
   for (const Source &Next : Sources) {
-    All(Next.Path, Next.Ptx);
+    All(Next.Path, digest(Next.Ptx ? StringRef(*Next.Ptx) : ""), Next.SizeProblem);
     if (Next.Compiled)
       All(Next.Compiled->Summary.Ir, Next.Compiled->Failure);
+    // The findings in a string are placed by searching the host's text.
+    if (Next.Compiled && Next.Compiled->How.Request.Contents)
+      All(Store.contentOf(Next.Path));
   }
   return digest(All.Bytes);
 }

@@ -47,11 +47,13 @@ public:
   bool stillGives(const DeviceAnswer &Earlier);
 
 private:
-  /// PTX, or else a unit.
+  /// PTX, a unit, or neither if the file is too large.
   struct Source {
     std::string Path;
     std::optional<std::string> Ptx;
     const Unit *Compiled = nullptr;
+    /// Names a file, this or one that it includes, that is over the limit of size.
+    std::string SizeProblem;
   };
   struct Reply {
     std::vector<const ir::Module *> Modules;
@@ -62,9 +64,12 @@ private:
   const Reply &answer(DeviceQuery Query);
   std::vector<Source> resolve(const DeviceQuery &Query, bool MayParse);
   std::optional<Source> imageSource(llvm::StringRef Image, llvm::StringRef Host, bool MayParse);
+  Source readPtx(const std::string &Path) const;
+  llvm::ArrayRef<const File *> kernelFilesBelow(llvm::StringRef Folder);
+  Source compiled(const File &Kernels, bool MayParse);
   Source compiled(Recipe How, bool MayParse);
   const ir::Module *load(const Source &Found);
-  static Digest fingerprint(llvm::ArrayRef<Source> Sources);
+  Digest fingerprint(llvm::ArrayRef<Source> Sources);
 
   const Project &Whole;
   const Recipes &Cookbook;
@@ -73,6 +78,7 @@ private:
 
   std::mutex Lock;
   std::map<DeviceQuery, Reply> Replies;
+  llvm::StringMap<std::vector<const File *>> KernelFiles;
   /// By the digest of their path and text.
   std::map<Digest, Unit> OwnUnits;
   /// By their fingerprint.

@@ -121,4 +121,17 @@ Expected<std::string> readText(StringRef Path, const Overlays &Unsaved) {
   return Found == Unsaved.end() ? readText(Path) : decodeText(Found->second);
 }
 
+void SizeError::log(raw_ostream &Out) const {
+  Out << "is larger than " << MaxMegabytes << " MB; --max-file-size raises the limit";
+}
+
+Expected<std::string> readSource(StringRef Path, unsigned MaxMegabytes, const Overlays &Unsaved) {
+  auto Found = Unsaved.find(Path);
+  bool IsUnsaved = Found != Unsaved.end();
+  if ((IsUnsaved ? Found->second.size() : stampOf(Path.str()).Size) > uint64_t{MaxMegabytes} << 20)
+    return make_error<SizeError>(MaxMegabytes);
+  Expected<std::string> Bytes = IsUnsaved ? Found->second : readFile(Path, MaxMegabytes);
+  return Bytes ? decodeText(std::move(*Bytes)) : Bytes.takeError();
+}
+
 } // namespace cudalint::project

@@ -21,4 +21,22 @@ using Overlays = llvm::StringMap<std::string>;
 
 llvm::Expected<std::string> readText(llvm::StringRef Path, const Overlays &Unsaved);
 
+/// A file is larger than `--max-file-size` allows.
+class SizeError final : public llvm::ErrorInfo<SizeError> {
+public:
+  explicit SizeError(unsigned MaxMegabytes) : MaxMegabytes(MaxMegabytes) {}
+
+  void log(llvm::raw_ostream &Out) const override;
+  std::error_code convertToErrorCode() const override { return llvm::inconvertibleErrorCode(); }
+
+  static inline const char ID = 0;
+
+private:
+  unsigned MaxMegabytes;
+};
+
+/// As `readText`, but a file over the limit is not loaded, and gives a `SizeError`.
+llvm::Expected<std::string> readSource(llvm::StringRef Path, unsigned MaxMegabytes,
+                                       const Overlays &Unsaved = {});
+
 } // namespace cudalint::project

@@ -324,12 +324,13 @@ private:
     if (Depth > 0 && ++NestedFiles > MaxNestedFiles)
       return createStringError("files of flags name each other more than " + Twine(MaxNestedFiles) +
                                " times");
-    Expected<std::string> Text = readText(Origin.Locate(Name));
+    Expected<std::string> Text = readSource(Origin.Locate(Name), Origin.Allowed.FileMegabytes);
     if (Text)
       return readNested(*Text, Source);
+    bool IsError = IsStrict || Text.errorIsA<SizeError>();
     std::string Cause = toString(Text.takeError());
-    return IsStrict ? createStringError("the file of flags '" + Name + "' " + Cause)
-                    : Error::success();
+    return IsError ? createStringError("the file of flags '" + Name + "' " + Cause)
+                   : Error::success();
   }
 
   Error readNested(StringRef Line, FlagSource Source) {
@@ -397,9 +398,9 @@ void CompileFlags::append(const CompileFlags &Later) {
 }
 
 Expected<CompileFlags> translateFlags(ArrayRef<std::string> Arguments, StringRef Folder,
-                                      FlagSource Source) {
+                                      FlagSource Source, const Limits &Allowed) {
   auto Locate = [&](StringRef Written) { return absolutePath(Written, Folder); };
-  return translateFlags(Arguments, CommandOrigin{Locate}, Source);
+  return translateFlags(Arguments, CommandOrigin{.Locate = Locate, .Allowed = Allowed}, Source);
 }
 
 Expected<CompileFlags> translateFlags(ArrayRef<std::string> Arguments, const CommandOrigin &Origin,
@@ -410,9 +411,9 @@ Expected<CompileFlags> translateFlags(ArrayRef<std::string> Arguments, const Com
   return std::move(Reader.Result);
 }
 
-size_t faultyFlag(ArrayRef<std::string> Arguments, StringRef Folder) {
+size_t faultyFlag(ArrayRef<std::string> Arguments, StringRef Folder, const Limits &Allowed) {
   auto Locate = [&](StringRef Written) { return absolutePath(Written, Folder); };
-  Translator Reader({Locate}, /*IsStrict=*/true);
+  Translator Reader({.Locate = Locate, .Allowed = Allowed}, /*IsStrict=*/true);
   consumeError(Reader.read(Arguments, FlagSource::User));
   return Arguments.size() - Reader.ArgumentsLeft;
 }

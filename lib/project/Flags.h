@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/clang/Parse.h"
+#include "project/Request.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/MapVector.h"
@@ -52,20 +53,24 @@ enum class FlagSource : uint8_t {
 
 /// Translates a command's arguments, without the compiler's name. It ran in `Folder`.
 llvm::Expected<CompileFlags> translateFlags(llvm::ArrayRef<std::string> Arguments,
-                                            llvm::StringRef Folder, FlagSource Source);
+                                            llvm::StringRef Folder, FlagSource Source,
+                                            const Limits &Allowed = {});
 
 /// Where a build's command ran.
 struct CommandOrigin {
   /// The absolute path, on this machine, of one that the command names.
   llvm::function_ref<std::string(llvm::StringRef Written)> Locate;
   bool IsWindows = false;
+  /// For the files of flags that it names.
+  Limits Allowed;
 };
 
 llvm::Expected<CompileFlags> translateFlags(llvm::ArrayRef<std::string> Arguments,
                                             const CommandOrigin &Origin, FlagSource Source);
 
 /// The index of the argument at which `translateFlags` fails for a user's flags.
-size_t faultyFlag(llvm::ArrayRef<std::string> Arguments, llvm::StringRef Folder);
+size_t faultyFlag(llvm::ArrayRef<std::string> Arguments, llvm::StringRef Folder,
+                  const Limits &Allowed);
 
 /// `NAME` for `NAME=VALUE` and for `NAME(ARGS)=VALUE`.
 llvm::StringRef macroName(llvm::StringRef Definition);

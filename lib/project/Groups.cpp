@@ -1,6 +1,6 @@
 #include "project/Groups.h"
 
-#include "ir/Linkage.h"
+#include "project/Nearest.h"
 
 #include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/ADT/MapVector.h"
@@ -12,7 +12,7 @@ namespace cudalint::project {
 Linker::Linker(const Units &Parsed) {
   for (const Unit &Next : make_second_range(Parsed))
     for (uint64_t Symbol : Next.Summary.Symbols)
-      BySymbol[Symbol].push_back(&Next);
+      BySymbol[Symbol][Next.Summary.HasMain].push_back(&Next);
 }
 
 std::vector<const Unit *> Linker::definers(const Unit &User, const Need &Wanted) const {
@@ -21,17 +21,8 @@ std::vector<const Unit *> Linker::definers(const Unit &User, const Need &Wanted)
   if (Found == BySymbol.end())
     return Chosen;
   auto AddNearest = [&](bool HasMain) {
-    size_t Earlier = Chosen.size();
-    std::pair<size_t, size_t> Least{SIZE_MAX, SIZE_MAX};
-    for (const Unit *Next : Found->second) {
-      auto Distance = ir::pathDistance(User.path(), Next->path());
-      if (Next->Summary.HasMain != HasMain || Distance > Least)
-        continue;
-      if (Distance < Least)
-        Chosen.resize(Earlier);
-      Least = Distance;
-      Chosen.push_back(Next);
-    }
+    append_range(Chosen, nearestItems(ArrayRef(Found->second[HasMain]), User.path(), SIZE_MAX,
+                                      std::mem_fn(&Unit::path), [](const Unit *) { return true; }));
   };
   AddNearest(/*HasMain=*/false);
   if (!User.Summary.HasMain)

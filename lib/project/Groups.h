@@ -16,7 +16,8 @@ public:
   std::vector<const Unit *> definers(const Unit &User, const Need &Wanted) const;
 
 private:
-  std::unordered_map<uint64_t, std::vector<const Unit *>> BySymbol;
+  /// In order of path: the units without a `main`, and those with one.
+  std::unordered_map<uint64_t, std::array<std::vector<const Unit *>, 2>> BySymbol;
 };
 
 /// In order of path.

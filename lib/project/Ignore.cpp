@@ -77,16 +77,26 @@ void IgnoreRules::add(StringRef Lines, StringRef Folder) {
   }
 }
 
+void IgnoreRules::addFile(StringRef Path, StringRef Folder) {
+  // A pattern takes hundreds of bytes, however short it is.
+  constexpr size_t MaxLines = 200'000;
+  Expected<std::string> Text = readSource(Path, MaxFileMegabytes);
+  if (Text && StringRef(*Text).count('\n') <= MaxLines)
+    return add(*Text, Folder);
+  if (!Text && !Text.errorIsA<SizeError>())
+    return consumeError(Text.takeError());
+  std::string Cause =
+      Text ? "has more than " + utostr(MaxLines) + " lines" : toString(Text.takeError());
+  Warnings.insert(("'" + Path + "' is not followed, as it " + Cause).str());
+}
+
 void IgnoreRules::addGitignore(StringRef Folder) {
-  if (std::optional<std::string> Text =
-          expectedToOptional(readText(joinPath(Folder, ".gitignore"))))
-    add(*Text, Folder);
+  addFile(joinPath(Folder, ".gitignore"), Folder);
 }
 
 void IgnoreRules::resetTo(StringRef Root) {
   truncate(0);
-  if (auto Text = expectedToOptional(readText(joinPath(Root, ".git/info/exclude"))))
-    add(*Text, Root);
+  addFile(joinPath(Root, ".git/info/exclude"), Root);
 }
 
 bool IgnoreRules::matches(StringRef Path, bool IsFolder) const {

@@ -1,8 +1,11 @@
 // Patterns of paths, as .gitignore writes them.
 #pragma once
 
+#include "project/Request.h"
+
 #include "llvm/ADT/StringMap.h"
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -26,7 +29,14 @@ public:
   /// Forgets all but the first `Size` patterns.
   void truncate(size_t Size);
 
+  /// A larger file of patterns is not read.
+  unsigned MaxFileMegabytes = Limits().FileMegabytes;
+  /// One for each such file.
+  std::set<std::string> Warnings;
+
 private:
+  void addFile(llvm::StringRef Path, llvm::StringRef Folder);
+
   struct Rule {
     std::string Folder;
     std::vector<std::string> Segments;

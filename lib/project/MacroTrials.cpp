@@ -28,6 +28,8 @@ static std::set<std::string> candidates(const File &From, const Overlays &Unsave
   Regex Definition(R"(#[[:blank:]]*define[[:blank:]]+([[:alnum:]_]+)\([^,)]+\))");
   std::set<std::string> Names;
   for (const File *Read : From.closure()) {
+    if (Read->IsTooLarge)
+      continue;
     std::string Text = expectedToOptional(readText(Read->Path, Unsaved)).value_or("");
     for (size_t Begin = 0, End = 0; End < Text.size(); Begin = End) {
       do

@@ -5,13 +5,12 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
+#include <climits>
 #include <sys/stat.h>
 
 using namespace llvm;
 
 namespace cudalint::project {
-
-constexpr uint64_t MaxReadMegabytes = 256;
 
 std::string absolutePath(StringRef Path, StringRef Folder) {
   SmallString<256> Result(sys::path::is_absolute(Path) ? Path.str() : joinPath(Folder, Path));
@@ -20,11 +19,14 @@ std::string absolutePath(StringRef Path, StringRef Folder) {
 }
 
 std::string realPath(StringRef Path) {
-  SmallString<256> Result;
-  if (!sys::fs::real_path(Path, Result))
-    return Result.str().str();
-  StringRef Folder = sys::path::parent_path(Path);
-  return Folder.empty() ? Path.str() : absolutePath(sys::path::filename(Path), realPath(Folder));
+  // A longer path does not exist.
+  if (Path.size() >= PATH_MAX)
+    return Path.str();
+  SmallString<256> Real;
+  for (StringRef Existing = Path; !Existing.empty(); Existing = sys::path::parent_path(Existing))
+    if (!sys::fs::real_path(Existing, Real))
+      return absolutePath(Path.drop_front(Existing.size()).ltrim('/'), Real);
+  return Path.str();
 }
 
 std::string joinPath(StringRef Folder, const Twine &Name) {
@@ -53,15 +55,15 @@ FileStamp stampOf(const std::string &Path) {
           static_cast<uint64_t>(Status.st_ctim.tv_sec) * 1'000'000'000 + Status.st_ctim.tv_nsec};
 }
 
-Expected<std::string> readFile(StringRef Path) {
+Expected<std::string> readFile(StringRef Path, uint64_t MaxMegabytes) {
   sys::fs::file_status Status;
   if (std::error_code Failure = sys::fs::status(Path, Status))
     return createStringError("cannot be read: " + Failure.message());
   // A pipe or a device might never end.
   if (!sys::fs::is_regular_file(Status))
     return createStringError("is not a regular file");
-  if (Status.getSize() > MaxReadMegabytes << 20)
-    return createStringError("is larger than " + Twine(MaxReadMegabytes) + " MB");
+  if (Status.getSize() > MaxMegabytes << 20)
+    return createStringError("is larger than " + Twine(MaxMegabytes) + " MB");
   auto Buffer = MemoryBuffer::getFile(Path, /*IsText=*/false, /*RequiresNullTerminator=*/false,
                                       /*IsVolatile=*/true);
   if (!Buffer)

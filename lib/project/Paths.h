@@ -36,6 +36,6 @@ void fields(auto &Visit, FileStamp &Stamp) { Visit(Stamp.Size, Stamp.Inode, Stam
 FileStamp stampOf(const std::string &Path);
 
 /// The bytes of a regular file. The error gives the cause without the path.
-llvm::Expected<std::string> readFile(llvm::StringRef Path);
+llvm::Expected<std::string> readFile(llvm::StringRef Path, uint64_t MaxMegabytes = 256);
 
 } // namespace cudalint::project

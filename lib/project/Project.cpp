@@ -10,6 +10,11 @@ namespace cudalint::project {
 static Digest frontEndKey(const Project &Whole) {
   Packer Key;
   Key(frontEndBuild(), Whole.Kit.Includes, Whole.Asked.ResourceDir);
+  // The text scan takes the names of CUDA's functions from these headers.
+  for (const std::string &Folder : Whole.Kit.Includes)
+    for (const std::string &Path : listFolder(Folder))
+      if (Path.ends_with(".h"))
+        Key(Path, stampOf(Path));
   std::vector<const Settings *> All = Whole.Scopes.loaded();
   // Settings with no descriptions keep those of outer ones from their folder.
   if (any_of(All, [](const Settings *Next) { return !Next->ApiKey.empty(); }))

@@ -14,6 +14,10 @@ struct Project {
   static llvm::Expected<std::unique_ptr<Project>> open(const Request &Asked, Observer &Watcher,
                                                        Cache &Store);
 
+  /// A file's text, unsaved or from the disk, if it is within the limit of size.
+  llvm::Expected<std::string> readSource(llvm::StringRef Path) const {
+    return project::readSource(Path, Asked.PerFile.FileMegabytes, Asked.Unsaved);
+  }
   /// The flags of one of the database's entries for a file, then the user's.
   FileFlags givenFlags(const File &Compiled, size_t Entry = 0) const;
   /// What the front end knows as it reads a file. Made on first use, which a run that has nothing

@@ -3,6 +3,7 @@
 #include "ir/Linkage.h"
 #include "project/EntryChoice.h"
 #include "project/Groups.h"
+#include "project/Nearest.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -17,6 +18,8 @@ constexpr unsigned CalleeDepth = 3;
 constexpr unsigned CallerDepth = 2;
 /// Of the files that may define a symbol, how many are tried.
 constexpr size_t MaxCandidates = 4;
+/// Searching all files for a name this many times costs about as much as indexing them.
+constexpr unsigned SearchesPerIndex = 8;
 /// Building a precompiled header that will not be kept pays off only over several files.
 constexpr size_t MinFilesToShareHeaders = 6;
 
@@ -29,8 +32,63 @@ void sortByDistance(Files &Sorted, StringRef From) {
   });
 }
 
-/// Whether two files lie in one folder, or in neighbouring ones.
-bool areClose(StringRef From, StringRef To) { return ir::pathDistance(From, To).first <= 1; }
+/// Files are close if they lie in one folder or in neighbouring ones: no more folders up than this.
+constexpr size_t MaxCloseUp = 1;
+
+StringRef pathOf(const File *Listed) { return Listed->Path; }
+
+/// Whether any of the files, which are in order of path, is close to `From`.
+bool isAnyClose(ArrayRef<const File *> Sorted, StringRef From) {
+  return !itemsBelow(Sorted, sys::path::parent_path(sys::path::parent_path(From)), pathOf).empty();
+}
+
+/// Adds `Start` and all that the edges lead to from it. Where `Reached` has a file, it must have
+/// all that lies beyond.
+void addReachable(DenseSet<const File *> &Reached, const File *Start, Files File::*Edges) {
+  for (Files Pending{Start}; !Pending.empty();) {
+    const File *Next = Pending.back();
+    Pending.pop_back();
+    if (Reached.insert(Next).second)
+      append_range(Pending, Next->*Edges);
+  }
+}
+
+/// The parsed files that export one name.
+struct Exporters {
+  /// In order of path.
+  Files Sources;
+  /// What they include directly.
+  DenseSet<const File *> Headers;
+
+  void addHeaders() {
+    if (Headers.empty())
+      for (const File *Source : Sources)
+        Headers.insert_range(Source->Includes);
+  }
+};
+
+/// For each name, those without a `main` and those with one.
+using ExportIndex = StringMap<std::array<Exporters, 2>>;
+
+bool mayCall(const File &Caller, ExportIndex &Exports) {
+  SetVector<const File *> Closure;
+  auto IsLinkable = [&](Exporters &Callees) {
+    if (Callees.Sources.empty())
+      return false;
+    if (isAnyClose(Callees.Sources, Caller.Path))
+      return true;
+    if (Closure.empty())
+      Closure = Caller.closure();
+    Callees.addHeaders();
+    return any_of(Closure, [&](const File *Header) { return Callees.Headers.contains(Header); });
+  };
+  return any_of(Caller.Facts.Scan.Uses, [&](const std::string &Name) {
+    auto Found = Exports.find(Name);
+    return Found != Exports.end() &&
+           (IsLinkable(Found->second[0]) ||
+            (!Caller.Facts.Scan.DefinesMain && IsLinkable(Found->second[1])));
+  });
+}
 
 /// A file with a `main` serves only the files right around it.
 bool mayLink(const Unit &User, const File &Definer) {
@@ -61,6 +119,7 @@ public:
       return Failure;
     if (Error Failure = addCallees())
       return Failure;
+    noteUnreadCallees();
     return std::move(Parsed);
   }
 
@@ -76,19 +135,22 @@ private:
   bool isTried(const File *Wanted) const { return Parsed.contains(Wanted->Path); }
 
   /// The compiled file to read `Included` through: the fewest includes away, then the nearest.
-  const File *includerOf(const File &Included) const {
-    DenseSet<const File *> Met{&Included};
+  const File *includerOf(const File &Included) {
+    SetVector<const File *> Met;
+    Met.insert(&Included);
     for (Files Level{&Included}; !Level.empty();) {
       Files Above;
       for (const File *Next : Level)
-        copy_if(Next->Includers, std::back_inserter(Above),
-                [&](const File *Includer) { return Met.insert(Includer).second; });
+        copy_if(Next->Includers, std::back_inserter(Above), [&](const File *Includer) {
+          return !Orphans.contains(Includer) && Met.insert(Includer);
+        });
       sortByDistance(Above, Included.Path);
       for (const File *Next : Above)
         if (isCompiled(*Next) && !isTried(Next))
           return Next;
       Level = std::move(Above);
     }
+    Orphans.insert_range(drop_begin(Met));
     return nullptr;
   }
 
@@ -104,12 +166,12 @@ private:
     // A file that an includer has already passed over stands under a false condition there.
     DenseSet<const File *> Reached;
     for (const std::string &Path : make_first_range(Parsed))
-      Reached.insert_range(Whole.Files.find(Path)->closure());
+      addReachable(Reached, Whole.Files.find(Path), &File::Includes);
     Files Includers;
     for (const File *Next : Wanted)
       if (const File *Includer = Reached.contains(Next) ? nullptr : includerOf(*Next)) {
         Includers.push_back(Includer);
-        Reached.insert_range(Includer->closure());
+        addReachable(Reached, Includer, &File::Includes);
       }
     if (Error Failure = parse(Includers))
       return Failure;
@@ -128,36 +190,26 @@ private:
 
   /// A file with no CUDA of its own may hand the wrong memory to one that has.
   Error addCallers() {
-    StringMap<std::vector<const Unit *>> Exporters;
-    DenseSet<const Unit *> Listed;
     for (unsigned Depth = 0; Depth < CallerDepth; ++Depth) {
-      for (const Unit &Next : make_second_range(Parsed))
-        if (Listed.insert(&Next).second)
-          for (const std::string &Name : Next.Summary.Exports)
-            Exporters[Name].push_back(&Next);
       Files Callers;
       for (const File &Next : Whole.Files.files())
-        if (Next.isLinted() && isCompiled(Next) && !isTried(&Next) && calls(Next, Exporters))
+        if (Next.isLinted() && isCompiled(Next) && !isTried(&Next))
           Callers.push_back(&Next);
+      if (Callers.empty())
+        break;
+      ExportIndex Exports;
+      for (const Unit &Next : make_second_range(Parsed)) {
+        const File *Source = Whole.Files.find(Next.path());
+        for (const std::string &Name : Next.Summary.Exports)
+          Exports[Name][Next.Summary.HasMain].Sources.push_back(Source);
+      }
+      erase_if(Callers, [&](const File *Next) { return !mayCall(*Next, Exports); });
+      if (Callers.empty())
+        break;
       if (Error Failure = parse(Callers))
         return Failure;
     }
     return Error::success();
-  }
-
-  bool calls(const File &Caller, const StringMap<std::vector<const Unit *>> &Exporters) const {
-    const frontend::TextScan &Scan = Caller.Facts.Scan;
-    SetVector<const File *> Closure = Caller.closure();
-    auto IsLinkable = [&](const Unit *Callee) {
-      auto IsShared = [&](const File *Header) { return Closure.contains(Header); };
-      return !(Callee->Summary.HasMain && Scan.DefinesMain) &&
-             (areClose(Caller.Path, Callee->path()) ||
-              any_of(Whole.Files.find(Callee->path())->Includes, IsShared));
-    };
-    return any_of(Scan.Uses, [&](const std::string &Name) {
-      auto Found = Exporters.find(Name);
-      return Found != Exporters.end() && any_of(Found->second, IsLinkable);
-    });
   }
 
   Error addCallees() {
@@ -175,52 +227,118 @@ private:
     return Error::success();
   }
 
+  /// A source that is too large to scan may define what no other file does.
+  void noteUnreadCallees() {
+    Files Unread;
+    for (const File &Next : Whole.Files.files())
+      if (Next.IsTooLarge && Next.isSource() && Next.Includers.empty())
+        Unread.push_back(&Next);
+    if (Unread.empty())
+      return;
+    Linker Known(Parsed);
+    for (Unit &User : make_second_range(Parsed)) {
+      Files Close = nearestItems(ArrayRef(Unread), User.path(), MaxCloseUp, pathOf,
+                                 [](const File *) { return true; });
+      auto Missing = find_if(User.Summary.Needs, [&](const Need &Wanted) {
+        return Known.definers(User, Wanted).empty() && definersOf(Wanted.Name).empty();
+      });
+      if (!Close.empty() && Missing != User.Summary.Needs.end())
+        User.Summary.addProblem(User.path(), "'" + Missing->Name + "' may be defined in '" +
+                                                 sys::path::filename(Close.front()->Path).str() +
+                                                 "', which " + Close.front()->Failure);
+    }
+  }
+
   /// The nearest files that seem to define a name and are not yet parsed, unless a parsed one that
   /// does define it is nearer.
   Files candidates(const Unit &User, const Need &Wanted, ArrayRef<const Unit *> Defining) {
-    const File *Header = Whole.Files.find(Wanted.DeclaredIn);
-    Files Found = select(definersOf(Wanted.Name), [&](const File *Next) {
-      auto IsNearer = [&](const Unit *Other) {
-        return !Other->Summary.HasMain && ir::pathDistance(User.path(), Other->path()) <
-                                              ir::pathDistance(User.path(), Next->Path);
-      };
-      return !isTried(Next) && mayLink(User, *Next) && mayDefineMethodOf(*Next, Wanted.Class) &&
-             none_of(Defining, IsNearer);
-    });
-    if (Found.empty())
-      return Found;
+    std::pair<size_t, size_t> Furthest{SIZE_MAX, SIZE_MAX};
+    if (!Defining.empty() && !Defining.front()->Summary.HasMain)
+      Furthest = ir::pathDistance(User.path(), Defining.front()->path());
+
     // The definition almost always sees the declaration. Without a header in common, only a
     // neighbour will do.
-    auto SeesHeader = [&](const File *Next) { return Next->closure().contains(Header); };
-    if (Header && Header->Path != User.path() && any_of(definersOf(Wanted.Name), SeesHeader))
-      Found = select(Found, SeesHeader);
-    else
-      Found = select(Found, [&](const File *Next) { return areClose(User.path(), Next->Path); });
-    sortByDistance(Found, User.path());
-    Found = select(Found, [&](const File *Next) {
-      return ir::pathDistance(User.path(), Next->Path) ==
-             ir::pathDistance(User.path(), Found.front()->Path);
+    ArrayRef<const File *> Possible = definersOf(Wanted.Name);
+    size_t MaxUp = std::min(Furthest.first, MaxCloseUp);
+    if (const File *Header = Whole.Files.find(Wanted.DeclaredIn);
+        !Possible.empty() && Header && Header->Path != User.path())
+      if (ArrayRef<const File *> Seeing = definersSeeing(Wanted.Name, *Header); !Seeing.empty()) {
+        Possible = Seeing;
+        MaxUp = Furthest.first;
+      }
+    Files Found = nearestItems(Possible, User.path(), MaxUp, pathOf, [&](const File *Next) {
+      return ir::pathDistance(User.path(), Next->Path) <= Furthest && !isTried(Next) &&
+             mayLink(User, *Next) && mayDefineMethodOf(*Next, Wanted.Class);
     });
     Found.resize(std::min(Found.size(), MaxCandidates));
     return Found;
   }
 
+  /// The compiled files that are or include `Included`, however indirectly, in order of path.
+  ArrayRef<const File *> compiledWith(const File &Included) {
+    auto [Entry, IsNew] = CompiledWith.try_emplace(&Included);
+    if (IsNew) {
+      DenseSet<const File *> Above;
+      addReachable(Above, &Included, &File::Includers);
+      copy_if(Above, std::back_inserter(Entry->second),
+              [&](const File *Next) { return isCompiled(*Next); });
+      std::ranges::sort(Entry->second, std::less<>(), pathOf);
+    }
+    return Entry->second;
+  }
+
+  /// Those of `definersOf` that include the header.
+  ArrayRef<const File *> definersSeeing(const std::string &Name, const File &Header) {
+    auto [Entry, IsNew] = DefinersSeeing.try_emplace({Name, &Header});
+    if (IsNew) {
+      ArrayRef<const File *> Fewer = definersOf(Name), More = compiledWith(Header);
+      if (Fewer.size() > More.size())
+        std::swap(Fewer, More);
+      Entry->second = select(Fewer, [&](const File *Next) {
+        return std::ranges::binary_search(More, pathOf(Next), std::less<>(), pathOf);
+      });
+    }
+    return Entry->second;
+  }
+
   /// The compiled files that seem to define a name, themselves or in a source that they include.
+  /// They are in order of path.
   ArrayRef<const File *> definersOf(StringRef Name) {
     auto Defines = [&](const File &Next) {
       return Next.isSource() && binary_search(Next.Facts.Scan.Defines, Name);
     };
-    // The index is not worth making for a name that is defined nowhere.
-    if (Definers.empty() && none_of(Whole.Files.files(), Defines))
-      return {};
-    if (Definers.empty())
-      for (const File &Next : Whole.Files.files())
-        if (isCompiled(Next))
-          for (const File *Read : Next.closure())
-            if (Read->isSource())
-              for (const std::string &Defined : Read->Facts.Scan.Defines)
-                Definers[Defined].push_back(&Next);
-    return Definers[Name];
+    if (!Definers) {
+      // The index is not worth making for a few names that are defined nowhere.
+      if (Undefined.contains(Name))
+        return {};
+      if (Undefined.size() < SearchesPerIndex && none_of(Whole.Files.files(), Defines)) {
+        Undefined.insert(Name);
+        return {};
+      }
+      Definers = indexDefiners();
+    }
+    auto Found = Definers->find(Name);
+    return Found == Definers->end() ? ArrayRef<const File *>() : ArrayRef(Found->second);
+  }
+
+  StringMap<Files> indexDefiners() {
+    DenseMap<const File *, Files> SourcesIn;
+    for (const File &Next : Whole.Files.files())
+      if (Next.isSource() && !Next.Includers.empty())
+        for (const File *Compiled : compiledWith(Next))
+          SourcesIn[Compiled].push_back(&Next);
+    StringMap<Files> Index;
+    for (const File &Next : Whole.Files.files()) {
+      if (!isCompiled(Next))
+        continue;
+      Files Sources = SourcesIn.lookup(&Next);
+      Sources.push_back(&Next);
+      for (const File *Source : Sources)
+        for (const std::string &Name : Source->Facts.Scan.Defines)
+          if (Files &Listed = Index[Name]; Listed.empty() || Listed.back() != &Next)
+            Listed.push_back(&Next);
+    }
+    return Index;
   }
 
   static Files select(ArrayRef<const File *> All, function_ref<bool(const File *)> IsKept) {
@@ -259,13 +377,9 @@ private:
 
   Error parseUnits(ArrayRef<Unit *> Added) {
     std::vector<Unit *> Stale;
-    for (Unit *New : Added) {
-      unsigned Limit = Whole.Asked.PerFile.FileMegabytes;
-      if (Whole.Files.find(New->path())->Size > uint64_t{Limit} << 20)
-        New->Failure = "is larger than " + utostr(Limit) + " MB; --max-file-size raises the limit";
-      else if (!Store.recall(*New))
+    for (Unit *New : Added)
+      if (!Store.recall(*New))
         Stale.push_back(New);
-    }
     if (!Stale.empty()) {
       Whole.Store.useScratchFolder();
       Store.SharesHeaders |= Whole.Asked.SharesHeaders && Stale.size() >= MinFilesToShareHeaders;
@@ -299,7 +413,12 @@ private:
   Workers &Pool;
   Units Parsed;
   StringSet<> Covered;
-  StringMap<Files> Definers;
+  /// The files that no compiled file is left to include.
+  DenseSet<const File *> Orphans;
+  std::optional<StringMap<Files>> Definers;
+  StringSet<> Undefined;
+  std::map<const File *, Files> CompiledWith;
+  std::map<std::pair<std::string, const File *>, Files> DefinersSeeing;
 };
 
 } // namespace

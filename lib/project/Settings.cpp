@@ -22,8 +22,8 @@ Error addApi(StringRef Text, StringRef FileName, Settings &Filled) {
   return Filled.Table->add(Text, FileName);
 }
 
-Expected<std::string> readApiFile(StringRef Name, StringRef Folder) {
-  Expected<std::string> Text = readText(absolutePath(Name, Folder));
+Expected<std::string> readApiFile(StringRef Name, StringRef Folder, const Limits &Allowed) {
+  Expected<std::string> Text = readSource(absolutePath(Name, Folder), Allowed.FileMegabytes);
   if (!Text)
     return createStringError("the API descriptions '" + Name + "' " + toString(Text.takeError()));
   return Text;
@@ -35,8 +35,8 @@ void addExclude(StringRef Pattern, StringRef Folder, Settings &Filled) {
 
 class SettingsReader {
 public:
-  SettingsReader(Settings &Filled, CheckList &Checks, std::string Name)
-      : Filled(Filled), Checks(Checks), Name(std::move(Name)),
+  SettingsReader(Settings &Filled, CheckList &Checks, std::string Name, const Limits &Allowed)
+      : Filled(Filled), Checks(Checks), Allowed(Allowed), Name(std::move(Name)),
         Folder(sys::path::parent_path(Filled.Path)) {}
 
   Error read(StringRef Text) {
@@ -131,8 +131,9 @@ private:
           return Error::success();
         }))
       return Failure;
-    if (Error Failure = translateFlags(Words, Folder, FlagSource::User).moveInto(Filled.Flags))
-      return at(Places[faultyFlag(Words, Folder)], std::move(Failure));
+    if (Error Failure =
+            translateFlags(Words, Folder, FlagSource::User, Allowed).moveInto(Filled.Flags))
+      return at(Places[faultyFlag(Words, Folder, Allowed)], std::move(Failure));
     return Error::success();
   }
 
@@ -146,7 +147,7 @@ private:
     }
     std::vector<std::pair<std::string, std::string>> Texts;
     if (Error Failure = readList(Value, [&](StringRef File) {
-          return readApiFile(File, Folder).moveInto(Texts.emplace_back(File, "").second);
+          return readApiFile(File, Folder, Allowed).moveInto(Texts.emplace_back(File, "").second);
         }))
       return Failure;
     for (const auto &[File, Text] : Texts)
@@ -227,6 +228,7 @@ private:
 
   Settings &Filled;
   CheckList &Checks;
+  const Limits &Allowed;
   std::string Name;
   std::string Folder;
   SourceMgr Sources;
@@ -235,12 +237,13 @@ private:
   std::string SyntaxError;
 };
 
-Error readSettingsFile(StringRef Working, Settings &Filled, CheckList &Checks) {
+Error readSettingsFile(StringRef Working, Settings &Filled, CheckList &Checks,
+                       const Limits &Allowed) {
   std::string Name = report::relativePath(Filled.Path, Working);
-  Expected<std::string> Text = readText(Filled.Path);
+  Expected<std::string> Text = readSource(Filled.Path, Allowed.FileMegabytes);
   if (!Text)
     return createStringError("the settings file '" + Name + "' " + toString(Text.takeError()));
-  return SettingsReader(Filled, Checks, Name).read(*Text);
+  return SettingsReader(Filled, Checks, Name, Allowed).read(*Text);
 }
 
 } // namespace
@@ -258,7 +261,7 @@ Expected<Settings> loadSettings(StringRef Path, const Request &Asked) {
   Settings Result{Path.str()};
   CheckList Checks = defaultChecks();
   if (!Result.Path.empty())
-    if (Error Failure = readSettingsFile(Working, Result, Checks))
+    if (Error Failure = readSettingsFile(Working, Result, Checks, Asked.PerFile))
       return Failure;
 
   for (const std::string &Globs : Asked.Checks)
@@ -275,11 +278,12 @@ Expected<Settings> loadSettings(StringRef Path, const Request &Asked) {
   for (const std::string &Pattern : Asked.Excludes)
     addExclude(Pattern, Working, Result);
   for (const std::string &Name : Asked.ApiFiles) {
-    Expected<std::string> Text = readApiFile(Name, Working);
+    Expected<std::string> Text = readApiFile(Name, Working, Asked.PerFile);
     if (Error Failure = Text ? addApi(*Text, Name, Result) : Text.takeError())
       return Failure;
   }
-  Expected<CompileFlags> Flags = translateFlags(Asked.Flags, Working, FlagSource::User);
+  Expected<CompileFlags> Flags =
+      translateFlags(Asked.Flags, Working, FlagSource::User, Asked.PerFile);
   if (!Flags)
     return Flags.takeError();
   Result.Flags.append(*Flags);

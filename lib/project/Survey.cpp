@@ -4,6 +4,7 @@
 #include "project/Paths.h"
 #include "project/Project.h"
 #include "project/Unread.h"
+#include "support/NameSet.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -41,24 +42,20 @@ struct IndexEntry {
   /// Zeros if the stamp cannot vouch for the content.
   FileStamp Stamp;
   Digest Content;
-  uint64_t Size = 0;
+  /// It comes from the name of a link, if the file was met through one.
+  FileKind Kind = FileKind::Other;
   /// Packed `TextFacts`.
   std::string Facts;
 };
 
 void fields(auto &Visit, IndexEntry &Entry) {
-  Visit(Entry.Path, Entry.Stamp, Entry.Content, Entry.Size, Entry.Facts);
-}
-
-void sortUnique(std::vector<std::string> &Names) {
-  sort(Names);
-  Names.erase(unique(Names), Names.end());
+  Visit(Entry.Path, Entry.Stamp, Entry.Content, Entry.Kind, Entry.Facts);
 }
 
 bool isInName(char Next) { return isAlnum(Next) || Next == '_'; }
 
 std::vector<std::string> testedNames(StringRef Text) {
-  std::vector<std::string> Names;
+  NameSet Names;
   bool IsContinued = false;
   for (StringRef Line : split(Text, '\n')) {
     Line = Line.trim();
@@ -67,39 +64,37 @@ std::vector<std::string> testedNames(StringRef Text) {
       continue;
     IsContinued = Line.ends_with("\\");
     while (!(Line = Line.drop_until(isInName)).empty()) {
-      Names.push_back(Line.take_while(isInName).str());
+      Names.insert(Line.take_while(isInName));
       Line = Line.drop_while(isInName);
     }
   }
-  sortUnique(Names);
-  return Names;
+  return Names.take();
 }
 
 /// `Pool` for both `Pool::` and `Pool<T>::`.
 std::vector<std::string> scopeNames(StringRef Text) {
   constexpr size_t LongestScope = 200;
-  std::vector<std::string> Names;
+  NameSet Names;
   for (size_t At = Text.find("::"); At != StringRef::npos; At = Text.find("::", At + 2)) {
     StringRef Before = Text.take_front(At).take_back(LongestScope).rtrim();
     for (int Depth = 0; !Before.empty() && (Depth > 0 || Before.back() == '>');
          Before = Before.drop_back().rtrim())
       Depth += (Before.back() == '>') - (Before.back() == '<');
-    Names.emplace_back(std::find_if_not(Before.rbegin(), Before.rend(), isInName).base(),
-                       Before.end());
+    Names.insert(Before.take_back(find_if_not(reverse(Before), isInName) - Before.rbegin()));
   }
-  sortUnique(Names);
-  return Names;
+  return Names.take();
 }
 
 TextFacts factsOf(StringRef Text, const frontend::CudaNames &Names) {
   TextFacts Facts{frontend::scanText(Text, Names)};
-  for (const frontend::WrittenCall &Call : std::exchange(Facts.Scan.Calls, {})) {
+  std::vector<frontend::WrittenCall> Calls = std::exchange(Facts.Scan.Calls, {});
+  NameSet Libraries;
+  for (const frontend::WrittenCall &Call : Calls) {
     ++Facts.Calls;
     Facts.HasLaunch |= Call.Name.empty();
-    Facts.Libraries.push_back(Call.Name.empty() ? "cuda"
-                                                : StringRef(Call.Name).take_while(isLower).str());
+    Libraries.insert(Call.Name.empty() ? "cuda" : StringRef(Call.Name).take_while(isLower));
   }
-  sortUnique(Facts.Libraries);
+  Facts.Libraries = Libraries.take();
   Facts.Tested = testedNames(Text);
   Facts.Scopes = scopeNames(Text);
   return Facts;
@@ -118,12 +113,18 @@ public:
     std::vector<File *> Pending;
     for (File &Next : Whole.Files.files())
       Pending.push_back(&Next);
+    std::vector<Includer> Includers;
     while (!Pending.empty()) {
       readAll(Pending);
       for (File *Next : std::exchange(Pending, {}))
-        for (size_t Entry = 0; Entry < Whole.Commands.countFor(Next->Path); ++Entry)
-          linkIncludes(*Next, Entry, Pending);
+        if (!Next->Facts.Scan.Includes.empty() || Next->isSource())
+          for (size_t Entry = 0; Entry < Whole.Commands.countFor(Next->Path); ++Entry)
+            Includers.push_back(searchFolders(*Next, Entry, Pending));
     }
+    // Guesses wait until no more files join the tree.
+    Whole.Files.finishSurvey();
+    for (const Includer &Next : Includers)
+      link(Next);
     markCudaUsers();
     markBindingUsers(Whole.Files);
     setAsideHipSources(Whole.Files);
@@ -136,6 +137,20 @@ public:
   }
 
 private:
+  struct Includer {
+    File *From;
+    /// For each of its includes, the file that a folder holds, or null; then the same for the
+    /// forced ones.
+    std::vector<File *> Targets;
+    std::vector<std::string> Forced;
+  };
+
+  bool isCurrent(const IndexEntry &Entry, const File &Target) const {
+    return Entry.Stamp.Changed && Entry.Kind == Target.Kind &&
+           Entry.Stamp.Size <= uint64_t{Whole.Asked.PerFile.FileMegabytes} << 20 &&
+           Entry.Stamp == stampOf(Target.Path) && !Whole.Asked.Unsaved.contains(Target.Path);
+  }
+
   void readAll(ArrayRef<File *> Files) {
     std::vector<std::pair<File *, IndexEntry *>> Tasks;
     for (File *Next : Files)
@@ -148,8 +163,7 @@ private:
     auto Work = [&] {
       for (size_t Task; (Task = Taken++) < Tasks.size();) {
         auto [Next, Entry] = Tasks[Task];
-        if (Entry->Stamp.Changed && Entry->Stamp == stampOf(Next->Path) &&
-            !Whole.Asked.Unsaved.contains(Next->Path)) {
+        if (isCurrent(*Entry, *Next)) {
           adopt(*Next, *Entry);
         } else {
           read(*Next, *Entry);
@@ -171,25 +185,29 @@ private:
     if (std::chrono::nanoseconds(Stamp.Changed) > Settled ||
         Whole.Asked.Unsaved.contains(Target.Path))
       Stamp = {};
-    Expected<std::string> Text = readText(Target.Path, Whole.Asked.Unsaved);
+    Expected<std::string> Text = Whole.readSource(Target.Path);
     if (!Text) {
+      Target.IsTooLarge = Target.Facts.Scan.MentionsCuda = Text.errorIsA<SizeError>();
       Target.Failure = toString(Text.takeError());
       return;
     }
     Digest Content = digest(*Text);
-    if (Content != Entry.Content || Stamp != Entry.Stamp)
+    bool HasChanged = Content != Entry.Content || Target.Kind != Entry.Kind;
+    if (HasChanged || Stamp != Entry.Stamp)
       News += Stamp.Changed ? NewsWorthKeeping : 1;
-    if (Content != Entry.Content)
-      Entry = {Target.Path, Stamp, Content, Text->size(),
-               pack(isBinding(Target.Kind) ? scanBinding(Target.Kind, *Text)
-                                           : factsOf(*Text, Whole.names(Target.Path)))};
     Entry.Stamp = Stamp;
-    adopt(Target, Entry);
+    if (!HasChanged)
+      return adopt(Target, Entry);
+    Target.Stamp = Stamp;
+    Target.Content = Content;
+    Target.Facts = isBinding(Target.Kind) ? scanBinding(Target.Kind, *Text)
+                                          : factsOf(*Text, Whole.names(Target.Path));
+    Entry = {Target.Path, Stamp, Content, Target.Kind, pack(Target.Facts)};
   }
 
   static void adopt(File &Target, const IndexEntry &Entry) {
+    Target.Stamp = Entry.Stamp;
     Target.Content = Entry.Content;
-    Target.Size = Entry.Size;
     Target.Facts = unpack<TextFacts>(Entry.Facts).value_or(TextFacts());
   }
 
@@ -210,7 +228,7 @@ private:
     return Added.emplace_back(&New);
   }
 
-  /// Follows the compiler's order: beside the includer, the flags' folders, the system, a guess.
+  /// Follows the compiler's order: beside the includer, then the flags' folders.
   File *resolve(const File &From, const frontend::WrittenInclude &Include,
                 ArrayRef<std::string> Folders, std::vector<File *> &Added) {
     if (!Include.IsAngled)
@@ -219,27 +237,45 @@ private:
     for (const std::string &Folder : Folders)
       if (File *Found = fileIn(Folder, Include.Spelled, Added))
         return Found;
+    return nullptr;
+  }
+
+  Includer searchFolders(File &From, size_t Entry, std::vector<File *> &Added) {
+    CompileFlags Flags = Whole.givenFlags(From, Entry).Flags;
+    Includer Result{&From};
+    if (From.isSource())
+      Result.Forced = std::move(Flags.ForcedIncludes);
+    for (const frontend::WrittenInclude &Include : From.Facts.Scan.Includes)
+      Result.Targets.push_back(resolve(From, Include, Flags.Includes, Added));
+    for (const std::string &Forced : Result.Forced)
+      Result.Targets.push_back(resolve(From, {Forced}, Flags.Includes, Added));
+    return Result;
+  }
+
+  /// For a header that none of the user's folders holds. The system's come before a guess.
+  File *guess(const File &From, const frontend::WrittenInclude &Include) {
     std::vector<std::string> Guesses = Whole.Files.endingIn(Include.Spelled, From.Path);
     if (Guesses.empty() || (Include.IsAngled && Whole.Kit.hasHeader(Include.Spelled)))
       return nullptr;
     return Whole.Files.find(Guesses.front());
   }
 
-  void linkIncludes(File &From, size_t Entry, std::vector<File *> &Added) {
-    if (From.Facts.Scan.Includes.empty() && !From.isSource())
-      return;
-    CompileFlags Flags = Whole.givenFlags(From, Entry).Flags;
-    std::vector<File *> Targets;
-    for (const frontend::WrittenInclude &Include : From.Facts.Scan.Includes)
-      Targets.push_back(resolve(From, Include, Flags.Includes, Added));
-    if (From.isSource())
-      for (const std::string &Forced : Flags.ForcedIncludes)
-        Targets.push_back(resolve(From, {Forced}, Flags.Includes, Added));
-    for (File *Target : Targets)
-      if (Target && Target != &From && !is_contained(From.Includes, Target)) {
+  void link(const Includer &Searched) {
+    File &From = *Searched.From;
+    ArrayRef<frontend::WrittenInclude> Written = From.Facts.Scan.Includes;
+    for (auto [Number, Found] : enumerate(Searched.Targets)) {
+      File *Target = Found;
+      if (!Target)
+        Target = Number < Written.size() ? guess(From, Written[Number])
+                                         : guess(From, {Searched.Forced[Number - Written.size()]});
+      if (!Target || Target == &From)
+        continue;
+      bool IsLinked = !Target->Includers.empty() && Target->Includers.back() == &From;
+      if (!IsLinked) {
         From.Includes.push_back(Target);
         Target->Includers.push_back(&From);
       }
+    }
   }
 
   void markCudaUsers() {
@@ -266,12 +302,11 @@ void surveyTree(Project &Whole) { Surveyor(Whole).run(); }
 
 bool surveyEdit(Project &Whole, StringRef Path) {
   File *Edited = Whole.Files.find(Path);
-  std::optional<std::string> Text = expectedToOptional(readText(Path, Whole.Asked.Unsaved));
+  std::optional<std::string> Text = expectedToOptional(Whole.readSource(Path));
   if (!Edited || !Text || !Edited->Failure.empty() || isBinding(Edited->Kind))
     return false;
   TextFacts Old = std::exchange(Edited->Facts, factsOf(*Text, Whole.names(Path)));
   Edited->Content = digest(*Text);
-  Edited->Size = Text->size();
   return Old.Scan.MentionsCuda == Edited->Facts.Scan.MentionsCuda &&
          Old.Scan.DefinesMain == Edited->Facts.Scan.DefinesMain &&
          pack(Old.Scan.Includes) == pack(Edited->Facts.Scan.Includes);

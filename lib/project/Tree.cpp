@@ -1,6 +1,5 @@
 #include "project/Tree.h"
 
-#include "ir/Linkage.h"
 #include "project/Paths.h"
 #include "project/Unread.h"
 
@@ -89,7 +88,9 @@ SetVector<const File *> File::closure() const {
 class Tree::Walker {
 public:
   Walker(Tree &Filled, const Request &Asked, const Toolkit &Kit)
-      : Filled(Filled), Asked(Asked), Kit(Kit), Working(realPath(Asked.Folder)) {}
+      : Filled(Filled), Asked(Asked), Kit(Kit), Working(realPath(Asked.Folder)) {
+    Filled.MaxFileMegabytes = Ignored.MaxFileMegabytes = Asked.PerFile.FileMegabytes;
+  }
 
   Error addRequested(StringRef Given) {
     std::string Alias = sys::path::is_absolute(Given) ? Given.str() : joinPath(Working, Given);
@@ -118,6 +119,7 @@ public:
       Ignored.resetTo(Root);
       walkFrom(Root, /*IsRequested=*/false);
     }
+    append_range(Filled.Warnings, Ignored.Warnings);
   }
 
 private:
@@ -256,6 +258,7 @@ Expected<Tree> Tree::walk(const Request &Asked, const Toolkit &Kit) {
     if (Error Failure = Walk.addRequested(Given))
       return Failure;
   Walk.addRestOfProjects();
+  append_range(Result.Warnings, Result.Tracked.Warnings);
   for (StringRef Path : Asked.Unsaved.keys())
     Result.add(Path, Path);
   for (const auto &[Path, Alias] : Asked.Aliases)
@@ -271,6 +274,7 @@ bool Tree::isIgnored(StringRef Path, bool IsFolder) {
   if (Top.empty())
     Top = projectAround(parent_path(Path), parent_path(Path));
   IgnoreRules Rules;
+  Rules.MaxFileMegabytes = MaxFileMegabytes;
   Rules.resetTo(Top);
   bool IsMatched = false;
   for (StringRef Above = Top; Above != Path;) {
@@ -298,12 +302,6 @@ std::vector<const File *> Tree::below(StringRef Folder) const {
   return Found;
 }
 
-bool Tree::holdsProgram(StringRef Folder) const {
-  return any_of(below(Folder), [&](const File *Next) {
-    return Next->Facts.Scan.DefinesMain && parent_path(Next->Path) == Folder;
-  });
-}
-
 File *Tree::find(StringRef Path) {
   auto Found = Files.find(std::string_view(Path));
   return Found == Files.end() ? nullptr : &Found->second;
@@ -326,36 +324,6 @@ File &Tree::insert(StringRef Path, StringRef Alias) {
   if (IsNew || Alias != Path)
     ByName[sys::path::filename(Alias).lower()].emplace_back(Alias, &Entry->second);
   return Entry->second;
-}
-
-std::vector<std::string> Tree::endingIn(StringRef Spelled, StringRef From) const {
-  // Rooted, the path loses its leading `..` and begins with the slash that a match must have.
-  std::string Ending = Spelled.str();
-  std::ranges::replace(Ending, '\\', '/');
-  Ending = absolutePath(Ending, "/");
-  auto Named = ByName.find(sys::path::filename(Ending).lower());
-  if (Named == ByName.end())
-    return {};
-
-  std::vector<std::string> Exact, Loose;
-  for (const auto &[Alias, Target] : Named->second)
-    if (StringRef(Alias).ends_with_insensitive(Ending))
-      (StringRef(Alias).ends_with(Ending) ? Exact : Loose).push_back(Target->Path);
-  std::vector<std::string> &Found = Exact.empty() ? Loose : Exact;
-  if (Found.size() < 2)
-    return std::move(Found);
-  std::set<std::tuple<size_t, bool, size_t, std::string>> Ranked;
-  for (std::string &Path : Found) {
-    auto [Up, Down] = ir::pathDistance(From, Path);
-    // Among many programs, one may keep a copy of its own of a header that the others share. A
-    // folder next door, such as `src` from `test`, is more likely the same program's.
-    bool IsPrivate = Down > 1 && holdsProgram(parent_path(Path));
-    Ranked.emplace(Up + IsPrivate, IsPrivate, Down, std::move(Path));
-  }
-  Found.clear();
-  for (const auto &[Up, IsPrivate, Down, Path] : Ranked)
-    Found.push_back(Path);
-  return std::move(Found);
 }
 
 } // namespace cudalint::project

@@ -4,12 +4,14 @@
 #include "frontend/clang/Scan.h"
 #include "project/Archive.h"
 #include "project/Ignore.h"
+#include "project/Paths.h"
 #include "project/Request.h"
 #include "project/Toolkit.h"
 #include "project/Tracked.h"
 
 #include "llvm/ADT/SetVector.h"
 
+#include <array>
 #include <map>
 #include <set>
 
@@ -49,10 +51,13 @@ struct File {
   bool IsIgnored = false;
   /// Why it cannot be read; empty if it can.
   std::string Failure;
+  /// Whether that is its size. What it holds is then unknown, so it counts as mentioning CUDA.
+  bool IsTooLarge = false;
 
+  /// When it was surveyed; zeros if that cannot vouch for its content.
+  FileStamp Stamp;
   /// Of its decoded text.
   Digest Content;
-  uint64_t Size = 0;
   TextFacts Facts;
 
   /// The tree's files that it seems to include under any condition, and the reverse.
@@ -76,8 +81,8 @@ public:
 
   /// The top folders of the projects.
   llvm::ArrayRef<std::string> roots() const { return Roots; }
-  /// What may have kept files out of the tree.
-  llvm::ArrayRef<std::string> warnings() const { return Tracked.Warnings; }
+  /// What may have kept files out of the tree, or let ignored ones in.
+  llvm::ArrayRef<std::string> warnings() const { return Warnings; }
   /// In order of path.
   auto files() { return llvm::make_second_range(Files); }
   auto files() const { return llvm::make_second_range(Files); }
@@ -91,8 +96,10 @@ public:
   const File *find(llvm::StringRef Path) const;
   /// The file at `Path`, to which the name `Alias` leads; it is added if need be.
   File &add(llvm::StringRef Path, llvm::StringRef Alias);
-  /// The files whose path ends in `Spelled`, nearest to `From` first. Case counts only if some
-  /// file matches with it.
+  /// Comes after the last `add`, once the files' facts are known, and before `endingIn`.
+  void finishSurvey();
+  /// The files whose path ends in `Spelled`, nearest to `From` first. Of many, it gives only the
+  /// first few from each folder around `From`. Case counts only if some file matches with it.
   std::vector<std::string> endingIn(llvm::StringRef Spelled, llvm::StringRef From) const;
 
 private:
@@ -102,7 +109,14 @@ private:
   File &insert(llvm::StringRef Path, llvm::StringRef Alias);
   /// As `File::IsIgnored`. For a folder, whether that holds for the untracked files in it.
   bool isIgnored(llvm::StringRef Path, bool IsFolder);
-  bool holdsProgram(llvm::StringRef Folder) const;
+
+  /// The paths below each folder: those that any program may use, then those private to one.
+  using PathsByFolder =
+      llvm::SmallDenseMap<llvm::StringRef, std::array<llvm::SmallVector<llvm::StringRef, 1>, 2>, 2>;
+
+  bool isPrivate(llvm::StringRef Path, size_t FoldersDown) const;
+  std::vector<llvm::StringRef> allEndingIn(llvm::StringRef Ending) const;
+  const PathsByFolder &shallowestEndingIn(llvm::StringRef Ending) const;
 
   std::vector<std::string> Roots;
   /// The folders from which ignore rules count. An ignored folder that was named is a root, but
@@ -110,9 +124,17 @@ private:
   std::vector<std::string> Tops;
   TrackedFiles Tracked;
   std::set<std::string> OtherFiles;
+  unsigned MaxFileMegabytes = 0;
+  std::vector<std::string> Warnings;
   std::map<std::string, File, std::less<>> Files;
   /// Each path by which a file was met, and the file, by the lower-case last part of that path.
-  llvm::StringMap<std::vector<std::pair<std::string, const File *>>> ByName;
+  mutable llvm::StringMap<std::vector<std::pair<std::string, const File *>>> ByName;
+  /// The names whose paths have been sorted, which is done when they are first searched.
+  mutable llvm::DenseSet<llvm::StringRef> SortedNames;
+  /// By each ending that has been searched for.
+  mutable llvm::StringMap<PathsByFolder> Shallowest;
+  /// The folders that hold a file with a `main`.
+  llvm::DenseSet<llvm::StringRef> ProgramFolders;
 };
 
 } // namespace cudalint::project

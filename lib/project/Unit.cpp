@@ -5,7 +5,7 @@
 #include "project/CudaUse.h"
 
 #include "llvm/Support/BuryPointer.h"
-#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -21,32 +21,29 @@ static void fields(auto &Visit, Coverage &File) {
   Visit(File.Path, File.Written, File.Inactive, File.Seen, File.Problem, File.InactiveReason);
 }
 
+static void fields(auto &Visit, TreeSearch &Search) {
+  Visit(Search.Spelled, Search.From, Search.Answer);
+}
+
 static void fields(auto &Visit, frontend::HeaderLookup &Lookup) {
-  Visit(Lookup.Spelled, Lookup.Includer, Lookup.Candidates, Lookup.Chosen);
+  Visit(Lookup.Spelled, Lookup.Chosen);
 }
 
 static void fields(auto &Visit, UnitSummary &Summary) {
   Visit(Summary.Ir, Summary.IrSize, Summary.Covered, Summary.CompilerErrors, Summary.Symbols,
-        Summary.Exports, Summary.Needs, Summary.HasMain, Summary.Inputs, Summary.SystemHeaders,
-        Summary.AbsentFiles, Summary.Lookups, Summary.SharingFault, Summary.LackingBody,
-        Summary.HasCuda);
+        Summary.Exports, Summary.Needs, Summary.HasMain, Summary.Inputs, Summary.Searches,
+        Summary.Log, Summary.SharedLogs, Summary.Lookups, Summary.SharingFault, Summary.LackingBody,
+        Summary.SizeProblem, Summary.HasCuda);
 }
 
 namespace {
-
-struct SystemHeader {
-  std::string Path;
-  FileStamp Stamp;
-};
-
-void fields(auto &Visit, SystemHeader &Header) { Visit(Header.Path, Header.Stamp); }
 
 /// What a worker hands back.
 struct Parsed {
   UnitSummary Summary;
   std::string Ir;
-  /// A packed list of `SystemHeader`.
-  std::string SystemHeaders;
+  /// Those whose keys the summary has.
+  std::vector<std::string> SharedLogs;
   bool UsedSharedHeader = false;
   double HeaderSeconds = 0;
   double ParseSeconds = 0;
@@ -55,7 +52,7 @@ struct Parsed {
 
 void fields(auto &Visit, Parsed &Result) {
   // The IR is last, so that it is not copied again as the bytes grow.
-  Visit(Result.Summary, Result.SystemHeaders, Result.UsedSharedHeader, Result.HeaderSeconds,
+  Visit(Result.Summary, Result.SharedLogs, Result.UsedSharedHeader, Result.HeaderSeconds,
         Result.ParseSeconds, Result.LowerSeconds, Result.Ir);
 }
 
@@ -104,62 +101,141 @@ UnitSummary summarize(frontend::ParseResult &Result) {
                                File.Problem.str(), File.InactiveReason.str()});
   summarizeLinkage(*Result.Module, Summary);
   Summary.CompilerErrors = std::move(Result.CompilerErrors);
-  Summary.AbsentFiles = std::move(Result.AbsentFiles);
   Summary.Lookups = std::move(Result.Lookups);
   Summary.SharingFault = std::move(Result.SharingFault);
   Summary.LackingBody = std::move(Result.LackingBody);
   return Summary;
 }
 
-std::string packSystemHeaders(std::vector<std::string> Paths) {
-  sort(Paths);
-  std::vector<SystemHeader> Headers;
-  for (const std::string &Path : Paths)
-    Headers.push_back({Path, stampOf(Path)});
-  return pack(Headers);
+/// Stands in for a file that is too large. The syntax error breaks a declaration that includes it:
+/// otherwise a table would seem to have fewer elements than it has.
+constexpr StringLiteral UnreadFile = "#error the file is not read\n?;\n";
+
+Digest contentDigest(Expected<std::string> &Text) {
+  return Text ? digest(*Text) : toString(Text.takeError());
 }
+
+/// Answers what a parse asks of the project, and notes the answers. What is noted is the text that
+/// the parse was given, even if the file changes meanwhile.
+class InputRecorder {
+public:
+  InputRecorder(const Project &Whole, bool IsBinding) : Whole(Whole), IsBinding(IsBinding) {}
+
+  std::optional<std::string> read(StringRef Path) {
+    // The files outside the tree may be a whole library's, too many to read on each run.
+    bool IsInTree = Whole.Files.find(Path);
+    if (!IsInTree)
+      Log.note(frontend::FileLog::Content, Path);
+    if (!IsInTree && Whole.Kit.owns(Path))
+      return std::nullopt;
+    Expected<std::string> Text = Whole.readSource(Path);
+    bool HasText = static_cast<bool>(Text), IsTooLarge = Text.errorIsA<SizeError>();
+    Digest Content = contentDigest(Text);
+    if (IsInTree)
+      Inputs.try_emplace(Path.str(), Content);
+    if (HasText)
+      return std::move(*Text);
+    if (IsTooLarge)
+      TooLarge[Path] = Content;
+    // Given no text, Clang would read the file itself.
+    return IsTooLarge && !IsBinding ? std::optional(UnreadFile.str()) : std::nullopt;
+  }
+
+  std::vector<std::string> search(StringRef Spelled, StringRef From) {
+    std::vector<std::string> Paths = Whole.Files.endingIn(Spelled, From);
+    Searches.try_emplace({Spelled.str(), From.str()}, digestOf(Paths));
+    return Paths;
+  }
+
+  /// Files are read ahead, so one that is too large matters only if the parse came to it.
+  std::string sizeProblem(const frontend::ParseResult &Result) const {
+    if (TooLarge.empty())
+      return "";
+    for (const std::string &Path : concat<const std::string>(Result.UserFiles, Result.SystemFiles))
+      if (auto Found = TooLarge.find(realPath(Path)); Found != TooLarge.end())
+        return ("'" + sys::path::filename(Path) + "' " + Found->second).str();
+    return "";
+  }
+
+  void finish(frontend::ParseResult &Result, Parsed &Output) {
+    UnitSummary &Summary = Output.Summary;
+    for (const auto &[Path, Content] : Inputs)
+      Summary.Inputs.push_back({Path, Content});
+    for (const auto &[Question, Answer] : Searches)
+      Summary.Searches.push_back({Question.first, Question.second, Answer});
+
+    Log.add(Result.Log);
+    auto IsInProject = [&](StringRef Path) {
+      return any_of(Whole.Files.roots(), [&](StringRef Root) { return isWithin(Path, Root); });
+    };
+    Summary.Log = Log.store(IsInProject);
+    Output.SharedLogs = std::move(Result.StoredLogs);
+    Output.SharedLogs.push_back(Log.store(std::not_fn(IsInProject)));
+    erase(Output.SharedLogs, "");
+    for (const std::string &Shared : Output.SharedLogs)
+      Summary.SharedLogs.push_back(digest(Shared));
+  }
+
+private:
+  const Project &Whole;
+  bool IsBinding;
+  frontend::FileLog Log;
+  std::map<std::string, Digest> Inputs;
+  std::map<std::pair<std::string, std::string>, Digest> Searches;
+  /// The error's message, by path.
+  StringMap<std::string> TooLarge;
+};
 
 } // namespace
 
-Digest UnitStore::keyOf(const Recipe &How) const {
+void UnitSummary::addProblem(StringRef Path, StringRef Problem) {
+  for (Coverage &Read : Covered)
+    if (Read.Path == Path && !Problem.empty())
+      Read.Problem = Problem.str() + (Read.Problem.empty() ? "" : "; ") + Read.Problem;
+}
+
+UnitStore::UnitStore(Project &Whole) : Whole(Whole) {
+  for (StringRef Path : Whole.Asked.Unsaved.keys())
+    Disk.markChanged(Path);
+}
+
+Digest UnitStore::keyOf(const Recipe &How) {
   const frontend::ParseRequest &Asked = How.Request;
   Digest Text = Asked.Contents ? digest(*Asked.Contents) : contentOf(Asked.Path);
-  return digestOf("unit", Whole.FrontEndKey, Whole.Asked.SharesHeaders, Asked.Path, Text,
-                  Asked.Lang, Asked.Flags, Asked.Macros, Asked.GuessedIncludes, Asked.Architecture,
+  return digestOf("unit", Whole.FrontEndKey, Whole.Asked.SharesHeaders,
+                  Whole.Asked.PerFile.FileMegabytes, Asked.Path, Text, Asked.Lang, Asked.Flags,
+                  Asked.Macros, Asked.GuessedIncludes, Asked.Architecture,
                   Asked.HasPerThreadStream);
 }
 
-Digest UnitStore::contentOf(StringRef Path) const {
-  if (const File *Known = Whole.Files.find(Path))
-    return Known->Content;
-  std::optional<std::string> Text = expectedToOptional(readText(Path, Whole.Asked.Unsaved));
-  return Text ? digest(*Text) : "";
+const Digest &UnitStore::contentOf(StringRef Path) {
+  auto [Entry, IsNew] = Contents.try_emplace(Path);
+  if (!IsNew)
+    return Entry->second;
+  // In the language server the survey may be many edits old.
+  const File *Known = Whole.Files.find(Path);
+  if (Known && Known->Stamp.Changed && Known->Stamp == stampOf(Known->Path))
+    return Entry->second = Known->Content;
+  Expected<std::string> Text = Whole.readSource(Path);
+  return Entry->second = contentDigest(Text);
 }
 
-bool UnitStore::areUnchanged(const Digest &SystemHeaders) {
-  auto [Checked, IsNew] = CheckedLists.try_emplace(SystemHeaders, false);
-  if (!IsNew)
-    return Checked->second;
-  auto Headers = Whole.Store.getRecord<std::vector<SystemHeader>>(SystemHeaders);
-  return Checked->second = Headers && all_of(*Headers, [&](const SystemHeader &Header) {
-                             auto [Stamp, IsFirst] = Stamps.try_emplace(Header.Path);
-                             if (IsFirst)
-                               Stamp->second = stampOf(Header.Path);
-                             return Stamp->second == Header.Stamp;
-                           });
+bool UnitStore::logHolds(const Digest &Key) {
+  auto [Checked, IsNew] = CheckedLogs.try_emplace(Key, false);
+  if (IsNew)
+    if (std::optional<std::string> Stored = Whole.Store.get(Key))
+      Checked->second = Disk.holds(*Stored);
+  return Checked->second;
 }
 
 bool UnitStore::holds(const UnitSummary &Kept) {
   auto IsSame = [&](const Input &Read) { return contentOf(Read.Path) == Read.Content; };
-  auto HasAppeared = [&](const std::string &Path) {
-    return Whole.Asked.Unsaved.contains(Path) || sys::fs::is_regular_file(Path);
+  auto HasSameAnswer = [&](const TreeSearch &Search) {
+    return digestOf(Whole.Files.endingIn(Search.Spelled, Search.From)) == Search.Answer;
   };
-  auto HasSameAnswer = [&](const frontend::HeaderLookup &Lookup) {
-    return Whole.Files.endingIn(Lookup.Spelled, Lookup.Includer) == Lookup.Candidates &&
-           !Whole.Kit.hasHeader(Lookup.Spelled);
-  };
-  return all_of(Kept.Inputs, IsSame) && none_of(Kept.AbsentFiles, HasAppeared) &&
-         all_of(Kept.Lookups, HasSameAnswer) && areUnchanged(Kept.SystemHeaders);
+  return all_of(Kept.Inputs, IsSame) && all_of(Kept.Searches, HasSameAnswer) &&
+         Disk.holds(Kept.Log) &&
+         all_of(Kept.SharedLogs, [&](const Digest &Key) { return logHolds(Key); });
 }
 
 bool UnitStore::recall(Unit &Wanted) {
@@ -172,27 +248,18 @@ bool UnitStore::recall(Unit &Wanted) {
 }
 
 Expected<std::string> UnitStore::parse(const Recipe &How, bool Waits, bool EndsProcess) const {
-  // What is recorded is the text that the compiler was given, even if the file changes meanwhile.
-  StringMap<Digest> Given;
   frontend::ParseRequest Asked = How.Request;
-  Asked.Overlay = [&](StringRef Path) -> std::optional<std::string> {
-    if (Whole.Kit.owns(Path) && !Whole.Files.find(Path))
-      return std::nullopt;
-    std::optional<std::string> Text = expectedToOptional(readText(Path, Whole.Asked.Unsaved));
-    if (Text)
-      Given[Path] = digest(*Text);
-    return Text;
-  };
-  Asked.FindHeader = [&](StringRef Spelled, StringRef Includer) {
-    return Whole.Files.endingIn(Spelled, Includer);
-  };
+  const File *Known = Asked.Contents ? nullptr : Whole.Files.find(Asked.Path);
+  bool IsBinding = Known && isBinding(Known->Kind);
+  InputRecorder Inputs(Whole, IsBinding);
+  Asked.Overlay = std::bind_front(&InputRecorder::read, &Inputs);
+  Asked.FindHeader = std::bind_front(&InputRecorder::search, &Inputs);
   frontend::Environment Env{Whole.Kit.Includes, Whole.Asked.ResourceDir,
                             SharesHeaders ? Whole.Store.headerFolder() : "", Waits,
                             /*KeepsCompilerErrors=*/true};
   Env.EndsProcess = EndsProcess;
-  const File *Known = Asked.Contents ? nullptr : Whole.Files.find(Asked.Path);
   const frontend::CudaNames &Names = Whole.names(Asked.Path);
-  Expected<frontend::ParseResult> Result = Known && isBinding(Known->Kind)
+  Expected<frontend::ParseResult> Result = IsBinding
                                                ? parseBinding(Known->Kind, Asked, Names.table())
                                                : frontend::parse(Asked, Env, Names);
   if (!Result)
@@ -200,17 +267,15 @@ Expected<std::string> UnitStore::parse(const Recipe &How, bool Waits, bool EndsP
   if (!Result->Module)
     return "";
 
-  Parsed Made{
-      summarize(*Result),       ir::store(*Result->Module), packSystemHeaders(Result->SystemFiles),
-      Result->UsedSharedHeader, Result->HeaderSeconds,      Result->ParseSeconds,
-      Result->LowerSeconds};
+  Parsed Made{summarize(*Result),       ir::store(*Result->Module), /*SharedLogs=*/{},
+              Result->UsedSharedHeader, Result->HeaderSeconds,      Result->ParseSeconds,
+              Result->LowerSeconds};
   Made.Summary.HasCuda = hasCuda(*Result->Module, Names.table(), Known);
   Made.Summary.Ir = digest(Made.Ir);
   Made.Summary.IrSize = Made.Ir.size();
-  Made.Summary.SystemHeaders = digest(Made.SystemHeaders);
-  for (const std::string &Path : Result->UserFiles)
-    if (!Path.empty())
-      Made.Summary.Inputs.push_back({Path, Given.contains(Path) ? Given[Path] : contentOf(Path)});
+  Made.Summary.SizeProblem = Inputs.sizeProblem(*Result);
+  Made.Summary.addProblem(Asked.Path, Made.Summary.SizeProblem);
+  Inputs.finish(*Result, Made);
   if (EndsProcess)
     BuryPointer(std::move(Result->Module));
   return pack(Made);
@@ -237,8 +302,11 @@ void UnitStore::accept(Unit &Target, Expected<std::string> Bytes) {
   if (!Whole.Store.put(Target.Summary.Ir, Result->Ir))
     Target.UnkeptIr = std::move(Result->Ir);
   if (Whole.Store.isLasting()) {
-    Whole.Store.put(Target.Summary.SystemHeaders, Result->SystemHeaders);
-    CheckedLists.erase(Target.Summary.SystemHeaders);
+    for (auto [Key, Log] : zip_equal(Target.Summary.SharedLogs, Result->SharedLogs))
+      if (!CheckedLogs.lookup(Key) && WrittenLogs.insert(Key).second) {
+        Whole.Store.put(Key, Log);
+        CheckedLogs.erase(Key);
+      }
     Whole.Store.put(keyOf(Target.How), pack(Target.Summary));
   }
 }

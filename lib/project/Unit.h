@@ -27,9 +27,19 @@ struct Coverage {
   std::string InactiveReason;
 };
 
+/// One of the tree's files that a parse asked for.
 struct Input {
   std::string Path;
+  /// Or why it could not be read.
   Digest Content;
+};
+
+/// A search of the tree that a parse asked for.
+struct TreeSearch {
+  std::string Spelled;
+  std::string From;
+  /// Of the paths that it gave.
+  Digest Answer;
 };
 
 struct UnitSummary {
@@ -42,6 +52,10 @@ struct UnitSummary {
   std::string SharingFault;
   /// As `frontend::ParseResult::LackingBody`.
   std::string LackingBody;
+  /// The headers that no folder holds. Only their `Spelled` and `Chosen` are kept.
+  std::vector<frontend::HeaderLookup> Lookups;
+  /// Names a file that it needs and that is over the limit of size; empty if there is none.
+  std::string SizeProblem;
 
   /// The hashes of the symbols that other units may link to.
   std::vector<uint64_t> Symbols;
@@ -52,12 +66,16 @@ struct UnitSummary {
   /// Whether any device code, or any use of a GPU library, was compiled.
   bool HasCuda = false;
 
-  /// The summary holds while these do.
+  /// The summary holds while these get the same answers.
   std::vector<Input> Inputs;
-  /// The key of the list of system headers and their stamps, which many units share.
-  Digest SystemHeaders;
-  std::vector<std::string> AbsentFiles;
-  std::vector<frontend::HeaderLookup> Lookups;
+  std::vector<TreeSearch> Searches;
+  /// A stored `frontend::FileLog` of the paths in the project.
+  std::string Log;
+  /// The keys of the logs of all other paths, which many units share.
+  std::vector<Digest> SharedLogs;
+
+  /// Makes the file at `Path` partial.
+  void addProblem(llvm::StringRef Path, llvm::StringRef Problem);
 };
 
 struct Unit {
@@ -74,7 +92,7 @@ struct Unit {
 /// Parses units, and keeps them in the cache for as long as they hold.
 class UnitStore {
 public:
-  explicit UnitStore(Project &Whole) : Whole(Whole) {}
+  explicit UnitStore(Project &Whole);
 
   /// Fills in the summary if the cache has one that still holds.
   bool recall(Unit &Wanted);
@@ -86,19 +104,23 @@ public:
   void accept(Unit &Parsed, llvm::Expected<std::string> Result);
   /// The unit's IR. It is parsed again, in this process, if the cache has lost it.
   llvm::Expected<std::unique_ptr<ir::Module>> load(const Unit &Parsed);
+  /// Of a file's text as it is in this run.
+  const Digest &contentOf(llvm::StringRef Path);
 
   /// Whether to share precompiled headers in what is parsed from now on.
   bool SharesHeaders = false;
 
 private:
-  Digest keyOf(const Recipe &How) const;
-  Digest contentOf(llvm::StringRef Path) const;
+  Digest keyOf(const Recipe &How);
   bool holds(const UnitSummary &Kept);
-  bool areUnchanged(const Digest &SystemHeaders);
+  bool logHolds(const Digest &Key);
 
   Project &Whole;
-  llvm::StringMap<bool> CheckedLists;
-  llvm::StringMap<FileStamp> Stamps;
+  /// What the files are like in this run. Each question is asked once.
+  frontend::FileLog Disk;
+  llvm::StringMap<Digest> Contents;
+  llvm::StringMap<bool> CheckedLogs;
+  llvm::StringSet<> WrittenLogs;
 };
 
 } // namespace cudalint::project

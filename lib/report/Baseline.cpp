@@ -2,6 +2,7 @@
 
 #include "report/JsonText.h"
 #include "report/Report.h"
+#include "support/Json.h"
 
 #include <filesystem>
 
@@ -53,7 +54,7 @@ std::string printBaseline(const Baseline &Known, StringRef Folder) {
 bool mayBeBaseline(StringRef Text) { return Text.contains(("\"" + VersionKey + "\":").str()); }
 
 Expected<Baseline> parseBaseline(StringRef Json, StringRef Folder) {
-  Expected<json::Value> Parsed = json::parse(Json);
+  Expected<json::Value> Parsed = parseJson(Json);
   if (!Parsed)
     return createStringError("is not valid JSON: " + toString(Parsed.takeError()));
   const json::Object *Top = Parsed->getAsObject();

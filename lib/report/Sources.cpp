@@ -3,6 +3,7 @@
 #include "report/Code.h"
 
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 
 using namespace llvm;
@@ -10,7 +11,7 @@ using namespace llvm;
 namespace cudalint::report {
 
 SourceText::SourceText(StringRef Path, std::string Content)
-    : Path(Path), Text(std::move(Content)), LineStarts{0} {
+    : Path(Path), Text(std::move(Content)), LineStarts{0}, IsAscii(isASCII(Text)) {
   for (size_t At = Text.find('\n'); At != std::string::npos; At = Text.find('\n', At + 1))
     LineStarts.push_back(At + 1);
 }
@@ -24,7 +25,8 @@ StringRef SourceText::code() const {
 StringRef SourceText::line(uint32_t Number) const {
   if (Number == 0 || Number > lineCount())
     return {};
-  return text().drop_front(LineStarts[Number - 1]).split('\n').first.rtrim('\r');
+  size_t End = Number < lineCount() ? LineStarts[Number] - 1 : Text.size();
+  return text().slice(LineStarts[Number - 1], End).rtrim('\r');
 }
 
 std::optional<size_t> SourceText::offset(uint32_t Line, uint32_t Column) const {
@@ -42,6 +44,8 @@ std::optional<std::pair<size_t, size_t>> SourceText::offsets(const Span &Where) 
 }
 
 uint32_t SourceText::utf16Column(uint32_t Line, uint32_t Column) const {
+  if (IsAscii)
+    return Column;
   StringRef Before = line(Line).take_front(Column - 1);
   SmallVector<UTF16, 128> Units;
   // In other encodings, and past the end, a byte is taken for a character.

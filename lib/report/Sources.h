@@ -31,6 +31,7 @@ private:
   std::string Text;
   mutable std::optional<std::string> Code;
   std::vector<size_t> LineStarts;
+  bool IsAscii;
 };
 
 class Sources {

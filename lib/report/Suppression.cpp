@@ -1,7 +1,9 @@
 #include "report/Suppression.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include <bit>
 #include <map>
 
 using namespace llvm;
@@ -74,7 +76,8 @@ public:
   bool covers(const Span &Where, StringRef Check) {
     Position At(Where.Line, Where.Column);
     bool IsCovered = false;
-    for (Region &Next : Regions)
+    SmallVector<Region *> Near = regionsNear(At.first);
+    for (Region &Next : make_pointee_range(Near))
       if (Next.First <= At && At <= Next.Last && matches(Next.Glob, Check))
         IsCovered = Next.IsUsed = true;
     return IsCovered;
@@ -111,8 +114,19 @@ private:
   }
 
   void addRegions(const Marker &From, Position First, Position Last) {
-    for (StringRef Glob : From.Globs)
+    unsigned Bits = std::bit_width(First.first ^ Last.first);
+    for (StringRef Glob : From.Globs) {
+      ByBlock[{Bits, uint64_t{First.first} >> Bits}].push_back(Regions.size());
       Regions.push_back({From.Where, Glob, First, Last});
+    }
+  }
+
+  SmallVector<Region *> regionsNear(uint64_t Line) {
+    SmallVector<Region *> Near;
+    for (unsigned Bits = 0; Bits <= 32 && !ByBlock.empty(); ++Bits)
+      for (size_t Index : ByBlock.lookup({Bits, Line >> Bits}))
+        Near.push_back(&Regions[Index]);
+    return Near;
   }
 
   void add(Marker Next) {
@@ -131,6 +145,8 @@ private:
   }
 
   std::vector<Region> Regions;
+  /// Their indices, by the smallest aligned block of 2^N lines that holds each: N, then its number.
+  DenseMap<std::pair<unsigned, uint64_t>, SmallVector<size_t, 1>> ByBlock;
   std::vector<Marker> Unpaired;
 };
 

@@ -101,6 +101,20 @@ void clear(void *a, void *b, void *c) {
         found = editor.lint(path, text) or editor.diagnostics(path)
         self.assertEqual(codes(found), ["cuda-mismatched-free"])
 
+    def test_see_a_changed_header_at_the_next_edit(self):
+        self.save("right.h", "#define KIND cudaMemcpyHostToDevice\n")
+        wrong = self.save("wrong.h", "#define KIND cudaMemcpyDeviceToDevice\n")
+        link = self.root / "kind.h"
+        link.symlink_to("right.h")
+        text = '#include "kind.h"\n' + RIGHT.replace("cudaMemcpyHostToDevice", "KIND")
+        editor, path = self.start(), self.save("a.c", text)
+        self.assertEqual(editor.lint(path, text), [])
+        link.unlink()
+        link.symlink_to("wrong.h")
+        self.assertEqual(codes(editor.lint(path, text)), [DIRECTION])
+        wrong.write_text("#define KIND cudaMemcpyHostToDevice\n")
+        self.assertEqual(editor.lint(path, text), [])
+
 
 class Bindings(ServerTest):
     def follow(self, name, right, wrong, check):
@@ -185,6 +199,21 @@ class Survival(ServerTest):
             editor.write(bytes([byte]))
         self.assertEqual(codes(editor.lint(path, WRONG)), [DIRECTION])
         self.assertEqual(editor.published, [])
+
+    def test_deep_messages(self):
+        editor, path = self.start(), self.save("a.c", RIGHT)
+        deep = b"[" * 200_000 + b"]" * 200_000
+        for body in (deep[:200_000], b'{"jsonrpc":"2.0","id":"x","method":"y","params":%s}' % deep):
+            editor.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.assertEqual(editor.receive()["id"], "x")
+        self.assertEqual(codes(editor.lint(path, "// " + '"[' * 1000 + "\n" + WRONG)), [DIRECTION])
+
+    def test_a_document_over_the_limit(self):
+        editor, path = self.start("--max-file-size=1"), self.save("a.c", RIGHT)
+        for filler in ('// "\\ \x1b é\n', "\n", "\x1b"):
+            [gap] = editor.lint(path, WRONG + filler * 2_000_000)
+            self.assertIn("is larger than 1 MB", gap["message"])
+        self.assertEqual(codes(editor.lint(path, WRONG + "\n" * 1_000_000)), [DIRECTION])
 
     def test_exit_status(self):
         editor = self.start()

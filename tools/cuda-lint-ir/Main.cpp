@@ -124,7 +124,7 @@ void printInputs(const frontend::ParseResult &Result) {
     outs() << "user: " << File << '\n';
   for (const frontend::HeaderLookup &Lookup : Result.Lookups)
     outs() << "lookup: " << Lookup.Spelled << " -> " << Lookup.Chosen << '\n';
-  for (const std::string &File : Result.AbsentFiles)
+  for (const std::string &File : Result.Log.absentPaths())
     outs() << "absent: " << File << '\n';
   for (const std::string &File : Result.SystemFiles)
     outs() << "system: " << File << '\n';

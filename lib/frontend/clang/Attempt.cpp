@@ -197,7 +197,8 @@ llvm::Expected<Outcome> runClang(const Job &Work, const Approach &How, ArrayRef<
   FrontendInputFile &Input = Options->getFrontendOpts().Inputs.front();
   Input = FrontendInputFile(Work.Request.Path, Input.getKind());
 
-  auto Files = llvm::makeIntrusiveRefCnt<RequestFiles>(Work.Request, Work.Options, &Work.Walked);
+  auto Files =
+      llvm::makeIntrusiveRefCnt<RequestFiles>(Work.Request, Work.Options, Work.Log, &Work.Walked);
   ErrorLog Log(Work.Env.KeepsCompilerErrors);
   CompilerInstance Compiler(std::move(Options));
   startFromLayers(Compiler, Layers, Files);
@@ -214,7 +215,6 @@ llvm::Expected<Outcome> runClang(const Job &Work, const Approach &How, ArrayRef<
       return llvm::createStringError("cannot parse '" + Work.Request.Path + "': " + Cause);
     Made.Fault = {0, Cause};
   }
-  Made.Result.AbsentFiles = Files->absentFiles();
   Made.Result.CompilerErrors = std::move(Log.Printed);
   return Made;
 }
@@ -225,7 +225,7 @@ llvm::Expected<Attempt> attemptParse(const Job &Work, const Approach &How) {
   ArrayRef<Layer> Layers = Work.Layers.take_front(How.MaxLayers);
   std::optional<NamedFiles> Chosen;
   if (!How.Choices.empty()) {
-    RequestFiles Files(Work.Request, Work.Options, &Work.Walked);
+    RequestFiles Files(Work.Request, Work.Options, Work.Log, &Work.Walked);
     Chosen = walkIncludes(Work.Request, Work.Options, How.Choices, Files);
   }
   std::string SharingFault, LackingBody;

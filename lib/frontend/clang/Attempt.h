@@ -19,6 +19,7 @@ struct Job {
   const RequestFiles &Walked;
   const WrittenCalls &Written;
   llvm::ArrayRef<Layer> Layers;
+  FileLog &Log;
 };
 
 /// What a later attempt may do in another way.

@@ -18,20 +18,21 @@ bool isSpecial(const std::string &Path) {
 
 } // namespace
 
-RequestFiles::RequestFiles(const ParseRequest &Request, const Invocation &Options,
+RequestFiles::RequestFiles(const ParseRequest &Request, const Invocation &Options, FileLog &Log,
                            const RequestFiles *Earlier)
-    : ProxyFileSystem(vfs::getRealFileSystem()), Request(Request), Options(Options),
-      Earlier(Earlier) {}
+    : LoggedFiles(Log), Request(Request), Options(Options), Earlier(Earlier) {}
 
-std::optional<std::string> RequestFiles::readUsers(const std::string &Path) const {
+std::optional<std::string> RequestFiles::readUsers(const std::string &Path) {
+  bool IsGiven = Request.Contents && Path == Request.Path;
+  if (!IsGiven && (Options.isSystemPath(Path) || sys::fs::is_directory(Path) || isSpecial(Path)))
+    return std::nullopt;
   std::optional<std::string> Text;
   SmallString<256> Real;
-  if (Request.Contents && Path == Request.Path)
+  if (IsGiven)
     Text = Request.Contents;
-  else if (Options.isSystemPath(Path) || sys::fs::is_directory(Path) || isSpecial(Path))
-    return std::nullopt;
   else if (Request.Overlay)
     Text = Request.Overlay(sys::fs::real_path(Path, Real) ? StringRef(Path) : Real.str());
+  note(Text ? FileLog::Target : FileLog::Content, Path);
   if (Request.Lang != Language::Cuda)
     return Text;
 
@@ -53,20 +54,12 @@ const std::string *RequestFiles::replacement(const std::string &Path) {
   return Known->second ? &*Known->second : nullptr;
 }
 
-void RequestFiles::noteAbsent(const std::string &Path) {
-  if (sys::path::is_absolute(Path) && !Options.isSystemPath(Path + "/"))
-    Absent.insert(Path);
-}
-
 ErrorOr<vfs::Status> RequestFiles::status(const Twine &Name) {
   std::string Path = Name.str();
-  ErrorOr<vfs::Status> Real = ProxyFileSystem::status(Path);
   const std::string *Text = replacement(Path);
-  if (!Text) {
-    if (!Real)
-      noteAbsent(Path);
-    return Real;
-  }
+  if (!Text)
+    return LoggedFiles::status(Path);
+  ErrorOr<vfs::Status> Real = getUnderlyingFS().status(Path);
   if (Real)
     return vfs::Status::copyWithNewSize(*Real, Text->size());
   return MemoryFile::madeUpStatus(Path, Text->size());
@@ -74,15 +67,13 @@ ErrorOr<vfs::Status> RequestFiles::status(const Twine &Name) {
 
 ErrorOr<std::unique_ptr<vfs::File>> RequestFiles::openFileForRead(const Twine &Name) {
   std::string Path = Name.str();
-
-  if (isSpecial(Path))
+  if (isSpecial(Path)) {
+    note(FileLog::Target, Path);
     return std::make_error_code(std::errc::invalid_argument);
+  }
   if (const std::string *Text = replacement(Path))
     return std::make_unique<MemoryFile>(*status(Path), *Text);
-  ErrorOr<std::unique_ptr<vfs::File>> Opened = ProxyFileSystem::openFileForRead(Path);
-  if (!Opened)
-    noteAbsent(Path);
-  return Opened;
+  return LoggedFiles::openFileForRead(Path);
 }
 
 } // namespace cudalint::frontend

@@ -1,5 +1,7 @@
 #include "frontend/clang/Invocation.h"
 
+#include "frontend/clang/LoggedFiles.h"
+
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Frontend/TextDiagnosticBuffer.h"
@@ -119,7 +121,8 @@ std::vector<std::string> languageFlags(Language Lang, const Environment &Env) {
           "-fcuda-allow-variadic-functions"};
 }
 
-llvm::Expected<std::unique_ptr<CompilerInvocation>> runDriver(ArrayRef<std::string> Flags) {
+llvm::Expected<std::unique_ptr<CompilerInvocation>> runDriver(ArrayRef<std::string> Flags,
+                                                              FileLog &Log) {
   // The driver looks for the C++ library beside itself.
   std::vector<const char *> Arguments = {"/usr/bin/clang", "-fsyntax-only"};
   for (const std::string &Flag : Flags)
@@ -129,6 +132,7 @@ llvm::Expected<std::unique_ptr<CompilerInvocation>> runDriver(ArrayRef<std::stri
   DiagnosticOptions Options;
   TextDiagnosticBuffer Messages;
   CreateInvocationOptions Driver;
+  Driver.VFS = llvm::makeIntrusiveRefCnt<LoggedFiles>(Log);
   Driver.Diags = llvm::makeIntrusiveRefCnt<DiagnosticsEngine>(DiagnosticIDs::create(), Options,
                                                               &Messages, /*ShouldOwnClient=*/false);
   std::unique_ptr<CompilerInvocation> Made = createInvocation(Arguments, Driver);
@@ -140,12 +144,14 @@ llvm::Expected<std::unique_ptr<CompilerInvocation>> runDriver(ArrayRef<std::stri
 }
 
 /// Naming one of the compiler's own folders again would break its `#include_next`.
-void addToolkitFolders(const Environment &Env, std::vector<Folder> &Folders) {
+void addToolkitFolders(const Environment &Env, std::vector<Folder> &Folders, FileLog &Log) {
   std::vector<Folder> Added = {folder(Env.ResourceDir + "/dialect", IncludeDirGroup::System)};
   for (const std::string &Include : Env.ToolkitIncludes)
-    for (const std::string &Path : {Include, Include + "/cccl"})
+    for (const std::string &Path : {Include, Include + "/cccl"}) {
+      Log.note(FileLog::Target, Path);
       if (llvm::sys::fs::is_directory(Path) && !isAmong(Path, Folders))
         Added.push_back(folder(Path, IncludeDirGroup::System));
+    }
   Folders.insert(Folders.begin(), Added.begin(), Added.end());
 }
 
@@ -158,7 +164,9 @@ std::string Invocation::forcedInclude() const {
 
 bool Invocation::isSystemPath(StringRef Path) const {
   return llvm::any_of(Common->getHeaderSearchOpts().UserEntries, [&](const Folder &System) {
-    return Path.starts_with(System.Path) && Path.drop_front(System.Path.size()).starts_with("/");
+    // The folders of CPATH are the user's, as if given with -I.
+    return System.Group != IncludeDirGroup::Angled && Path.starts_with(System.Path) &&
+           Path.drop_front(System.Path.size()).starts_with("/");
   });
 }
 
@@ -169,7 +177,8 @@ std::shared_ptr<CompilerInvocation> Invocation::withFolders() const {
   return Copy;
 }
 
-llvm::Expected<Invocation> makeInvocation(const ParseRequest &Request, const Environment &Env) {
+llvm::Expected<Invocation> makeInvocation(const ParseRequest &Request, const Environment &Env,
+                                          FileLog &SystemLog, FileLog &Log) {
   SortedFlags Flags;
   Flags.Common = languageFlags(Request.Lang, Env);
   // -Wno-everything also lifts the errors that other compilers only warn of.
@@ -182,7 +191,7 @@ llvm::Expected<Invocation> makeInvocation(const ParseRequest &Request, const Env
   if (llvm::Error Failure = Flags.add(Request.Flags))
     return Failure;
 
-  llvm::Expected<std::unique_ptr<CompilerInvocation>> Made = runDriver(Flags.Common);
+  llvm::Expected<std::unique_ptr<CompilerInvocation>> Made = runDriver(Flags.Common, SystemLog);
   if (!Made)
     return Made.takeError();
   CompilerInvocation &Common = **Made;
@@ -196,12 +205,14 @@ llvm::Expected<Invocation> makeInvocation(const ParseRequest &Request, const Env
   Common.getFrontendOpts().SkipFunctionBodies = true;
   Common.getPreprocessorOpts().WriteCommentListToPCH = false;
   std::vector<Folder> &SystemFolders = Common.getHeaderSearchOpts().UserEntries;
-  addToolkitFolders(Env, SystemFolders);
+  addToolkitFolders(Env, SystemFolders, SystemLog);
 
   Invocation Result;
   Result.CommonKey = llvm::join(Flags.Common, "\n");
   for (const Folder &System : SystemFolders)
     Result.CommonKey += "\n" + System.Path;
+  for (const Folder &Own : Flags.Folders)
+    Log.note(FileLog::Target, Own.Path);
   llvm::copy_if(Flags.Folders, std::back_inserter(Result.Folders),
                 [&](const Folder &Own) { return !isAmong(Own.Path, SystemFolders); });
   Result.Prologue = Flags.Macros + Flags.Includes;

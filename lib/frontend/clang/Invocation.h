@@ -31,6 +31,8 @@ struct Invocation {
   std::shared_ptr<clang::CompilerInvocation> withFolders() const;
 };
 
-llvm::Expected<Invocation> makeInvocation(const ParseRequest &Request, const Environment &Env);
+/// `SystemLog` gets what was asked to find the system's folders, and `Log` the rest.
+llvm::Expected<Invocation> makeInvocation(const ParseRequest &Request, const Environment &Env,
+                                          FileLog &SystemLog, FileLog &Log);
 
 } // namespace cudalint::frontend

@@ -2,8 +2,6 @@
 
 #include "frontend/clang/Tokens.h"
 
-#include "llvm/ADT/STLExtras.h"
-
 using namespace llvm;
 
 namespace cudalint::frontend {
@@ -29,9 +27,9 @@ std::optional<std::string> joinLaunchBrackets(StringRef Text) {
   auto Join = [&](size_t Offset, size_t Length, char Bracket) {
     Joined.replace(Offset, Length, std::string(3, Bracket) + std::string(Length - 3, ' '));
   };
-  std::vector<RawToken> Tokens = tokenize(Text);
+  StringRef Previous;
   bool IsInLaunch = false;
-  for (auto [Index, Token] : enumerate(Tokens)) {
+  forEachToken(Text, [&](const RawToken &Token) {
     StringRef Rest = Text.drop_front(Token.Offset);
     if (Token.is(clang::tok::semi)) {
       IsInLaunch = false;
@@ -41,12 +39,12 @@ std::optional<std::string> joinLaunchBrackets(StringRef Text) {
         Join(Token.Offset, Length, '>');
         IsInLaunch = false;
       }
-    } else if (size_t Length = tripleLength(Rest, '<');
-               Length && tokenAt(Tokens, Index - 1).Text != "operator") {
+    } else if (size_t Length = tripleLength(Rest, '<'); Length && Previous != "operator") {
       Join(Token.Offset, Length, '<');
       IsInLaunch = true;
     }
-  }
+    Previous = Token.Text;
+  });
   return Joined == Text ? std::nullopt : std::optional(std::move(Joined));
 }
 

@@ -10,11 +10,10 @@ namespace {
 
 bool isReserved(StringRef Name) { return Name.starts_with("__") || isKeyword(Name); }
 
-std::vector<std::string> sortedOnce(std::vector<StringRef> &Names) {
-  sort(Names);
-  Names.erase(unique(Names), Names.end());
+std::vector<std::string> takeUnreserved(NameSet &Gathered) {
+  std::vector<std::string> Names = Gathered.take();
   erase_if(Names, isReserved);
-  return {Names.begin(), Names.end()};
+  return Names;
 }
 
 /// Whether the name is as `b` in `int a = 1, *b = 0;`, and no argument of a template.
@@ -34,7 +33,7 @@ void Outline::addUse(ArrayRef<RawToken> Tokens, size_t Index) {
   bool IsTemplate =
       Next.is(tok::less) && Next.Offset == Tokens[Index].Offset + Tokens[Index].Text.size();
   if (Next.is(tok::l_paren) || Next.is(tok::lesslessless) || Next.isName() || IsTemplate)
-    Uses.push_back(Tokens[Index].Text);
+    Uses.insert(Tokens[Index].Text);
 }
 
 void Outline::addMacroBody(ArrayRef<RawToken> Tokens) {
@@ -51,30 +50,31 @@ void Outline::addDeclaredName(StringRef Name, const RawToken &Next) {
   else if (is_contained({"extern", "typedef", "using", "template"}, Name))
     Current.DefinesNoVariable = true;
   else if (Next.is(tok::l_paren) && !isReserved(Name))
-    Current.Functions.push_back(Name);
+    Current.Functions.insert(Name);
   else if (Name == "operator")
-    Current.Functions.push_back(Name);
+    Current.Functions.insert(Name);
   else if (is_contained({tok::equal, tok::semi, tok::comma, tok::l_square}, Next.Kind))
-    Current.Variables.push_back(Name);
+    Current.Variables.insert(Name);
 }
 
 void Outline::openBrace(const RawToken &Previous) {
   bool IsClass = Current.OpensClass && Current.Functions.empty() && !Current.IsInInitialiser;
   if (IsClass || Current.OpensNamespace || Previous.is(tok::string_literal)) {
-    Open.Scopes.push_back(IsClass);
+    ++Open.Scopes;
+    Open.ClassScopes += IsClass || Open.ClassScopes;
     Current = {};
     return;
   }
   Open.Braces = 1;
   if (!Current.Functions.empty()) {
-    append_range(Defines, Current.Functions);
+    Defines.insert(Current.Functions);
     Current = {};
   }
 }
 
 void Outline::endDeclaration() {
-  if (!Current.DefinesNoVariable && Current.Functions.empty() && !is_contained(Open.Scopes, true))
-    append_range(Defines, Current.Variables);
+  if (!Current.DefinesNoVariable && Current.Functions.empty() && !Open.ClassScopes)
+    Defines.insert(Current.Variables);
   Current = {};
 }
 
@@ -83,7 +83,7 @@ void Outline::add(ArrayRef<RawToken> Tokens, size_t Index) {
   if (Token.isName()) {
     if (Current.IsInInitialiser && !Open.Braces && !Open.Parentheses &&
         isLaterDeclarator(Tokens, Index))
-      Current.Variables.push_back(Token.Text);
+      Current.Variables.insert(Token.Text);
     else if (Open.Braces || Current.IsInInitialiser)
       addUse(Tokens, Index);
     else if (!Open.Parentheses)
@@ -102,15 +102,16 @@ void Outline::add(ArrayRef<RawToken> Tokens, size_t Index) {
     openBrace(tokenAt(Tokens, Index - 1));
   } else if (Token.is(tok::semi)) {
     endDeclaration();
-  } else if (Token.is(tok::r_brace) && !Open.Scopes.empty()) {
-    Open.Scopes.pop_back();
+  } else if (Token.is(tok::r_brace) && Open.Scopes) {
+    --Open.Scopes;
+    Open.ClassScopes -= Open.ClassScopes > 0;
     Current = {};
   }
 }
 
 void Outline::finish(TextScan &Scan) {
-  Scan.Defines = sortedOnce(Defines);
-  Scan.Uses = sortedOnce(Uses);
+  Scan.Defines = takeUnreserved(Defines);
+  Scan.Uses = takeUnreserved(Uses);
   Scan.DefinesMain = binary_search(Scan.Defines, "main");
 }
 

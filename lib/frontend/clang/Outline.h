@@ -3,6 +3,7 @@
 
 #include "frontend/clang/Scan.h"
 #include "frontend/clang/Tokens.h"
+#include "support/NameSet.h"
 
 namespace cudalint::frontend {
 
@@ -12,8 +13,9 @@ class Outline {
 public:
   /// What is open at a point of the text. Each branch of an `#if` starts from the same.
   struct Nesting {
-    /// For each open namespace, linkage block or class, whether it is a class.
-    std::vector<bool> Scopes;
+    /// The open namespaces, linkage blocks and classes, and those from the outermost class on.
+    unsigned Scopes = 0;
+    unsigned ClassScopes = 0;
     /// The open braces of a function's body or an initialiser.
     unsigned Braces = 0;
     unsigned Parentheses = 0;
@@ -28,8 +30,8 @@ public:
 private:
   /// The declaration being read, outside any function.
   struct Declaration {
-    std::vector<llvm::StringRef> Functions;
-    std::vector<llvm::StringRef> Variables;
+    NameSet Functions;
+    NameSet Variables;
     bool OpensNamespace = false;
     bool OpensClass = false;
     bool DefinesNoVariable = false;
@@ -42,8 +44,8 @@ private:
   void endDeclaration();
 
   Declaration Current;
-  std::vector<llvm::StringRef> Defines;
-  std::vector<llvm::StringRef> Uses;
+  NameSet Defines;
+  NameSet Uses;
 };
 
 } // namespace cudalint::frontend

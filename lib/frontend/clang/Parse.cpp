@@ -17,12 +17,6 @@ namespace {
 /// How many other candidates for its headers a file with errors is tried with.
 constexpr size_t MaxHeaderRetries = 3;
 
-void appendOnce(std::vector<std::string> &To, ArrayRef<std::string> Added) {
-  append_range(To, Added);
-  sort(To);
-  To.erase(unique(To), To.end());
-}
-
 /// Parses a file in several ways while it has errors, and keeps the way that leaves the fewest.
 class Search {
 public:
@@ -55,7 +49,6 @@ void Search::consider(const Approach &Other) {
   for (const std::string &File : Lost.UserFiles)
     if (!is_contained(Kept.UserFiles, File))
       Kept.UserFiles.push_back(File);
-  appendOnce(Kept.AbsentFiles, Lost.AbsentFiles);
   Kept.LowerSeconds += Lost.LowerSeconds;
 }
 
@@ -89,7 +82,9 @@ ParseResult Search::run() {
     Other.DefinesCudaArch = false;
     consider(Other);
   }
-  appendOnce(Best.Result.SystemFiles, {});
+  std::vector<std::string> &System = Best.Result.SystemFiles;
+  sort(System);
+  System.erase(unique(System), System.end());
   return std::move(Best.Result);
 }
 
@@ -98,10 +93,11 @@ ParseResult Search::run() {
 Expected<ParseResult> parse(const ParseRequest &Request, const Environment &Env,
                             const CudaNames &Names) {
   Stopwatch Whole;
-  Expected<Invocation> Options = makeInvocation(Request, Env);
+  FileLog Log, DriverLog, ShadowLog;
+  Expected<Invocation> Options = makeInvocation(Request, Env, DriverLog, Log);
   if (!Options)
     return Options.takeError();
-  RequestFiles Files(Request, *Options);
+  RequestFiles Files(Request, *Options, Log);
   if (auto Text = Files.getBufferForFile(Request.Path); !Text)
     return createStringError("cannot read '" + Request.Path + "': " + Text.getError().message());
 
@@ -112,16 +108,20 @@ Expected<ParseResult> parse(const ParseRequest &Request, const Environment &Env,
       Env.SharedHeaderDir.empty()
           ? std::vector<Layer>()
           : obtainLayers(planLayers(Request, *Options, Named.System), *Options, Env.SharedHeaderDir,
-                         Env.WaitsForHeaders);
+                         Env.WaitsForHeaders, ShadowLog);
   if (!Layers)
     return ParseResult{.HeaderSeconds = Sharing.seconds()};
   double HeaderSeconds = Sharing.seconds();
 
-  Job Work{Request, Env, Names, *Options, Named, Files, Written, *Layers};
+  Job Work{Request, Env, Names, *Options, Named, Files, Written, *Layers, Log};
   Expected<Attempt> First = attemptParse(Work, {});
   if (!First)
     return First.takeError();
   ParseResult Result = Search(Work, std::move(*First)).run();
+  Result.Log = std::move(Log);
+  Result.StoredLogs = {DriverLog.store(), ShadowLog.store()};
+  for (const Layer &Used : *Layers)
+    Result.StoredLogs.push_back(Used.Log.str());
   Result.HeaderSeconds = HeaderSeconds;
   Result.ParseSeconds = Whole.seconds() - Result.HeaderSeconds - Result.LowerSeconds;
   return Result;

@@ -1,6 +1,7 @@
 // Runs Clang on one file and returns its IR. Nothing here needs Clang's headers.
 #pragma once
 
+#include "frontend/clang/FileLog.h"
 #include "frontend/clang/Scan.h"
 #include "ir/Module.h"
 
@@ -69,7 +70,7 @@ struct ParseRequest {
   bool HasPerThreadStream = false;
 };
 
-/// One question put to `FindHeader`. The result holds while it gives the same candidates.
+/// One question put to `FindHeader`.
 struct HeaderLookup {
   std::string Spelled;
   std::string Includer;
@@ -85,9 +86,11 @@ struct ParseResult {
   std::vector<std::string> UserFiles;
   /// The system's and the toolkit's headers that were read, directly or precompiled.
   std::vector<std::string> SystemFiles;
-  /// Paths outside the system's folders where a header was looked for in vain. A file that appears
-  /// at one of them may change the result.
-  std::vector<std::string> AbsentFiles;
+  /// The result holds while these logs do, and `Overlay` and `FindHeader` give the same answers.
+  /// The stored ones are the same for many files: those of the compiler's driver and the shared
+  /// headers.
+  FileLog Log;
+  std::vector<std::string> StoredLogs;
   std::vector<HeaderLookup> Lookups;
   /// As the compiler would print them.
   std::string CompilerErrors;

@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -17,6 +18,15 @@ namespace {
 
 using TokenList = ArrayRef<RawToken>;
 using MacroNames = SmallVector<StringRef, 2>;
+
+// These bound the memory and the time of a scan, whatever the text.
+/// The tokens that are held at once.
+constexpr size_t WindowSize = 1 << 14;
+/// How many tokens are looked at before and after a name.
+constexpr size_t Reach = 256;
+/// An `#if` within so many others guards nothing, nor does a macro after so many of one `#if`.
+constexpr size_t MaxIfDepth = 64;
+constexpr size_t MaxGuardsOfIf = 16;
 
 bool isCudaHeader(StringRef Spelled) {
   static constexpr StringRef Beginnings[] = {"cuda.h",
@@ -90,6 +100,7 @@ bool isProjectsOwn(TokenList Tokens, size_t Index, bool IsInFunction) {
 }
 
 bool isCudaCall(TokenList Tokens, size_t Index, bool IsInFunction, const CudaNames &Names) {
+  Tokens = Tokens.take_front(Index + Reach);
   std::optional<size_t> Opening = openingParenthesis(Tokens, Index);
   return Opening && !isProjectsOwn(Tokens, Index, IsInFunction) &&
          Names.isFunction(Tokens[Index].Text, countArguments(Tokens, *Opening));
@@ -111,9 +122,7 @@ struct Conditional {
 void Conditional::enterBranch(StringRef Directive, TokenList Condition) {
   Needed = NeededLater;
   IsDead = Condition.size() == 1 && Condition[0].Text == "0";
-  auto Has = [&](tok::TokenKind Kind) {
-    return any_of(Condition, [&](const RawToken &Token) { return Token.is(Kind); });
-  };
+  bool HasAnd = any_of(Condition, [](const RawToken &Token) { return Token.is(tok::ampamp); });
   bool IsNegated = Directive.ends_with("ndef");
   for (auto [Index, Token] : enumerate(Condition)) {
     // One alternative is enough.
@@ -129,11 +138,11 @@ void Conditional::enterBranch(StringRef Directive, TokenList Condition) {
     bool IsCompared = Index && !is_contained({tok::raw_identifier, tok::l_paren, tok::exclaim,
                                               tok::ampamp, tok::pipepipe},
                                              Condition[Index - 1].Kind);
-    if (!IsSwitch || IsCompared)
+    if (!IsSwitch || IsCompared || std::max(Needed.size(), NeededLater.size()) >= MaxGuardsOfIf)
       continue;
     if (!IsNegated)
       Needed.push_back(Token.Text);
-    else if (!Has(tok::ampamp))
+    else if (!HasAnd)
       NeededLater.push_back(Token.Text);
   }
 }
@@ -144,7 +153,18 @@ public:
   TextScan run();
 
 private:
-  void readDirective(TokenList Line, TokenList Following);
+  struct Directive {
+    /// The index in `Code` of the token that follows it.
+    size_t CodeBefore = 0;
+    /// How many of `DirectiveTokens` are its own.
+    size_t Size = 0;
+  };
+
+  void add(const RawToken &Token);
+  void addToDirective(const RawToken &Token);
+  void readWindow(size_t Lookahead);
+  void readConditional(StringRef Name, TokenList Condition);
+  void readDirective(TokenList Line);
   void readInclude(const RawToken &First);
   void readCode(size_t Index);
   bool noteSyntax(TokenList Tokens, size_t Index, bool IsInFunction);
@@ -157,9 +177,20 @@ private:
   const CudaNames &Names;
   TextScan Scan;
   Outline Shape;
-  /// The tokens outside directives.
+  /// A window on the tokens outside directives, of which the first `CodeRead` have been read.
   std::vector<RawToken> Code;
+  size_t CodeRead = 0;
+  /// The directives that wait for the code before them to be read.
+  std::vector<Directive> Directives;
+  std::vector<RawToken> DirectiveTokens;
+  bool IsInDirective = false;
+
   std::vector<Conditional> Open;
+  /// Those beyond `MaxIfDepth`.
+  size_t OpenUnread = 0;
+  /// Just after what may be an include guard's `#ifndef`, its macro.
+  StringRef AwaitedGuard;
+  SetVector<StringRef> Macros;
   MapVector<StringRef, GuardMacro> Guards;
 };
 
@@ -202,11 +233,11 @@ bool Scanner::noteSyntax(TokenList Tokens, size_t Index, bool IsInFunction) {
 void Scanner::countUnderGuards(uint32_t GuardMacro::*Count) {
   if (any_of(Open, [](const Conditional &Branch) { return Branch.IsDead; }))
     return;
-  MacroNames Counted;
+  SmallDenseSet<StringRef, 8> Counted;
   for (const Conditional &Branch : Open)
     for (StringRef Name : Branch.Needed)
-      if (!is_contained(Counted, Name))
-        ++(Guards[Counted.emplace_back(Name)].*Count);
+      if (Counted.insert(Name).second)
+        ++(Guards[Name].*Count);
 }
 
 void Scanner::readInclude(const RawToken &First) {
@@ -224,26 +255,38 @@ void Scanner::readInclude(const RawToken &First) {
   }
 }
 
-void Scanner::readDirective(TokenList Line, TokenList Following) {
-  StringRef Directive = tokenAt(Line, 1).Text;
-  TokenList Rest = Line.drop_front(std::min<size_t>(2, Line.size()));
-  if (Directive.starts_with("if")) {
+void Scanner::readConditional(StringRef Name, TokenList Condition) {
+  if (Name.starts_with("if") && Open.size() == MaxIfDepth) {
+    ++OpenUnread;
+  } else if (Name.starts_with("if")) {
     Conditional &Opened = Open.emplace_back();
     Opened.AtStart = Shape.Open;
-    Opened.enterBranch(Directive, Rest);
-    Opened.IsIncludeGuard = Open.size() == 1 && Opened.NeededLater.size() == 1 &&
-                            tokenAt(Following, 1).Text == "define" &&
-                            tokenAt(Following, 2).Text == Opened.NeededLater[0];
-  } else if (Directive.starts_with("el") && !Open.empty()) {
+    Opened.enterBranch(Name, Condition);
+    if (Open.size() == 1 && Opened.NeededLater.size() == 1)
+      AwaitedGuard = Opened.NeededLater[0];
+  } else if (OpenUnread) {
+    OpenUnread -= Name == "endif";
+  } else if (Name == "endif" && !Open.empty()) {
+    Open.pop_back();
+  } else if (!Open.empty()) {
     Shape.Open = Open.back().AtStart;
     Open.back().IsIncludeGuard = false;
-    Open.back().enterBranch(Directive, Directive == "else" ? TokenList() : Rest);
-  } else if (Directive == "endif" && !Open.empty()) {
-    Open.pop_back();
-  } else if (Directive.starts_with("include") && !Rest.empty()) {
+    Open.back().enterBranch(Name, Name == "else" ? TokenList() : Condition);
+  }
+}
+
+void Scanner::readDirective(TokenList Line) {
+  StringRef Name = tokenAt(Line, 1).Text;
+  TokenList Rest = Line.drop_front(std::min<size_t>(2, Line.size()));
+  StringRef Guard = std::exchange(AwaitedGuard, "");
+  if (Name.starts_with("if") || Name.starts_with("el") || Name == "endif") {
+    readConditional(Name, Rest);
+  } else if (Name.starts_with("include") && !Rest.empty()) {
     readInclude(Rest.front());
-  } else if (Directive == "define" && !Rest.empty()) {
-    Scan.Macros.push_back(Rest.front().Text.str());
+  } else if (Name == "define" && !Rest.empty()) {
+    if (Rest.front().Text == Guard)
+      Open.back().IsIncludeGuard = true;
+    Macros.insert(Rest.front().Text);
     TokenList Body = Rest.drop_front();
     Shape.addMacroBody(Body);
     for (size_t Index = 0; Index < Body.size(); ++Index)
@@ -252,6 +295,7 @@ void Scanner::readDirective(TokenList Line, TokenList Following) {
 }
 
 void Scanner::readCode(size_t Index) {
+  AwaitedGuard = "";
   if (noteSyntax(Code, Index, Shape.Open.Braces > 0)) {
     const RawToken &Token = Code[Index];
     Scan.Calls.push_back({Token.Offset, Token.isName() ? Token.Text.str() : ""});
@@ -260,35 +304,76 @@ void Scanner::readCode(size_t Index) {
   Shape.add(Code, Index);
 }
 
-TextScan Scanner::run() {
-  struct Directive {
-    size_t CodeBefore;
-    TokenList Line;
+/// Reads and drops what has at least `Lookahead` tokens of code after it.
+void Scanner::readWindow(size_t Lookahead) {
+  auto ReadCodeUpTo = [&](size_t End) {
+    while (CodeRead < End)
+      readCode(CodeRead++);
   };
-  std::vector<RawToken> Tokens = tokenize(Text);
-  std::vector<Directive> Directives;
-  for (TokenList Rest = Tokens; !Rest.empty();) {
-    TokenList Line = firstLine(Rest);
-    if (Line.front().is(tok::hash))
-      Directives.push_back({Code.size(), Line});
-    else
-      append_range(Code, Line);
-    Rest = Rest.drop_front(Line.size());
+  size_t End = std::max(CodeRead, Code.size() - std::min(Code.size(), Lookahead));
+  size_t DirectivesRead = 0, TokensRead = 0;
+  for (const Directive &Next : Directives) {
+    if (Next.CodeBefore > End)
+      break;
+    ReadCodeUpTo(Next.CodeBefore);
+    readDirective(TokenList(DirectiveTokens).slice(TokensRead, Next.Size));
+    ++DirectivesRead;
+    TokensRead += Next.Size;
   }
+  ReadCodeUpTo(End);
 
-  size_t Index = 0;
-  for (const auto &[CodeBefore, Line] : Directives) {
-    while (Index < CodeBefore)
-      readCode(Index++);
-    readDirective(Line, TokenList(Line.end(), TokenList(Tokens).end()));
+  auto DropFront = [](auto &List, size_t Count) { List.erase(List.begin(), List.begin() + Count); };
+  size_t Dropped = CodeRead - std::min(CodeRead, Reach);
+  DropFront(Code, Dropped);
+  DropFront(Directives, DirectivesRead);
+  DropFront(DirectiveTokens, TokensRead);
+  CodeRead -= Dropped;
+  for (Directive &Next : Directives)
+    Next.CodeBefore -= Dropped;
+}
+
+/// A long macro is read as several of one name. Of any other directive, only the start is read.
+void Scanner::addToDirective(const RawToken &Token) {
+  constexpr size_t HashDefineName = 3;
+  if (Directives.back().Size == WindowSize) {
+    SmallVector<RawToken> Start(
+        TokenList(DirectiveTokens).take_back(WindowSize).take_front(HashDefineName));
+    if (Start[1].Text != "define")
+      return;
+    readWindow(/*Lookahead=*/0);
+    Directives.push_back({Code.size(), Start.size()});
+    append_range(DirectiveTokens, Start);
   }
-  while (Index < Code.size())
-    readCode(Index++);
+  DirectiveTokens.push_back(Token);
+  ++Directives.back().Size;
+}
 
+void Scanner::add(const RawToken &Token) {
+  if (Token.StartsLine)
+    IsInDirective = Token.is(tok::hash);
+  else if (IsInDirective)
+    return addToDirective(Token);
+
+  if (Code.size() + DirectiveTokens.size() >= WindowSize) {
+    readWindow(Reach);
+    // The code to look ahead at lies beyond too many directives.
+    if (DirectiveTokens.size() >= WindowSize / 2)
+      readWindow(/*Lookahead=*/0);
+  }
+  if (IsInDirective)
+    Directives.push_back({Code.size(), /*Size=*/1});
+  (IsInDirective ? DirectiveTokens : Code).push_back(Token);
+}
+
+TextScan Scanner::run() {
+  forEachToken(Text, [&](const RawToken &Token) { add(Token); });
+  readWindow(/*Lookahead=*/0);
+
+  Scan.Macros.assign(Macros.begin(), Macros.end());
   Shape.finish(Scan);
   for (auto &[Name, Guard] : Guards) {
     Guard.Name = Name;
-    if (!is_contained(Scan.Macros, Name))
+    if (!Macros.contains(Name))
       Scan.Guards.push_back(Guard);
   }
   sort(Scan.Guards, [](const GuardMacro &A, const GuardMacro &B) {

@@ -8,7 +8,7 @@ using namespace clang;
 
 namespace cudalint::frontend {
 
-std::vector<RawToken> tokenize(StringRef Text) {
+void forEachToken(StringRef Text, llvm::function_ref<void(const RawToken &)> Visit) {
   LangOptions Language;
   Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = true;
   Language.LineComment = Language.RawStringLiterals = Language.CUDA = true;
@@ -17,15 +17,18 @@ std::vector<RawToken> tokenize(StringRef Text) {
   const char *Begin = Closed.c_str();
   Lexer Raw(SourceLocation(), Language, Begin, Begin, Begin + Closed.size());
 
-  constexpr size_t BytesOfShortToken = 4;
-  std::vector<RawToken> Tokens;
-  Tokens.reserve(Text.size() / BytesOfShortToken);
   Token Next;
   for (Raw.LexFromRawLexer(Next); Next.isNot(tok::eof); Raw.LexFromRawLexer(Next)) {
     auto Offset = static_cast<uint32_t>(Raw.getBufferLocation() - Begin - Next.getLength());
-    Tokens.push_back(
-        {Next.getKind(), Next.isAtStartOfLine(), Offset, Text.substr(Offset, Next.getLength())});
+    Visit({Next.getKind(), Next.isAtStartOfLine(), Offset, Text.substr(Offset, Next.getLength())});
   }
+}
+
+std::vector<RawToken> tokenize(StringRef Text) {
+  constexpr size_t BytesOfShortToken = 4;
+  std::vector<RawToken> Tokens;
+  Tokens.reserve(Text.size() / BytesOfShortToken);
+  forEachToken(Text, [&](const RawToken &Next) { Tokens.push_back(Next); });
   return Tokens;
 }
 

@@ -3,6 +3,7 @@
 
 #include "clang/Basic/TokenKinds.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <vector>
@@ -21,6 +22,8 @@ struct RawToken {
 };
 
 /// Comments are left out. The tokens point into `Text`.
+void forEachToken(llvm::StringRef Text, llvm::function_ref<void(const RawToken &)> Visit);
+/// The same tokens at once, which take up to 24 times the memory of the text.
 std::vector<RawToken> tokenize(llvm::StringRef Text);
 
 /// Of tokens that are not empty. A backslash joins lines.

@@ -1,6 +1,7 @@
 #include "frontend/java/Java.h"
 
 #include "frontend/java/Lowering.h"
+#include "support/NameSet.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -13,13 +14,14 @@ namespace cudalint::frontend {
 
 HostScan scanJava(StringRef Text) {
   HostScan Scan;
+  NameSet Uses;
   StringRef Previous;
   bool EnablesUnqualified = false;
   forEachWord(Text, [&](StringRef Word) {
     StringRef After(Word.end(), Text.end() - Word.end());
     Scan.MentionsCuda |= Word == "jcuda" && After.starts_with(".");
     if (isUpper(Word.front()))
-      Scan.Uses.push_back(Word.str());
+      Uses.insert(Word);
     if (Word == "setExceptionsEnabled" && !After.ltrim("( ").starts_with("false")) {
       if (java::prefixOfBinding(Previous).empty())
         EnablesUnqualified = true;
@@ -28,8 +30,7 @@ HostScan scanJava(StringRef Text) {
     }
     Previous = Word;
   });
-  sort(Scan.Uses);
-  Scan.Uses.erase(unique(Scan.Uses), Scan.Uses.end());
+  Scan.Uses = Uses.take();
   if (EnablesUnqualified)
     copy_if(Scan.Uses, std::back_inserter(Scan.ThrowingClasses),
             [](StringRef Name) { return !java::prefixOfBinding(Name).empty(); });

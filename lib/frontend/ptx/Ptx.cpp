@@ -10,6 +10,10 @@ using namespace llvm;
 namespace cudalint::frontend {
 namespace {
 
+/// The demangler recurses, and a symbol can nest as deeply as it is long.
+constexpr size_t MaxDemangledSize = 1 << 14;
+constexpr unsigned MaxDimensions = 32;
+
 bool isWordCharacter(char C) { return isAlnum(C) || C == '_' || C == '$' || C == '%'; }
 
 /// Splits PTX into words, directives, strings and single characters.
@@ -73,7 +77,8 @@ void Lexer::skipLine() {
 std::string sourceName(StringRef Symbol) {
   std::string Mangled = Symbol.str();
   ItaniumPartialDemangler Demangler;
-  if (!Symbol.starts_with("_Z") || Demangler.partialDemangle(Mangled.c_str()))
+  if (!Symbol.starts_with("_Z") || Symbol.size() > MaxDemangledSize ||
+      Demangler.partialDemangle(Mangled.c_str()))
     return Mangled;
   if (!Demangler.isFunction())
     return demangle(Mangled);
@@ -155,10 +160,10 @@ std::optional<Reader::Variable> Reader::readVariable() {
   uint64_t ElementSize = Type.Size;
   Type.Size *= Lanes;
   Type.Align = Type.Align ? Type.Align : Type.Size;
-  while (In.accept("[")) {
+  for (unsigned Dimensions = 1; In.accept("["); ++Dimensions) {
     std::optional<uint64_t> Count = In.peek() == "]" ? 0 : readNumber();
     std::optional<uint64_t> Size = Count ? checkedMulUnsigned(Type.Size, *Count) : std::nullopt;
-    if (!Size || !In.accept("]"))
+    if (!Size || Dimensions > MaxDimensions || !In.accept("]"))
       return std::nullopt;
     Type.Size = *Size;
     Type.Name = Module.save((Type.Name + "[" + Twine(*Count) + "]").str());

@@ -3,6 +3,7 @@
 
 #include "frontend/bindings/Syntax.h"
 #include "frontend/python/Python.h"
+#include "support/NameSet.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -43,8 +44,9 @@ size_t stringLength(StringRef Text) {
 }
 
 /// Visits each simple statement's dotted names and string literals. A compound statement's header
-/// counts as one.
+/// counts as one. Of a long one, such as a table of numbers, only a part is held at a time.
 void forEachStatement(StringRef Text, function_ref<void(ArrayRef<StringRef>)> Visit) {
+  constexpr size_t MaxTokens = 1 << 16;
   SmallVector<StringRef> Tokens;
   for (int Depth = 0; !Text.empty();) {
     char First = Text.front();
@@ -56,7 +58,8 @@ void forEachStatement(StringRef Text, function_ref<void(ArrayRef<StringRef>)> Vi
     } else if (First == '"' || First == '\'' || isInName(First)) {
       Length = isInName(First) ? Text.take_while(isInName).size() : stringLength(Text);
       Tokens.push_back(Text.take_front(Length));
-    } else if (Depth <= 0 && StringRef("\n;:").contains(First)) {
+    } else if ((Depth <= 0 && StringRef("\n;:").contains(First)) ||
+               (Tokens.size() >= MaxTokens && !StringRef("([{}])").contains(First))) {
       Visit(Tokens);
       Tokens.clear();
     } else {
@@ -71,17 +74,17 @@ void forEachStatement(StringRef Text, function_ref<void(ArrayRef<StringRef>)> Vi
 
 HostScan scanPython(StringRef Text) {
   HostScan Scan;
+  NameSet Uses, QuotedNames;
   auto AddModule = [&](StringRef Dotted) {
     if (StringRef Dots = Dotted.take_while([](char Each) { return Each == '.'; }); !Dots.empty())
-      Scan.Uses.push_back(Dots.str());
+      Uses.insert(Dots);
     forEachWord(Dotted, [&](StringRef Word) {
       Scan.MentionsCuda |= Word == "cupy" || Word == "pycuda";
       // Without a kernel, CuPy has nothing to check. PyCUDA has its memory.
       Scan.OffersKernels |= Word == "pycuda";
-      Scan.Uses.push_back(Word.str());
+      Uses.insert(Word);
     });
   };
-  SmallVector<StringRef> QuotedNames;
   SmallVector<StringRef> Builders;
   bool HasImporter = false;
   forEachStatement(Text, [&](ArrayRef<StringRef> Tokens) {
@@ -91,7 +94,7 @@ HostScan scanPython(StringRef Text) {
       if (!all_of(Name, isInName))
         continue;
       if (Name != Token) {
-        QuotedNames.push_back(Name);
+        QuotedNames.insert(Name);
         continue;
       }
       if (IsImport)
@@ -104,11 +107,10 @@ HostScan scanPython(StringRef Text) {
     }
   });
   if (HasImporter)
-    for_each(QuotedNames, AddModule);
+    for_each(QuotedNames.sorted(), AddModule);
   if (any_of(Builders, [&](StringRef Name) { return python::buildsKernels(Name, Text); }))
     Scan.MentionsCuda = Scan.OffersKernels = true;
-  sort(Scan.Uses);
-  Scan.Uses.erase(unique(Scan.Uses), Scan.Uses.end());
+  Scan.Uses = Uses.take();
   return Scan;
 }
 

@@ -1,5 +1,6 @@
 #include "frontend/clang/share/Layer.h"
 
+#include "frontend/clang/FileLog.h"
 #include "frontend/clang/MemoryFile.h"
 
 #include "clang/Frontend/CompilerInstance.h"
@@ -7,7 +8,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BinaryStreamReader.h"
 #include "llvm/Support/EndianStream.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Support/xxhash.h"
 
@@ -34,6 +34,12 @@ public:
     HasFailed = HasFailed || errorToBool(In.readCString(Text));
     return Text;
   }
+  StringRef bytes() {
+    StringRef Bytes;
+    auto Size = number<uint32_t>();
+    HasFailed = HasFailed || errorToBool(In.readFixedString(Bytes, Size));
+    return Bytes;
+  }
   ArrayRef<support::ulittle32_t> numbers() {
     ArrayRef<support::ulittle32_t> Values;
     auto Count = number<uint32_t>();
@@ -47,15 +53,6 @@ public:
 private:
   BinaryStreamReader In;
 };
-
-std::optional<Layer::Header> readHeader(Reader &In) {
-  StringRef Path = In.string();
-  sys::fs::file_status Now;
-  if (sys::fs::status(Path, Now) || Now.getSize() != In.number<uint64_t>() ||
-      Now.getLastModificationTime().time_since_epoch().count() != In.number<int64_t>())
-    return std::nullopt;
-  return Layer::Header{Path, Now.getUniqueID(), In.numbers(), In.numbers()};
-}
 
 /// LLVM's `InMemoryFileSystem` would hash all of each layer again, for every file that is parsed.
 class LayerFiles final : public vfs::ProxyFileSystem {
@@ -93,11 +90,11 @@ std::string LayerContents::store() const {
   support::endian::Writer Numbers(Out, endianness::little);
   // Room for the checksum.
   Numbers.write<uint64_t>(0);
+  Numbers.write<uint32_t>(Log.size());
+  Out << Log;
   Numbers.write<uint32_t>(Headers.size());
   for (const Header &Read : Headers) {
     Out << Read.Path << '\0';
-    Numbers.write(Read.Size);
-    Numbers.write(Read.Modified);
     for (ArrayRef<uint32_t> List : {ArrayRef(Read.Includes), ArrayRef(Read.Words)}) {
       Numbers.write<uint32_t>(List.size());
       Numbers.write(List);
@@ -117,11 +114,13 @@ std::optional<Layer> Layer::read(std::unique_ptr<MemoryBuffer> Bytes) {
   Layer Read{std::move(Bytes), In.number<uint64_t>()};
   if (In.HasFailed || Read.Checksum != xxh3_64bits(All.substr(In.offset())))
     return std::nullopt;
+  Read.Log = In.bytes();
+  FileLog Now;
+  if (!Now.holds(Read.Log))
+    return std::nullopt;
   for (auto Count = In.number<uint32_t>(); Count && !In.HasFailed; --Count) {
-    std::optional<Header> Next = readHeader(In);
-    if (!Next)
-      return std::nullopt;
-    Read.Headers.push_back(*Next);
+    StringRef Path = In.string();
+    Read.Headers.push_back({Path, Now.identityOf(Path), In.numbers(), In.numbers()});
   }
   for (auto Count = In.number<uint32_t>(); Count && !In.HasFailed; --Count)
     Read.Searched.push_back(In.string());

@@ -25,8 +25,6 @@ namespace cudalint::frontend {
 struct LayerContents {
   struct Header {
     std::string Path;
-    uint64_t Size = 0;
-    int64_t Modified = 0;
     /// The headers that it includes, by index.
     std::vector<uint32_t> Includes;
     /// The `hashWord` of each identifier in it, sorted. Empty if only a lower layer read it.
@@ -36,6 +34,8 @@ struct LayerContents {
   std::vector<Header> Headers;
   /// The names that were looked for along the search path.
   std::vector<std::string> Searched;
+  /// A stored `FileLog`.
+  std::string Log;
   /// Empty if the headers did not compile.
   std::string Precompiled;
 
@@ -56,11 +56,12 @@ struct Layer {
     llvm::ArrayRef<llvm::support::ulittle32_t> Words;
   };
 
-  /// Nothing if the bytes are damaged, or a header has changed since they were written.
+  /// Nothing if the bytes are damaged, or their log no longer holds.
   static std::optional<Layer> read(std::unique_ptr<llvm::MemoryBuffer> Bytes);
 
   std::unique_ptr<llvm::MemoryBuffer> Bytes;
   uint64_t Checksum = 0;
+  llvm::StringRef Log;
   std::vector<Header> Headers;
   std::vector<llvm::StringRef> Searched;
   llvm::StringRef Precompiled;

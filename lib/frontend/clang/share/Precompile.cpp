@@ -2,6 +2,7 @@
 
 #include "frontend/clang/Errors.h"
 #include "frontend/clang/Includes.h"
+#include "frontend/clang/LoggedFiles.h"
 #include "frontend/clang/Tokens.h"
 #include "frontend/clang/skip/SystemBodies.h"
 
@@ -49,12 +50,17 @@ public:
     if (!Includer)
       return;
     bool IsBeside = !IsAngled && File && File->getName().starts_with(Includer->getDir().getName());
-    if (!IsBeside && Searched.insert(Spelled).second)
-      Contents.Searched.push_back(Spelled.str());
+    if (!IsBeside)
+      noteSearch(Spelled);
     if (File) {
       uint32_t Included = indexOf(*File);
       Contents.Headers[indexOf(*Includer)].Includes.push_back(Included);
     }
+  }
+
+  void HasInclude(SourceLocation, StringRef Spelled, bool, OptionalFileEntryRef,
+                  SrcMgr::CharacteristicKind) override {
+    noteSearch(Spelled);
   }
 
   void LexedFileChanged(FileID Entered, LexedFileChangeReason Reason, SrcMgr::CharacteristicKind,
@@ -68,15 +74,15 @@ public:
   }
 
 private:
+  void noteSearch(StringRef Spelled) {
+    if (Searched.insert(Spelled).second)
+      Contents.Searched.push_back(Spelled.str());
+  }
+
   uint32_t indexOf(FileEntryRef File) {
     auto [Known, IsNew] = Indices.try_emplace(File.getUniqueID(), Contents.Headers.size());
-    if (IsNew) {
-      // Clang keeps only whole seconds. On a failure the zeros make the layer stale.
-      llvm::sys::fs::file_status Status;
-      std::ignore = llvm::sys::fs::status(File.getName(), Status);
-      Contents.Headers.push_back({File.getName().str(), static_cast<uint64_t>(File.getSize()),
-                                  Status.getLastModificationTime().time_since_epoch().count()});
-    }
+    if (IsNew)
+      Contents.Headers.push_back({File.getName().str()});
     return Known->second;
   }
 
@@ -155,13 +161,15 @@ LayerContents precompile(StringRef Directives, ArrayRef<Layer> Below, const Invo
   Copy->getLangOpts().PCHInstantiateTemplates = true;
 
   ErrorLog Log(/*Prints=*/false);
+  FileLog Questions;
   CompilerInstance Compiler(std::move(Copy));
-  startFromLayers(Compiler, Below, llvm::vfs::getRealFileSystem());
+  startFromLayers(Compiler, Below, llvm::makeIntrusiveRefCnt<LoggedFiles>(Questions));
   Compiler.createDiagnostics(&Log, /*ShouldOwnClient=*/false);
 
   LayerContents Contents;
   PrecompileAction Action(Contents);
   Compiler.ExecuteAction(Action);
+  Contents.Log = Questions.store();
   if (Action.Written->IsComplete && Log.Errors.empty() && Action.Includes.Missing.empty())
     Contents.Precompiled.assign(Action.Written->Data.begin(), Action.Written->Data.end());
   return Contents;

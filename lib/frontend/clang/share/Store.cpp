@@ -8,7 +8,6 @@
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/xxhash.h"
 
@@ -25,20 +24,10 @@ constexpr uint64_t LockCount = 64;
 /// Every file needs this many, so there is nothing better to do than to wait for them.
 constexpr size_t CommonLayers = 2;
 
-std::string stampOf(StringRef Path) {
-  sys::fs::file_status Status;
-  if (sys::fs::status(Path, Status))
-    return "\n-";
-  return "\n" + utostr(Status.getSize()) + " " +
-         itostr(Status.getLastModificationTime().time_since_epoch().count());
-}
-
-/// A folder's stamp changes when a header appears in it, which may hide another.
 std::string baseKey(const Invocation &Options) {
-  std::string Key = Options.CommonKey + stampOf(sys::fs::getMainExecutable("", nullptr));
-  for (const auto &Folder : Options.Common->getHeaderSearchOpts().UserEntries)
-    Key += stampOf(Folder.Path);
-  return Key;
+  FileLog Program;
+  Program.note(FileLog::Content, sys::fs::getMainExecutable("", nullptr));
+  return Options.CommonKey + "\n" + Program.store();
 }
 
 std::optional<Layer> load(const std::string &Path) {
@@ -100,35 +89,15 @@ std::optional<Layer> obtain(StringRef Folder, uint64_t Key, bool *IsBusy,
   return Layer::read(MemoryBuffer::getMemBufferCopy(Bytes));
 }
 
-/// Tells whether the user's folders, which are searched first, hide a header that a layer read.
-class Shadows {
-public:
-  explicit Shadows(const Invocation &Options) {
-    for (const auto &Folder : Options.Folders) {
-      std::error_code Failure;
-      for (sys::fs::directory_iterator Next(Folder.Path, Failure), End; !Failure && Next != End;
-           Next.increment(Failure))
-        FoldersByEntry[sys::path::filename(Next->path())].push_back(Folder.Path);
-    }
-  }
-
-  bool hides(StringRef Spelled) const {
-    auto Found = FoldersByEntry.find(Spelled.split('/').first);
-    return Found != FoldersByEntry.end() && any_of(Found->second, [&](StringRef Folder) {
-             return sys::fs::is_regular_file(Folder + "/" + Spelled);
-           });
-  }
-
-private:
-  StringMap<SmallVector<StringRef, 1>> FoldersByEntry;
-};
-
 } // namespace
 
-std::optional<std::vector<Layer>>
-obtainLayers(ArrayRef<std::string> Plan, const Invocation &Options, StringRef Folder, bool Waits) {
+std::optional<std::vector<Layer>> obtainLayers(ArrayRef<std::string> Plan,
+                                               const Invocation &Options, StringRef Folder,
+                                               bool Waits, FileLog &Log) {
   std::vector<Layer> Layers;
-  Shadows Users(Options);
+  SmallVector<StringRef> UserFolders;
+  for (const auto &Own : Options.Folders)
+    UserFolders.push_back(Own.Path);
   std::string Below = baseKey(Options);
   for (const std::string &Directives : Plan) {
     bool IsBusy = false;
@@ -137,8 +106,8 @@ obtainLayers(ArrayRef<std::string> Plan, const Invocation &Options, StringRef Fo
                                        [&] { return precompile(Directives, Layers, Options); });
     if (IsBusy)
       return std::nullopt;
-    if (!Next || Next->Precompiled.empty() ||
-        any_of(Next->Searched, [&](StringRef Spelled) { return Users.hides(Spelled); }))
+    // The user's folders are searched first, and may hide a header that the layer read.
+    if (!Next || Next->Precompiled.empty() || Log.anyHolds(UserFolders, Next->Searched))
       break;
     // A layer fits only the very bytes that it was built on.
     Below += "\n" + utohexstr(Next->Checksum);
