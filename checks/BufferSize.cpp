@@ -61,6 +61,7 @@ struct BufferSize : Check {
                    Report.callee(), Report.amount(Over->Need, Element), nameOf(Operand),
                    room(Operand, *Over, Element, Call.path(), Report),
                    Over->IsAlways ? "" : ", so it fits only the smallest sizes")
+            .needing(Over->Need)
             .about(Buffer, ", with " + Report.amount(Buffer->Bytes.Number, nullptr));
       else if (const ir::Type *Counted = Call.Library ? findCountForBytes(Operand) : nullptr)
         Report

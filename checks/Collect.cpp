@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <map>
 #include <set>
 
 using namespace llvm;
@@ -14,17 +15,18 @@ void Collector::add(std::deque<Draft> Drafts) {
     Runs.push_back(std::move(Drafts));
 }
 
-/// Of a run's findings with one subject, the rest follow from the first. But each caller that
-/// hands a wrapper the wrong thing has a fault of its own.
+/// Of a run's findings with one subject, the rest follow from the first. But if that one passed
+/// through a wrapper, each further caller of the wrapper has a fault of its own.
 static void keepFirstOfEachCause(std::deque<Draft> &Run, std::vector<Draft> &Kept) {
-  std::set<std::tuple<std::string, report::Severity, const void *, report::Span>> Causes;
+  std::map<std::tuple<std::string, report::Severity, const void *, const void *>, report::Span>
+      Wrappers;
   for (Draft &Each : Run) {
     const report::Finding &Found = Each.Made;
     bool IsCallers = Each.Culprit && !Found.Through.empty();
-    if (!Each.Subject || Causes
-                             .emplace(Found.Check, Found.Level, Each.Subject,
-                                      IsCallers ? Found.Where : report::Span())
-                             .second)
+    auto [First, IsFirst] =
+        Wrappers.try_emplace({Found.Check, Found.Level, Each.Subject, Each.Extent},
+                             IsCallers ? Found.Through.front() : report::Span());
+    if (!Each.Subject || IsFirst || (IsCallers && First->second == Found.Through.front()))
       Kept.push_back(std::move(Each));
   }
 }

@@ -75,6 +75,11 @@ public:
     return *this;
   }
 
+  /// How much of its subject it needs. An overrun by another amount is another fault.
+  Draft &needing(Term Bytes) {
+    Extent = Bytes.operator->();
+    return *this;
+  }
   /// The fault is the own doing of the function that runs both this step and the event, so the
   /// finding never moves out to that function's callers.
   Draft &causedBy(Site Step) {
@@ -104,6 +109,8 @@ public:
   bool Yields = false;
   /// Tells a run's findings with one cause apart from the rest.
   const void *Subject = nullptr;
+  /// Findings with one subject and different extents, as two overruns, have different causes.
+  const void *Extent = nullptr;
   /// The object that it is about, and see `causedBy`. Both live only as long as the run.
   const Object *Culprit = nullptr;
   const Activation *Cause = nullptr;

@@ -25,6 +25,16 @@ void eachCaller(const float *host) {
   CHECK(cudaFree(device));
 }
 
+// The same overrun of the same buffer is still each caller's own.
+void sameAgain(const float *host) {
+  float *device;
+  CHECK(cudaMalloc(&device, 256));
+  upload(device, host, 512);         // error: cuda-buffer-size
+  upload(device, host, 512);         // error: cuda-buffer-size
+  CHECK(cudaMemset(device, 0, 300)); // error: cuda-buffer-size
+  CHECK(cudaFree(device));
+}
+
 // The function in the middle has all that it takes, whoever calls it.
 static void middle(const float *host) {
   float *device;
