@@ -63,26 +63,49 @@ Expected<std::map<std::string, std::string>> listRenames(StringRef Root, StringR
   return Renames;
 }
 
-Expected<std::vector<std::string>> readBlobs(ArrayRef<const TreeEntry *> Blobs) {
+/// Appends the blobs, which are all in the repository at `Root`.
+static Error readFromRepository(StringRef Root, ArrayRef<const TreeEntry *> Blobs,
+                                uint64_t MaxMegabytes, std::vector<std::string> &Contents) {
+  std::string AllIds, WantedIds, SizeLines, Output;
+  for (const TreeEntry *Blob : Blobs)
+    AllIds += Blob->Id + '\n';
+  if (Error Failure =
+          runGit(Root, {"cat-file", "--batch-check=%(objectsize)"}, AllIds).moveInto(SizeLines))
+    return Failure;
+  std::vector<uint64_t> Sizes;
+  SmallVector<StringRef> Lines(split(SizeLines, '\n'));
+  for (auto [Blob, Line] : zip_first(Blobs, Lines)) {
+    uint64_t &Size = Sizes.emplace_back();
+    if (Line.getAsInteger(10, Size))
+      return createStringError("git lacks the object " + Blob->Id);
+    if (Size > MaxMegabytes << 20)
+      Size = 0;
+    if (Size)
+      WantedIds += Blob->Id + '\n';
+  }
+  if (Error Failure =
+          runGit(Root, {"cat-file", "--batch=%(objectsize)"}, WantedIds).moveInto(Output))
+    return Failure;
+  // Each blob comes after a line with its size, and before a line end.
+  StringRef Rest = Output;
+  for (uint64_t Size : Sizes) {
+    StringRef Body = Size ? Rest.split('\n').second : Rest;
+    Contents.push_back(Body.take_front(Size).str());
+    Rest = Body.substr(Size ? Size + 1 : 0);
+  }
+  return Error::success();
+}
+
+Expected<std::vector<std::string>> readBlobs(ArrayRef<const TreeEntry *> Blobs,
+                                             uint64_t MaxMegabytes) {
   std::vector<std::string> Contents;
   while (!Blobs.empty()) {
     StringRef Root = Blobs.front()->Repository;
-    std::string Ids;
-    for (; !Blobs.empty() && Blobs.front()->Repository == Root; Blobs.consume_front())
-      Ids += Blobs.front()->Id + '\n';
-    Expected<std::string> Output = runGit(Root, {"cat-file", "--batch=%(objectsize)"}, Ids);
-    if (!Output)
-      return createStringError(toString(Output.takeError()) +
+    auto Batch = Blobs.take_while([&](const TreeEntry *Blob) { return Blob->Repository == Root; });
+    Blobs = Blobs.drop_front(Batch.size());
+    if (Error Failure = readFromRepository(Root, Batch, MaxMegabytes, Contents))
+      return createStringError(toString(std::move(Failure)) +
                                "; a partial clone must fetch the commit's files first");
-    for (StringRef Rest = *Output; !Rest.empty();) {
-      auto [Header, Body] = Rest.split('\n');
-      size_t Size = 0;
-      if (Header.getAsInteger(10, Size))
-        return createStringError("git says '" + Header +
-                                 "'; a partial clone must fetch the commit's files first");
-      Contents.push_back(Body.take_front(Size).str());
-      Rest = Body.substr(Size + 1);
-    }
   }
   return Contents;
 }

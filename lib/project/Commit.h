@@ -32,6 +32,8 @@ llvm::Expected<TreeEntries> listCommit(llvm::StringRef Root, llvm::StringRef Com
 llvm::Expected<std::map<std::string, std::string>> listRenames(llvm::StringRef Root,
                                                                llvm::StringRef Commit);
 
-llvm::Expected<std::vector<std::string>> readBlobs(llvm::ArrayRef<const TreeEntry *> Blobs);
+/// One that is larger than `MaxMegabytes` is not read, and comes back empty.
+llvm::Expected<std::vector<std::string>> readBlobs(llvm::ArrayRef<const TreeEntry *> Blobs,
+                                                   uint64_t MaxMegabytes);
 
 } // namespace cudalint::project

@@ -48,7 +48,7 @@ void Configurations::addHeadersOf(const File &Includer) {
       // With no directive of its name, it came by a flag or through a link.
       auto Named = ByName.find(sys::path::filename(Header->Path).lower());
       Presence Included = Named == ByName.end() ? Presence::Some : Named->second;
-      if (Included > Visible.lookup(Header)) {
+      if (!Header->IsTooLarge && Included > Visible.lookup(Header)) {
         Visible[Header] = Included;
         Pending.push_back(Header);
       }

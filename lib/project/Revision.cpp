@@ -34,8 +34,8 @@ std::string placeForDeleted(StringRef Path) {
 
 class PastReader {
 public:
-  PastReader(ArrayRef<Revision> Revisions, ArrayRef<ReadFile> Present)
-      : Revisions(Revisions), Present(Present) {}
+  PastReader(ArrayRef<Revision> Revisions, ArrayRef<ReadFile> Present, const Limits &Allowed)
+      : Revisions(Revisions), Present(Present), MaxMegabytes(Allowed.FileMegabytes) {}
 
   Expected<PastFiles> read() {
     for (const Revision &Next : Revisions)
@@ -97,13 +97,13 @@ private:
     std::vector<StringRef> Changed;
     std::vector<const TreeEntry *> Blobs;
     for (const std::string &Path : Paths) {
-      std::optional<std::string> Bytes = expectedToOptional(readFile(Path));
-      if (!Bytes || !Entries[Path].holds(*Bytes) || sys::fs::is_symlink_file(Path)) {
+      std::optional<std::string> Bytes = expectedToOptional(readFile(Path, MaxMegabytes));
+      if (!Bytes || !Entries[Path].holds(*Bytes)) {
         Changed.emplace_back(Path);
         Blobs.push_back(&Entries[Path]);
       }
     }
-    Expected<std::vector<std::string>> Texts = readBlobs(Blobs);
+    Expected<std::vector<std::string>> Texts = readBlobs(Blobs, MaxMegabytes);
     if (!Texts)
       return Texts.takeError();
     for (auto [Path, Text] : zip_equal(Changed, *Texts)) {
@@ -128,8 +128,8 @@ private:
     if (NewByText.empty())
       for (const ReadFile &Next : Present)
         if (isNew(Next))
-          NewByText[digest(expectedToOptional(readFile(Next.Path)).value_or(""))].push_back(
-              Next.Path);
+          NewByText[digest(expectedToOptional(readFile(Next.Path, MaxMegabytes)).value_or(""))]
+              .push_back(Next.Path);
     std::vector<StringRef> &Same = NewByText[digest(Text)];
     erase_if(Same, [&](StringRef New) { return Past.FormerPaths.contains(New); });
     auto Namesake = find_if(Same, [&](StringRef New) { return filename(New) == filename(Path); });
@@ -147,11 +147,12 @@ private:
       std::error_code IsNoLink;
       if (Entry.holds(std::filesystem::read_symlink(Path, IsNoLink).string()))
         continue;
-      Expected<std::vector<std::string>> Written = readBlobs({&Entry});
+      Expected<std::vector<std::string>> Written = readBlobs({&Entry}, MaxMegabytes);
       if (!Written)
         return Written.takeError();
       std::string Former = realPath(absolutePath(Written->front(), parent_path(Path)));
-      std::string Text = expectedToOptional(readText(Former, Past.Texts)).value_or("");
+      std::string Text =
+          expectedToOptional(readSource(Former, MaxMegabytes, Past.Texts)).value_or("");
       Past.Texts[realPath(Path)] = std::move(Text);
     }
     return Error::success();
@@ -159,6 +160,7 @@ private:
 
   ArrayRef<Revision> Revisions;
   ArrayRef<ReadFile> Present;
+  unsigned MaxMegabytes;
   TreeEntries Entries;
   std::map<std::string, std::string> Renames;
   /// The commit's files that are no code by their extension.
@@ -185,8 +187,9 @@ Expected<Revision> findRevision(StringRef Folder, StringRef Ref) {
       Root, expectedToOptional(gitLine(Root, {"merge-base", *Commit, "HEAD"})).value_or(*Commit)};
 }
 
-Expected<PastFiles> readPast(ArrayRef<Revision> Revisions, ArrayRef<ReadFile> Present) {
-  return PastReader(Revisions, Present).read();
+Expected<PastFiles> readPast(ArrayRef<Revision> Revisions, ArrayRef<ReadFile> Present,
+                             const Limits &Allowed) {
+  return PastReader(Revisions, Present, Allowed).read();
 }
 
 } // namespace cudalint::project

@@ -27,6 +27,6 @@ struct PastFiles {
 
 /// Turns back the files that a run of the present has read. It changes nothing in a repository.
 llvm::Expected<PastFiles> readPast(llvm::ArrayRef<Revision> Revisions,
-                                   llvm::ArrayRef<ReadFile> Present);
+                                   llvm::ArrayRef<ReadFile> Present, const Limits &Allowed);
 
 } // namespace cudalint::project

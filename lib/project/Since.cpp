@@ -67,7 +67,7 @@ Expected<Outcome> runSince(ArrayRef<Revision> Revisions, const Request &Asked, O
   Expected<Outcome> Now = run(Unfolded, Watcher);
   if (!Now || Now->Report.Findings.empty())
     return Now;
-  Expected<PastFiles> Past = readPast(Revisions, Now->Files);
+  Expected<PastFiles> Past = readPast(Revisions, Now->Files, Asked.PerFile);
   if (!Past)
     return createStringError("--diff: " + toString(Past.takeError()));
   Expected<report::Baseline> Known = findingsOf(std::move(*Past), std::move(Unfolded), Watcher);

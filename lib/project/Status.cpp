@@ -139,6 +139,9 @@ private:
       return {Requested.Path, FileStatus::Skipped, "excluded"};
     auto Own = Parsed.find(Requested.Path);
     const std::string &Failure = Own == Parsed.end() ? Requested.Failure : Own->second.Failure;
+    // A header of that size is a table of data, which should not stop every run of its project.
+    if (Requested.IsTooLarge && Requested.Kind == FileKind::Header)
+      return {Requested.Path, FileStatus::Partial, Failure};
     if (!Failure.empty())
       return {Requested.Path, FileStatus::Failed, Failure, Requested.Facts.Calls};
     ArrayRef<View> Seen = Views[Requested.Path];

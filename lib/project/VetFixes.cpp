@@ -111,11 +111,12 @@ private:
           !StringRef(Source).contains(Renamed.Function))
         return false;
       // A variable of the kernel's name, as `CUfunction blur`, is no mention of it.
-      std::vector<RawToken> Words = frontend::tokenize(Source);
-      return any_of(enumerate(Words), [&](const auto &Word) {
-        return Word.value().Text == Renamed.Function &&
-               frontend::tokenAt(Words, Word.index() + 1).is(tok::l_paren);
+      bool IsDeclared = false, FollowsName = false;
+      frontend::forEachToken(Source, [&](const RawToken &Word) {
+        IsDeclared |=
+            std::exchange(FollowsName, Word.Text == Renamed.Function) && Word.is(tok::l_paren);
       });
+      return IsDeclared;
     });
   }
 

@@ -152,7 +152,7 @@ class Fixes(ServerTest):
         editor.lint(path, WRONG)
         editor.send_text(path, "\n" + WRONG)
         [fix] = editor.fixes(path, 5)
-        self.assertTrue(fix["isPreferred"])
+        self.assertFalse(fix["isPreferred"])
         self.assertEqual(edited("\n" + WRONG, fix["edit"]["changes"][path.as_uri()]), "\n" + RIGHT)
         self.assertEqual(editor.fixes(path, 1), [])
 
@@ -168,7 +168,9 @@ int load(CUmodule *module, CUfunction *function) {
 """
         editor, path = self.start(), self.save("load.c", text)
         editor.send_text(path, text)
-        edits = editor.fixes(path, 3)[0]["edit"]["changes"][kernel.as_uri()]
+        [fix] = editor.fixes(path, 3)
+        self.assertTrue(fix["isPreferred"])
+        edits = fix["edit"]["changes"][kernel.as_uri()]
         self.assertEqual(edited(source, edits), 'extern "C" ' + source)
 
 

@@ -32,17 +32,24 @@ public:
   Reader(StringRef Text, Directives &Found) : Text(Text), Found(Found) {}
 
   void read() {
-    std::vector<RawToken> Tokens = tokenize(Text);
-    for (ArrayRef<RawToken> Rest = Tokens; !Rest.empty();) {
-      ArrayRef<RawToken> Words = firstLine(Rest);
-      Rest = Rest.drop_front(Words.size());
-      Line += Text.slice(Counted, Words.front().Offset).count('\n');
-      Counted = Words.front().Offset;
-      if (!Words.front().is(tok::hash))
-        for_each(Words, [&](const RawToken &Word) { readCode(Word); });
-      else if (Words.size() > 1)
-        readDirective(Words.drop_front());
-    }
+    std::vector<RawToken> Directive;
+    auto FinishDirective = [&] {
+      if (Directive.size() > 1)
+        readDirective(ArrayRef(Directive).drop_front());
+      Directive.clear();
+    };
+    forEachToken(Text, [&](const RawToken &Word) {
+      if (Word.StartsLine) {
+        FinishDirective();
+        Line += Text.slice(Counted, Word.Offset).count('\n');
+        Counted = Word.Offset;
+      }
+      if (Word.StartsLine ? Word.is(tok::hash) : !Directive.empty())
+        Directive.push_back(Word);
+      else
+        readCode(Word);
+    });
+    FinishDirective();
     if (MayBeGuarded && Found.Arms[1].LastLine == Line)
       Found.Arms[1].Conditions.clear();
   }

@@ -20,9 +20,19 @@ def running() -> dict[int, int]:
     return parents
 
 
+def is_worker(process: int) -> bool:
+    """The command runs git too, but only a worker has a second thread under the command's name."""
+    with contextlib.suppress(OSError):
+        status = Path(f"/proc/{process}/status").read_text()
+        return status.startswith("Name:\tcuda-lint") and "Threads:\t1\n" not in status
+    return False
+
+
 signal.signal(signal.SIGINT, signal.default_int_handler)
 command = subprocess.Popen(sys.argv[2:])
-while not (workers := {child for child, parent in running().items() if parent == command.pid}):
+while not (
+    workers := {each for each, parent in running().items() if parent == command.pid and is_worker(each)}
+):
     assert command.poll() is None, "it ended before it had a worker"
     time.sleep(0.02)
 if sys.argv[1] == "crash-worker":
