@@ -1,7 +1,7 @@
 // A value that the call refuses or misreads.
-#include "checks/BindingRules.h"
 #include "checks/Check.h"
-#include "checks/Wording.h"
+#include "lint/BindingRules.h"
+#include "lint/Wording.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -1,8 +1,8 @@
 // A strided view, or big-endian bytes, given to code that reads dense native data.
 #include "analysis/program/Language.h"
-#include "checks/BindingRules.h"
 #include "checks/Check.h"
-#include "checks/Wording.h"
+#include "lint/BindingRules.h"
+#include "lint/Wording.h"
 
 using namespace llvm;
 

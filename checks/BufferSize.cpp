@@ -1,9 +1,9 @@
 // A call touches more than was allocated, or is given a wrong count of bytes.
-#include "analysis/judge/Elements.h"
-#include "analysis/judge/Extents.h"
 #include "analysis/program/Language.h"
+#include "analysis/queries/Elements.h"
+#include "analysis/queries/Extents.h"
 #include "checks/Check.h"
-#include "checks/Wording.h"
+#include "lint/Wording.h"
 
 using namespace llvm;
 

@@ -1,1 +1,1 @@
-cuda_lint_layer(checks USES analysis api report)
+cuda_lint_layer(checks USES lint)

@@ -1,29 +1,11 @@
-// What a check is. It overrides the events that concern it, and keeps no state.
+// What the file of each check includes.
 #pragma once
 
-#include "analysis/scan/ByteCounts.h"
-#include "analysis/scan/Formats.h"
-#include "analysis/scan/Statuses.h"
-#include "checks/Reporter.h"
+#include "lint/Check.h"
 
 namespace cudalint::checks {
 
-class Check {
-public:
-  virtual ~Check() = default;
-
-  // On each path that the analysis runs.
-  virtual void onOperation(const Operation &, Reporter &) const {}
-  virtual void onLeak(const LostResource &, Reporter &) const {}
-
-  // Once for each place in the user's code.
-  virtual void onStatus(const StatusCall &, Reporter &) const {}
-  virtual void onFormat(const FormatCall &, Reporter &) const {}
-  virtual void onCall(const ir::Instruction &, const Routine & /*Callee*/, Reporter &) const {}
-  virtual void onUnscaledCount(const UnscaledCount &, Reporter &) const {}
-  virtual void onUnqueriedLaunch(const ir::Instruction &, Reporter &) const {}
-  virtual void onDiscardedCall(const ir::DiscardedCall &, const api::Entry *, Reporter &) const {}
-};
+using namespace lint;
 
 #define CHECK(Class, Name, IsOn, Summary) std::unique_ptr<Check> make##Class();
 #include "checks/Checks.def"

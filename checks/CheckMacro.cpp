@@ -1,7 +1,7 @@
 // A macro that makes its call never, or twice.
 #include "analysis/program/Language.h"
 #include "checks/Check.h"
-#include "checks/Wording.h"
+#include "lint/Wording.h"
 
 #include "llvm/ADT/STLExtras.h"
 

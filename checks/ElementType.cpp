@@ -1,10 +1,10 @@
 // An element size, `sizeof` or data type that disagrees with the buffer.
-#include "analysis/judge/Elements.h"
-#include "analysis/judge/Extents.h"
-#include "analysis/judge/KernelElements.h"
 #include "analysis/program/Language.h"
+#include "analysis/queries/Elements.h"
+#include "analysis/queries/Extents.h"
+#include "analysis/queries/KernelElements.h"
 #include "checks/Check.h"
-#include "checks/Wording.h"
+#include "lint/Wording.h"
 
 using namespace llvm;
 

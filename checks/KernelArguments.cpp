@@ -1,8 +1,8 @@
 // Arguments that disagree with the kernel's parameters, where no compiler compares them.
 #include "analysis/program/Language.h"
-#include "checks/BindingRules.h"
 #include "checks/Check.h"
-#include "checks/Wording.h"
+#include "lint/BindingRules.h"
+#include "lint/Wording.h"
 
 using namespace llvm;
 

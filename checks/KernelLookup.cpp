@@ -1,7 +1,7 @@
 // A name that is not one of the module's kernels.
 #include "analysis/program/Language.h"
 #include "checks/Check.h"
-#include "checks/Wording.h"
+#include "lint/Wording.h"
 
 using namespace llvm;
 

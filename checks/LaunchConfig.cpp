@@ -1,9 +1,9 @@
 // A grid, a block or a size of shared memory that cannot work.
-#include "analysis/judge/Extents.h"
 #include "analysis/program/Language.h"
-#include "checks/BindingRules.h"
+#include "analysis/queries/Extents.h"
 #include "checks/Check.h"
-#include "checks/Wording.h"
+#include "lint/BindingRules.h"
+#include "lint/Wording.h"
 
 using namespace llvm;
 
@@ -30,7 +30,7 @@ bool checkSizes(const Operation &Call, StringRef What, ArrayRef<Argument> Sizes,
   for (size_t Axis = 0; Axis < Sizes.size(); ++Axis) {
     Term Size = Sizes[Axis].Given.Number;
     Interval Range = Size ? Call.path().range(Size) : Interval();
-    if (Range.High <= 0 && Call.IsWholeStory)
+    if (Range.High <= 0 && Call.IsExactState)
       Report.error(Sizes[Axis], "the {0}'s {1} is 0, so the launch is refused", What, "xyz"[Axis]);
     else if (Range.Low > Limits[Axis])
       Report.error(Sizes[Axis],

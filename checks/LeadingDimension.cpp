@@ -1,8 +1,8 @@
 // A leading dimension, increment or stride that does not fit the shape or the buffer.
-#include "analysis/judge/Elements.h"
-#include "analysis/judge/Extents.h"
+#include "analysis/queries/Elements.h"
+#include "analysis/queries/Extents.h"
 #include "checks/Check.h"
-#include "checks/Wording.h"
+#include "lint/Wording.h"
 
 using namespace llvm;
 

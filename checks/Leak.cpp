@@ -1,6 +1,6 @@
 // The last reference to device memory or a handle is lost.
 #include "checks/Check.h"
-#include "checks/Wording.h"
+#include "lint/Wording.h"
 
 using namespace llvm;
 

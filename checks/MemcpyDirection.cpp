@@ -1,6 +1,6 @@
 // A copy's kind disagrees with its pointers.
 #include "checks/Check.h"
-#include "checks/Wording.h"
+#include "lint/Wording.h"
 
 #include "llvm/ADT/STLExtras.h"
 

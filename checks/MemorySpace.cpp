@@ -1,7 +1,7 @@
 // Memory used from the side that cannot reach it.
-#include "checks/BindingRules.h"
 #include "checks/Check.h"
-#include "checks/Wording.h"
+#include "lint/BindingRules.h"
+#include "lint/Wording.h"
 
 using namespace llvm;
 

@@ -1,7 +1,7 @@
 // Memory or a handle given to the wrong release, or not at its base.
-#include "analysis/scan/FixSafety.h"
+#include "analysis/dataflow/FixSafety.h"
 #include "checks/Check.h"
-#include "checks/Wording.h"
+#include "lint/Wording.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -40,7 +40,7 @@ void reportWrongRelease(const Operation &Call, const Use &Released, Reporter &Re
     return;
   // On another path, or for another caller, the pointer may be one that this release suits.
   const Routine &In = Report.function();
-  bool IsAlwaysThisMemory = Call.IsWholeStory && Call.isMadeHere(Released) && !In.Code.IsTemplate &&
+  bool IsAlwaysThisMemory = Call.IsExactState && Call.isMadeHere(Released) && !In.Code.IsTemplate &&
                             hasSingleSource(In, Call.At.At->Operands[1]);
   Made.fix(IsAlwaysThisMemory, "use " + Right.str(), Place::calleeOf(*Call.At.At), Right.str())
       .assuming(extentOf(In.Code));

@@ -1,6 +1,6 @@
 // A kernel with C++ linkage has a mangled name in its module.
 #include "checks/Check.h"
-#include "checks/Wording.h"
+#include "lint/Wording.h"
 
 using namespace llvm;
 

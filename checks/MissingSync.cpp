@@ -1,6 +1,6 @@
 // The host touches memory, or reads a timer, while queued work is still to come.
 #include "checks/Check.h"
-#include "checks/Wording.h"
+#include "lint/Wording.h"
 
 using namespace llvm;
 

@@ -1,7 +1,7 @@
 // cuBLAS counts the elements of a vector from 1, as Fortran does.
-#include "analysis/judge/Extents.h"
+#include "analysis/queries/Extents.h"
 #include "checks/Check.h"
-#include "checks/Wording.h"
+#include "lint/Wording.h"
 
 using namespace llvm;
 

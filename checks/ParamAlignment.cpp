@@ -1,8 +1,8 @@
 // An argument packed where the kernel does not read it, or a pointer misaligned for its type.
-#include "analysis/judge/Extents.h"
-#include "checks/BindingRules.h"
+#include "analysis/queries/Extents.h"
 #include "checks/Check.h"
-#include "checks/Wording.h"
+#include "lint/BindingRules.h"
+#include "lint/Wording.h"
 
 using namespace llvm;
 

@@ -1,6 +1,6 @@
 // A library reads or writes a scalar on the side that the handle's pointer mode names.
 #include "checks/Check.h"
-#include "checks/Wording.h"
+#include "lint/Wording.h"
 
 using namespace llvm;
 

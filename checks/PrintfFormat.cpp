@@ -1,8 +1,8 @@
 // A printf conversion that disagrees with its argument, or that a kernel's printf lacks.
+#include "analysis/dataflow/FixSafety.h"
 #include "analysis/program/Layout.h"
-#include "analysis/scan/FixSafety.h"
 #include "checks/Check.h"
-#include "checks/Wording.h"
+#include "lint/Wording.h"
 
 using namespace llvm;
 

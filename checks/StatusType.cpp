@@ -8,7 +8,7 @@ namespace {
 
 struct StatusType : Check {
   void onStatus(const StatusCall &Status, Reporter &Report) const override {
-    const std::optional<Fate::Misreading> &Wrong = Status.Goes.Misread;
+    const std::optional<StatusFlow::Misreading> &Wrong = Status.Flows.Misread;
     if (!Wrong || !Status.Callee->Library)
       return;
     static constexpr StringLiteral Ways[] = {"stored", "returned", "compared", "decoded"};

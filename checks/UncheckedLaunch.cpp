@@ -1,6 +1,6 @@
 // A refused launch is reported only by the last error.
 #include "checks/Check.h"
-#include "checks/Wording.h"
+#include "lint/Wording.h"
 
 using namespace llvm;
 

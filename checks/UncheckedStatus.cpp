@@ -1,7 +1,7 @@
 // A status that nothing reads, or a solver's info that is never read back.
 #include "analysis/program/Language.h"
 #include "checks/Check.h"
-#include "checks/Wording.h"
+#include "lint/Wording.h"
 
 using namespace llvm;
 
@@ -11,23 +11,23 @@ namespace {
 struct UncheckedStatus : Check {
   void onStatus(const StatusCall &Status, Reporter &Report) const override {
     const ir::Function &In = Report.function().Code;
-    if (Status.Goes.IsRead || Status.Call->Site->IsCastToVoid || Status.IsQueriedLater ||
-        (In.HasErrors && Status.Goes.IsStored))
+    if (Status.Flows.IsRead || Status.Call->Site->IsCastToVoid || Status.IsQueriedLater ||
+        (In.HasErrors && Status.Flows.IsStored))
       return;
     // Asking for the last error and dropping it is how it is cleared.
     if ((Status.IsMinor && !Report.options().AllStatuses) ||
         Status.Callee->action(api::Verb::LastError))
       return;
-    StringRef Loss = !Status.Goes.IsStored    ? "dropped"
-                     : Status.Goes.Overwriter ? "overwritten before it is read"
-                                              : "stored but never read";
+    StringRef Loss = !Status.Flows.IsStored    ? "dropped"
+                     : Status.Flows.Overwriter ? "overwritten before it is read"
+                                               : "stored but never read";
     Draft &Made = Report
                       .warning({}, "the status of {0} is {1}, so a failure goes unnoticed",
                                Report.callee(), Loss)
                       .oneFor(formatv("{0}:{1}", In.Name, In.Where.Line),
                               formatv("the status of {0} is also {1}", Report.callee(), Loss));
-    if (Status.Goes.Overwriter)
-      Made.note(*Status.Goes.Overwriter, "it is overwritten here");
+    if (Status.Flows.Overwriter)
+      Made.note(*Status.Flows.Overwriter, "it is overwritten here");
     if (languageOf(Report.function()) == Language::Java && Status.Callee->Library)
       Made.note({}, "it throws only after 'setExceptionsEnabled(true)' on its own JCuda class");
     else if (!Status.Wrapper.empty())
@@ -38,7 +38,7 @@ struct UncheckedStatus : Check {
 
   void onOperation(const Operation &Call, Reporter &Report) const override {
     for (const Use &Released : Call.Uses)
-      if (Released.UnreadInfo && Call.IsWholeStory)
+      if (Released.UnreadInfo && Call.IsExactState)
         Report
             .warning(Released.UnreadInfo,
                      "{0} reports a failed factorisation in {1}, which is never read",

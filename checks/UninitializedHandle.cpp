@@ -1,7 +1,7 @@
 // A handle or a pointer that nothing has made.
-#include "analysis/judge/Extents.h"
+#include "analysis/queries/Extents.h"
 #include "checks/Check.h"
-#include "checks/Wording.h"
+#include "lint/Wording.h"
 
 using namespace llvm;
 
@@ -22,7 +22,7 @@ void reportNull(const Use &Used, Reporter &Report) {
 
 struct UninitializedHandle : Check {
   void onOperation(const Operation &Call, Reporter &Report) const override {
-    if (!Call.Library || !Call.IsWholeStory)
+    if (!Call.Library || !Call.IsExactState)
       return;
     for (const Use &Used : Call.Uses) {
       // A missing path or name is no matter of the device's.

@@ -1,7 +1,7 @@
 // Memory or a handle is used, or released, after its release.
-#include "analysis/judge/Extents.h"
+#include "analysis/queries/Extents.h"
 #include "checks/Check.h"
-#include "checks/Wording.h"
+#include "lint/Wording.h"
 
 using namespace llvm;
 

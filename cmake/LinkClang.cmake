@@ -5,7 +5,7 @@
 # archives are named by path.
 include_guard()
 
-# Calls of this function go to lib/frontend/clang/skip/EnumOperators.cpp. If Clang changes its
+# Calls of this function go to lib/frontend/clang/parse/EnumOperators.cpp. If Clang changes its
 # signature, the link fails.
 string(CONCAT CUDA_LINT_OPERATOR_BUILDER _ZN5clang4Sema21CreateOverloadedBinOpENS_14SourceLocation
   ENS_18BinaryOperatorKindERKNS_17UnresolvedSetImplEPNS_4ExprES7_bbPNS_12FunctionDeclE)

@@ -1,7 +1,7 @@
 // What the analysis tells the checks: each call, launch and host access, with what it is given.
 #pragma once
 
-#include "analysis/program/KernelSummary.h"
+#include "analysis/kernel/KernelSummary.h"
 #include "analysis/state/State.h"
 
 namespace cudalint::analysis {
@@ -175,7 +175,7 @@ struct Operation {
   Site Thread;
   /// Whether a variable that nothing here has set is surely not set: no statement was lost, no
   /// failure skipped one, no other thread runs, and this is not just one case of a merged value.
-  bool IsWholeStory = true;
+  bool IsExactState = true;
   /// A function on the way here has errors, so statements may be missing.
   bool FollowsErrors = false;
   /// It may be given a stream, which knows its own context.
@@ -231,9 +231,9 @@ struct LostResource {
   }
 };
 
-class Observer {
+class EventObserver {
 public:
-  virtual ~Observer() = default;
+  virtual ~EventObserver() = default;
 
   virtual void onOperation(const Operation &Seen) = 0;
   virtual void onLeak(const Object &Lost, Site Dropped) = 0;

@@ -1,4 +1,4 @@
-cuda_lint_layer(lsp USES project)
+cuda_lint_layer(lsp USES driver)
 
 # A diagnostic links to its check's page, so the pages are installed with the program.
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/checks/*.md)

@@ -1,6 +1,6 @@
 #include "lsp/Presenter.h"
 
-#include "project/Paths.h"
+#include "support/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -62,7 +62,7 @@ json::Object Presenter::diagnostic(const report::Finding &Found) {
                                                              : DiagnosticSeverity::Warning,
                       Found.Message);
   Made["code"] = Found.Check;
-  if (std::string Page = project::joinPath(PageFolder, Found.Check + ".md"); sys::fs::exists(Page))
+  if (std::string Page = joinPath(PageFolder, Found.Check + ".md"); sys::fs::exists(Page))
     Made["codeDescription"] = json::Object{{"href", uriOf(Page)}};
   json::Array Related;
   for (const report::Note &Step : Found.Notes) {

@@ -1,8 +1,8 @@
 // Puts findings in the protocol's terms: URIs, UTF-16 positions, diagnostics and code actions.
 #pragma once
 
+#include "driver/SourceTexts.h"
 #include "lsp/Workspace.h"
-#include "project/SourceTexts.h"
 
 #include "llvm/Support/LSP/Protocol.h"
 
@@ -13,7 +13,7 @@ class Presenter {
 public:
   /// `PageFolder` holds a Markdown page for each check.
   Presenter(const Workspace &Open, std::string PageFolder)
-      : Open(Open), PageFolder(std::move(PageFolder)), Texts(project::sourceTexts(Open.texts())) {}
+      : Open(Open), PageFolder(std::move(PageFolder)), Texts(driver::sourceTexts(Open.texts())) {}
 
   std::string uriOf(const std::string &Path) const;
   /// A point is widened to the word there, so that the editor has something to underline.

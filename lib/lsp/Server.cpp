@@ -1,11 +1,11 @@
 #include "lsp/Server.h"
 
+#include "driver/Run.h"
 #include "lsp/Input.h"
 #include "lsp/Presenter.h"
-#include "project/Paths.h"
-#include "project/Run.h"
-#include "project/Tree.h"
 #include "report/JsonText.h"
+#include "support/Paths.h"
+#include "workspace/Tree.h"
 
 #include "llvm/Support/Path.h"
 
@@ -34,7 +34,7 @@ bool fromJSON(const json::Value &Given, Initialization &Read, json::Path Where) 
     return false;
   if (std::optional<StringRef> Root = Given.getAsObject()->getString("rootUri"))
     if (std::optional<URIForFile> Uri = expectedToOptional(URIForFile::fromURI(*Root)))
-      Read.Folder = project::realPath(Uri->file());
+      Read.Folder = realPath(Uri->file());
   return true;
 }
 
@@ -49,13 +49,13 @@ bool fromJSON(const json::Value &Given, FixQuery &Read, json::Path Where) {
   return Keys && Keys.map("textDocument", Read.Document) && Keys.map("range", Read.Selection);
 }
 
-std::string pathOf(const URIForFile &Uri) { return project::realPath(Uri.file()); }
+std::string pathOf(const URIForFile &Uri) { return realPath(Uri.file()); }
 
 /// One thread does everything: messages are handled between runs, and from within a run while it
 /// waits for its workers.
-class Server final : project::Observer {
+class Server final : RunObserver {
 public:
-  Server(const project::Request &Base, std::unique_ptr<Input> Source)
+  Server(const workspace::LintRequest &Base, std::unique_ptr<Input> Source)
       : Base(Base), In(*Source), Transport(std::move(Source), outs()) {
     Handler.method("initialize", this, &Server::onInitialize);
     Handler.method("shutdown", this, &Server::onShutdown);
@@ -99,18 +99,18 @@ private:
   }
 
   void lint(const std::string &Path) {
-    project::Request Asked = Base;
-    Asked.Folder = Root.empty() ? sys::path::parent_path(Path).str() : Root;
-    Asked.Paths = {Path};
-    Asked.Unsaved = Open.texts();
+    workspace::LintRequest Request = Base;
+    Request.Folder = Root.empty() ? sys::path::parent_path(Path).str() : Root;
+    Request.Paths = {Path};
+    Request.Unsaved = Open.texts();
     // A list is shorter with like faults folded into one, but an editor underlines each.
-    Asked.FoldsRepeats = false;
+    Request.FoldsRepeats = false;
     Running = {Open.revision(), /*IsFirst=*/!Open.find(Path)->Coverage};
 
     if (std::exchange(HasDiskChanged, false))
       Runs.forget();
     report::Report Result;
-    if (Expected<project::Outcome> Outcome = Runs.run(Asked))
+    if (Expected<driver::Outcome> Outcome = Runs.run(Request))
       Result = std::move(Outcome->Report);
     else
       Result.Files = {{Path, report::FileStatus::Failed, toString(Outcome.takeError())}};
@@ -186,13 +186,13 @@ private:
 
   /// An editor also opens the toolkit's and the system's headers, to show a declaration.
   bool isUsersSource(StringRef Path) const {
-    std::optional<project::Toolkit> Kit =
-        expectedToOptional(project::findToolkit(Base.ResourceDir));
-    return !(Kit && Kit->owns(Path)) &&
-           !is_contained({project::FileKind::Other, project::FileKind::Ptx}, project::kindOf(Path));
+    std::optional<flags::CudaToolkit> Toolkit =
+        expectedToOptional(flags::findToolkit(Base.ResourceDir));
+    return !(Toolkit && Toolkit->owns(Path)) &&
+           !is_contained({FileKind::Other, FileKind::Ptx}, kindOf(Path));
   }
 
-  Presenter presenter() const { return {Open, project::joinPath(Base.ResourceDir, "checks")}; }
+  Presenter presenter() const { return {Open, joinPath(Base.ResourceDir, "checks")}; }
 
   void onInitialize(const Initialization &Given, Callback<json::Value> Reply) {
     Root = Given.Folder;
@@ -253,14 +253,14 @@ private:
     Open.makeAllStale();
   }
 
-  const project::Request &Base;
+  const workspace::LintRequest &Base;
   Input &In;
   JSONTransport Transport;
   MessageHandler Handler{Transport};
 
   std::string Root;
   Workspace Open;
-  project::Runner Runs{*this};
+  driver::Runner Runs{*this};
   bool HasDiskChanged = false;
   /// The client awaits nothing from the runs for this one, so it is told only of changes.
   uint64_t UnaskedRevision = 0;
@@ -279,7 +279,7 @@ private:
 
 } // namespace
 
-Error serve(const project::Request &Base) {
+Error serve(const workspace::LintRequest &Base) {
   return Server(Base, std::make_unique<Input>(STDIN_FILENO, Base.PerFile.FileMegabytes)).run();
 }
 

@@ -1,12 +1,12 @@
 // The language server.
 #pragma once
 
-#include "project/Request.h"
+#include "workspace/Request.h"
 
 namespace cudalint::lsp {
 
 /// Serves one client on standard input and output. Each document is linted as `Base` asks, from
 /// the client's workspace folder. It is an error if the client leaves without `shutdown`.
-llvm::Error serve(const project::Request &Base);
+llvm::Error serve(const workspace::LintRequest &Base);
 
 } // namespace cudalint::lsp

@@ -13,7 +13,7 @@ void Workspace::setText(const std::string &Path, StringRef Uri, int64_t Version,
   Edited.Uri = Uri;
   Edited.Version = Version;
   // What is not text is left as it is, for the run to report.
-  Texts[Path] = expectedToOptional(project::decodeText(Text)).value_or(Text);
+  Texts[Path] = expectedToOptional(decodeText(Text)).value_or(Text);
   forgetFindingsIn(Path);
   erase(Stale, Path);
   Stale.insert(Stale.begin(), Path);

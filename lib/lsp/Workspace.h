@@ -1,8 +1,8 @@
 // The open documents, what was found in each, and which of them to lint next.
 #pragma once
 
-#include "project/Encoding.h"
 #include "report/Report.h"
+#include "support/Encoding.h"
 
 #include <map>
 
@@ -35,7 +35,7 @@ public:
   uint64_t revision() const { return Revision; }
 
   const Document *find(const std::string &Path) const;
-  const project::Overlays &texts() const { return Texts; }
+  const Overlays &texts() const { return Texts; }
   /// The findings by the file that they lie in, each once. Every open document has an entry.
   std::map<std::string, std::vector<const report::Finding *>> findings(bool IncludesStale) const;
 
@@ -43,7 +43,7 @@ private:
   void forgetFindingsIn(llvm::StringRef Path);
 
   std::map<std::string, Document> Documents;
-  project::Overlays Texts;
+  Overlays Texts;
   std::vector<std::string> Stale;
   uint64_t Revision = 0;
 };

@@ -1,1 +1,1 @@
-cuda_lint_layer(report)
+cuda_lint_layer(report USES support)

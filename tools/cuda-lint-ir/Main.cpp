@@ -1,5 +1,5 @@
 // Prints and verifies the IR of one file, for the tests and for work on the front end.
-#include "frontend/clang/Parse.h"
+#include "frontend/clang/parse/Parse.h"
 #include "frontend/ptx/Ptx.h"
 #include "ir/Print.h"
 #include "ir/Stored.h"

@@ -10,7 +10,7 @@ cuda_lint_embed(cuda-lint CheckPages.inc ${pages})
 file(GLOB scripts CONFIGURE_DEPENDS completion/*)
 cuda_lint_embed(cuda-lint CompletionScripts.inc ${scripts})
 
-target_link_libraries(cuda-lint PRIVATE cudalint-project cudalint-lsp cudalint-confirm ${CUDA_LINT_CONFIRM_LLVM})
+target_link_libraries(cuda-lint PRIVATE cudalint-actions cudalint-lsp cudalint-confirm ${CUDA_LINT_CONFIRM_LLVM})
 cuda_lint_link_clang(cuda-lint)
 # Relocating Clang's tables would take half of the time that the program needs to start.
 target_link_options(cuda-lint PRIVATE -no-pie)

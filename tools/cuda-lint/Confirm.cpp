@@ -2,8 +2,8 @@
 
 #include "Console.h"
 #include "Subcommand.h"
-#include "confirm/Harness.h"
-#include "confirm/Program.h"
+#include "confirm/fixtures/Harness.h"
+#include "confirm/run/Program.h"
 #include "report/Terminal.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -108,7 +108,7 @@ private:
   Expected<std::vector<confirm::FixtureResult>> tryAll(ArrayRef<confirm::Fixture> Fixtures,
                                                        const confirm::Machine &Host,
                                                        const Arguments &Parsed) const {
-    Console Watcher(Parsed);
+    Console Observer(Parsed);
     auto LintTwin = [&](StringRef Path, ArrayRef<std::string> Checks) {
       Arguments Narrowed = Parsed;
       Narrowed.Operands = {Path.str()};
@@ -116,7 +116,7 @@ private:
       return lint(Narrowed);
     };
     return confirm::runHarness(Fixtures, api::Table(), Host,
-                               {LintTwin, std::bind_front(&Console::progress, &Watcher),
+                               {LintTwin, std::bind_front(&Console::progress, &Observer),
                                 Parsed.Request.Jobs, Seconds ? Seconds : FixtureSeconds, LogPath});
   }
 

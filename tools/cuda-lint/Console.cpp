@@ -68,14 +68,14 @@ void Console::compilerErrors(StringRef Text) {
     errs() << report::printable(Line) + "\n";
 }
 
-void Console::writeStats(const project::RunStats &Stats) {
+void Console::writeStats(const workspace::RunStats &Stats) {
   clearProgress();
   raw_ostream &Out = errs();
   auto WriteTime = [&](StringRef Name, double Seconds) {
     Out << formatv("  {0,-18}{1,9:f3} s\n", Name, Seconds);
   };
   Out << "time by the clock\n";
-  for (const project::RunStats::Stage &Next : Stats.Stages)
+  for (const workspace::RunStats::Stage &Next : Stats.Stages)
     WriteTime(Next.Name, Next.Seconds);
   Out << "processor time in workers\n";
   WriteTime("shared headers", Stats.HeaderSeconds);

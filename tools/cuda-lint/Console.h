@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Options.h"
-#include "project/Stats.h"
+#include "workspace/RunStats.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -13,7 +13,7 @@ namespace cudalint::command {
 void printError(llvm::StringRef Message);
 void printNote(const llvm::Twine &Message);
 
-class Console final : public project::Observer {
+class Console final : public RunObserver {
 public:
   explicit Console(const Arguments &Parsed);
   ~Console() override { clearProgress(); }
@@ -22,7 +22,7 @@ public:
   void explain(llvm::StringRef Path, const llvm::Twine &Choice) override;
   void warn(const llvm::Twine &Message) override;
   void compilerErrors(llvm::StringRef Text) override;
-  void writeStats(const project::RunStats &Stats);
+  void writeStats(const workspace::RunStats &Stats);
 
 private:
   void clearProgress();

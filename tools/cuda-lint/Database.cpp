@@ -2,7 +2,7 @@
 
 #include "Console.h"
 #include "Subcommand.h"
-#include "project/ClangCommands.h"
+#include "workspace/ClangCommands.h"
 
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
@@ -32,11 +32,12 @@ Example:
   }
 
   Expected<ExitStatus> run(const Arguments &Parsed) override {
-    Expected<project::Request> Asked = requestOf(Parsed, Parsed.Trailing);
-    if (!Asked)
-      return Asked.takeError();
-    Console Watcher(Parsed);
-    Expected<std::vector<project::ClangCommand>> Commands = project::clangCommands(*Asked, Watcher);
+    Expected<workspace::LintRequest> Request = requestOf(Parsed, Parsed.Trailing);
+    if (!Request)
+      return Request.takeError();
+    Console Observer(Parsed);
+    Expected<std::vector<workspace::ClangCommand>> Commands =
+        workspace::clangCommands(*Request, Observer);
     if (!Commands)
       return Commands.takeError();
 

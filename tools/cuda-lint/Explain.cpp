@@ -1,8 +1,8 @@
 // `cuda-lint explain [CHECK]`
 
 #include "Subcommand.h"
-#include "checks/Lint.h"
-#include "project/CheckList.h"
+#include "checks/Catalogue.h"
+#include "workspace/CheckList.h"
 
 #include "llvm/Support/Format.h"
 #include "llvm/Support/raw_ostream.h"
@@ -19,15 +19,15 @@ struct Page {
 
 void listChecks() {
   size_t Width = 0;
-  for (const checks::CheckInfo &Check : checks::catalogue())
+  for (const lint::CheckInfo &Check : checks::catalogue())
     Width = std::max(Width, Check.Name.size());
-  for (const checks::CheckInfo &Check : checks::catalogue())
+  for (const lint::CheckInfo &Check : checks::catalogue())
     outs() << left_justify(Check.Name, Width + 2) << Check.Summary
            << (Check.IsOnByDefault ? "\n" : " (off by default)\n");
 }
 
 Error explainCheck(StringRef Name) {
-  for (const checks::CheckInfo &Check : checks::catalogue()) {
+  for (const lint::CheckInfo &Check : checks::catalogue()) {
     if (Check.Name != Name && Check.Name != ("cuda-" + Name).str())
       continue;
     if (pageOf(Check.Name).empty())
@@ -35,7 +35,7 @@ Error explainCheck(StringRef Name) {
     outs() << pageOf(Check.Name);
     return Error::success();
   }
-  return project::unknownCheck(Name);
+  return workspace::unknownCheck(Name);
 }
 
 class Explain final : public Subcommand {
@@ -72,7 +72,7 @@ StringRef pageOf(StringRef Check) {
 
 std::vector<StringRef> checkNames() {
   std::vector<StringRef> Names;
-  for (const checks::CheckInfo &Check : checks::catalogue())
+  for (const lint::CheckInfo &Check : checks::catalogue())
     Names.push_back(Check.Name);
   return Names;
 }

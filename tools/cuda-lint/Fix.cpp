@@ -1,9 +1,10 @@
 #include "Fix.h"
 
 #include "Console.h"
-#include "project/Paths.h"
-#include "project/Rewrite.h"
+#include "report/Fixes.h"
 #include "report/Terminal.h"
+#include "support/Paths.h"
+#include "support/ReplaceFile.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -15,7 +16,7 @@ namespace cudalint::command {
 
 static std::string fixes(size_t Count) { return utostr(Count) + (Count == 1 ? " fix" : " fixes"); }
 
-static void summarize(const project::Mended &Result, StringRef Folder, StringRef Verb) {
+static void summarize(const actions::FixedFiles &Result, StringRef Folder, StringRef Verb) {
   for (const report::Finding &Found : Result.Refused)
     printNote(formatv("{0}:{1}: the fix for {2} is left out: it would not compile, not help, or "
                       "bring a new finding",
@@ -25,16 +26,16 @@ static void summarize(const project::Mended &Result, StringRef Folder, StringRef
                     Result.Files.size() == 1 ? "" : "s"));
 }
 
-static Error write(const std::string &Path, const project::ChangedFile &Change) {
-  Expected<std::string> Now = project::readFile(Path);
+static Error write(const std::string &Path, const actions::ChangedFile &Change) {
+  Expected<std::string> Now = readFile(Path);
   if (!Now)
     return Now.takeError();
   if (*Now != Change.Before)
     return createStringError("changed while it was being linted");
-  return project::replaceFile(Path, Change.After);
+  return replaceFile(Path, Change.After);
 }
 
-Error writeFixes(const project::Mended &Result, StringRef Folder) {
+Error writeFixes(const actions::FixedFiles &Result, StringRef Folder) {
   size_t Written = 0;
   for (const auto &[Path, Change] : Result.Files) {
     if (Error Failure = write(Path, Change))
@@ -51,12 +52,11 @@ Error writeFixes(const project::Mended &Result, StringRef Folder) {
 
 /// A patch holds a file's own bytes, unless they are UTF-16 or UTF-32, which no patch can hold.
 static std::string forPatch(const std::string &Bytes) {
-  return StringRef(Bytes).contains('\0')
-             ? expectedToOptional(project::decodeText(Bytes)).value_or(Bytes)
-             : Bytes;
+  return StringRef(Bytes).contains('\0') ? expectedToOptional(decodeText(Bytes)).value_or(Bytes)
+                                         : Bytes;
 }
 
-void showFixes(const project::Mended &Result, StringRef Folder) {
+void showFixes(const actions::FixedFiles &Result, StringRef Folder) {
   for (const auto &[Path, Change] : Result.Files) {
     std::string Patch = report::unifiedDiff(report::relativePath(Path, Folder),
                                             forPatch(Change.Before), forPatch(Change.After));

@@ -1,14 +1,14 @@
 // What `--fix` does with the mended text.
 #pragma once
 
-#include "project/Mend.h"
+#include "actions/ApplyFixes.h"
 
 namespace cudalint::command {
 
 /// Replaces the files. One that cannot be replaced is named on standard error and left as it was.
-llvm::Error writeFixes(const project::Mended &Result, llvm::StringRef Folder);
+llvm::Error writeFixes(const actions::FixedFiles &Result, llvm::StringRef Folder);
 /// Prints the changes as a patch.
-void showFixes(const project::Mended &Result, llvm::StringRef Folder);
+void showFixes(const actions::FixedFiles &Result, llvm::StringRef Folder);
 /// Says on standard error how many fixes `--fix` would apply, if any.
 void hintAtFixes(const report::Report &Result);
 

@@ -1,17 +1,17 @@
 // `cuda-lint [PATH...]`
 
-#include "checks/Lint.h"
 #include "Console.h"
 #include "Fix.h"
 #include "Subcommand.h"
-#include "frontend/clang/Parse.h"
-#include "project/BaselineFile.h"
-#include "project/Paths.h"
-#include "project/Since.h"
-#include "project/SourceTexts.h"
+#include "actions/NewFindings.h"
+#include "checks/Catalogue.h"
+#include "driver/BaselineFile.h"
+#include "driver/SourceTexts.h"
+#include "frontend/clang/parse/Parse.h"
 #include "report/Ci.h"
 #include "report/Repeats.h"
 #include "report/Suppression.h"
+#include "support/Paths.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -83,24 +83,24 @@ Examples:
   Expected<ExitStatus> run(const Arguments &Parsed) override {
     if (StringRef Conflict = conflict(Parsed); !Conflict.empty())
       return createStringError(Conflict);
-    Expected<project::Request> Asked = requestOf(Parsed, Parsed.Trailing);
-    if (!Asked)
-      return Asked.takeError();
+    Expected<workspace::LintRequest> Request = requestOf(Parsed, Parsed.Trailing);
+    if (!Request)
+      return Request.takeError();
     if (!Since.empty())
-      if (Error Failure = project::findRevisions(*Asked, Since).moveInto(Past))
+      if (Error Failure = actions::findRevisions(*Request, Since).moveInto(Past))
         return createStringError("--diff: " + toString(std::move(Failure)));
-    Console Watcher(Parsed);
+    Console Observer(Parsed);
     if (!NewBaseline.empty())
-      return writeBaseline(std::move(*Asked), Parsed, Watcher);
+      return writeBaseline(std::move(*Request), Parsed, Observer);
     if (PrunesBaseline)
-      return pruneBaselines(*Asked, Parsed, Watcher);
+      return pruneBaselines(*Request, Parsed, Observer);
     if (Fixes)
-      return fix(std::move(*Asked), Parsed, Watcher);
-    Asked->EndsProcess = Past.empty();
-    Expected<project::Outcome> Result = find(*Asked, Watcher);
+      return fix(std::move(*Request), Parsed, Observer);
+    Request->EndsProcess = Past.empty();
+    Expected<driver::Outcome> Result = find(*Request, Observer);
     if (!Result)
       return Result.takeError();
-    return show(*Result, Parsed, Watcher);
+    return show(*Result, Parsed, Observer);
   }
 
 private:
@@ -124,14 +124,16 @@ private:
     return "";
   }
 
-  Expected<project::Outcome> find(const project::Request &Asked, project::Observer &Watcher) const {
-    return Past.empty() ? project::run(Asked, Watcher) : project::runSince(Past, Asked, Watcher);
+  Expected<driver::Outcome> find(const workspace::LintRequest &Request,
+                                 RunObserver &Observer) const {
+    return Past.empty() ? driver::run(Request, Observer)
+                        : actions::runSince(Past, Request, Observer);
   }
 
-  static ExitStatus show(const project::Outcome &Result, const Arguments &Parsed,
-                         Console &Watcher) {
+  static ExitStatus show(const driver::Outcome &Result, const Arguments &Parsed,
+                         Console &Observer) {
     if (Parsed.ShowsStats)
-      Watcher.writeStats(Result.Stats);
+      Observer.writeStats(Result.Stats);
     ExitStatus Status = print(Result.Report, Parsed);
     if (Parsed.Output != Format::Text)
       return Status;
@@ -143,10 +145,10 @@ private:
     return Status;
   }
 
-  Expected<ExitStatus> fix(project::Request Asked, const Arguments &Parsed,
-                           Console &Watcher) const {
-    Expected<project::Mended> Result = project::mend(std::move(Asked), TakesUnsafeFixes,
-                                                     std::bind_front(&Lint::find, this), Watcher);
+  Expected<ExitStatus> fix(workspace::LintRequest Request, const Arguments &Parsed,
+                           Console &Observer) const {
+    Expected<actions::FixedFiles> Result = actions::applyFixes(
+        std::move(Request), TakesUnsafeFixes, std::bind_front(&Lint::find, this), Observer);
     if (!Result)
       return Result.takeError();
     if (IsDryRun) {
@@ -157,29 +159,29 @@ private:
     if (Error Failure = writeFixes(*Result, Parsed.Request.Folder))
       return Failure;
     report::foldRepeats(Result->Remaining.Report.Findings);
-    return show(Result->Remaining, Parsed, Watcher);
+    return show(Result->Remaining, Parsed, Observer);
   }
 
-  Expected<ExitStatus> writeBaseline(project::Request Asked, const Arguments &Parsed,
-                                     Console &Watcher) const {
-    Asked.UsesBaseline = Asked.FoldsRepeats = false;
-    Expected<project::Outcome> Result = project::run(Asked, Watcher);
+  Expected<ExitStatus> writeBaseline(workspace::LintRequest Request, const Arguments &Parsed,
+                                     Console &Observer) const {
+    Request.UsesBaseline = Request.FoldsRepeats = false;
+    Expected<driver::Outcome> Result = driver::run(Request, Observer);
     if (!Result)
       return Result.takeError();
     if (conclude(Result->Report, Parsed) == JobNotDone)
       return createStringError("no baseline was written, as not every file could be linted");
-    report::Sources Text = project::sourceTexts(Asked.Unsaved);
+    report::Sources Text = driver::sourceTexts(Request.Unsaved);
     report::Baseline Known = report::makeBaseline(Result->Report.Findings, Text);
-    if (Error Failure = project::saveBaseline(
-            Known, project::absolutePath(NewBaseline, Asked.Folder), Asked.Folder))
+    if (Error Failure =
+            driver::saveBaseline(Known, absolutePath(NewBaseline, Request.Folder), Request.Folder))
       return Failure;
     printNote("wrote " + findings(Known.size()) + " to " + NewBaseline);
     return NothingFound;
   }
 
-  static Expected<ExitStatus> pruneBaselines(const project::Request &Asked, const Arguments &Parsed,
-                                             Console &Watcher) {
-    Expected<project::Outcome> Result = project::run(Asked, Watcher);
+  static Expected<ExitStatus> pruneBaselines(const workspace::LintRequest &Request,
+                                             const Arguments &Parsed, Console &Observer) {
+    Expected<driver::Outcome> Result = driver::run(Request, Observer);
     if (!Result)
       return Result.takeError();
     if (Result->PrunedBaselines.empty())
@@ -187,7 +189,7 @@ private:
     if (conclude(Result->Report, Parsed) == JobNotDone)
       return createStringError("no baseline was pruned, as not every file could be linted");
     for (const auto &[Path, Entries] : Result->PrunedBaselines)
-      if (Error Failure = project::saveBaseline(Entries, Path, Asked.Folder))
+      if (Error Failure = driver::saveBaseline(Entries, Path, Request.Folder))
         return Failure;
     size_t Stale = Result->Report.StaleBaselineEntries;
     printNote("removed " + Twine(Stale) + (Stale == 1 ? " stale entry" : " stale entries"));
@@ -199,13 +201,13 @@ private:
   bool IsDryRun = false;
   bool TakesUnsafeFixes = false;
   std::string Since;
-  std::vector<project::Revision> Past;
+  std::vector<actions::Revision> Past;
   std::string NewBaseline;
 };
 
 std::vector<report::Rule> rules() {
   std::vector<report::Rule> All;
-  for (const checks::CheckInfo &Check : checks::catalogue())
+  for (const lint::CheckInfo &Check : checks::catalogue())
     All.push_back({Check.Name, Check.Summary, pageOf(Check.Name), Check.IsOnByDefault});
   All.push_back({report::SuppressionRule, "A NOLINT comment that has no effect"});
   return All;
@@ -220,32 +222,33 @@ bool hasColour(const Arguments &Parsed) {
 
 std::unique_ptr<Subcommand> makeLint() { return std::make_unique<Lint>(); }
 
-Expected<project::Request> requestOf(const Arguments &Parsed, std::vector<std::string> Flags) {
-  project::Request Asked = Parsed.Request;
-  Asked.Paths = Parsed.Operands.empty() ? std::vector<std::string>{"."} : Parsed.Operands;
-  Asked.Flags = std::move(Flags);
-  if (Error Failure = frontend::findResourceDir("cuda-lint").moveInto(Asked.ResourceDir))
+Expected<workspace::LintRequest> requestOf(const Arguments &Parsed,
+                                           std::vector<std::string> Flags) {
+  workspace::LintRequest Request = Parsed.Request;
+  Request.Paths = Parsed.Operands.empty() ? std::vector<std::string>{"."} : Parsed.Operands;
+  Request.Flags = std::move(Flags);
+  if (Error Failure = frontend::findResourceDir("cuda-lint").moveInto(Request.ResourceDir))
     return Failure;
-  return Asked;
+  return Request;
 }
 
 Expected<report::Report> lint(const Arguments &Parsed, std::vector<std::string> Flags) {
-  Expected<project::Request> Asked = requestOf(Parsed, std::move(Flags));
-  if (!Asked)
-    return Asked.takeError();
-  Console Watcher(Parsed);
-  Expected<project::Outcome> Result = project::run(*Asked, Watcher);
+  Expected<workspace::LintRequest> Request = requestOf(Parsed, std::move(Flags));
+  if (!Request)
+    return Request.takeError();
+  Console Observer(Parsed);
+  Expected<driver::Outcome> Result = driver::run(*Request, Observer);
   if (!Result)
     return Result.takeError();
   if (Parsed.ShowsStats)
-    Watcher.writeStats(Result->Stats);
+    Observer.writeStats(Result->Stats);
   return std::move(Result->Report);
 }
 
 ExitStatus print(const report::Report &Result, const Arguments &Parsed) {
   const std::string &Folder = Parsed.Request.Folder;
   size_t Failed = Result.count(FileStatus::Failed);
-  report::Sources Text = project::sourceTexts(Parsed.Request.Unsaved);
+  report::Sources Text = driver::sourceTexts(Parsed.Request.Unsaved);
   switch (Parsed.Output) {
   case Format::Text:
     // If every file failed, the errors say all.
@@ -254,7 +257,7 @@ ExitStatus print(const report::Report &Result, const Arguments &Parsed) {
       break;
     report::writeText(
         outs(), Result, {Folder, hasColour(Parsed), Parsed.IsVerbose},
-        [](StringRef Path) { return expectedToOptional(project::readText(Path)).value_or(""); });
+        [](StringRef Path) { return expectedToOptional(readText(Path)).value_or(""); });
     break;
   case Format::Json:
     report::writeJson(outs(), Result, Folder);

@@ -48,10 +48,10 @@ Examples, as the editor's command for this server:
   Expected<ExitStatus> run(const Arguments &Parsed) override {
     if (!Parsed.Operands.empty())
       return createStringError("lsp takes no paths: the editor names the files");
-    Expected<project::Request> Asked = requestOf(Parsed, Parsed.Trailing);
-    if (!Asked)
-      return Asked.takeError();
-    if (Error Failure = lsp::serve(*Asked))
+    Expected<workspace::LintRequest> Request = requestOf(Parsed, Parsed.Trailing);
+    if (!Request)
+      return Request.takeError();
+    if (Error Failure = lsp::serve(*Request))
       return Failure;
     return NothingFound;
   }

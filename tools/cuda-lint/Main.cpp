@@ -2,7 +2,7 @@
 
 #include "Console.h"
 #include "Subcommand.h"
-#include "project/Cache.h"
+#include "support/Cache.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
@@ -31,7 +31,7 @@ static Expected<ExitStatus> dispatch(ArrayRef<const char *> Words) {
   Words = Words.drop_front(!Chosen.name().empty());
 
   Arguments Parsed;
-  Parsed.Request.CacheFolder = project::defaultCacheFolder();
+  Parsed.Request.CacheFolder = defaultCacheFolder();
   std::vector<Option> Options = allOptions(Chosen, Parsed);
   if (Error Failure = parseArguments(Words, Options, Parsed))
     return Failure;

@@ -1,7 +1,7 @@
 #include "Options.h"
 
-#include "project/Flags.h"
-#include "project/Suggest.h"
+#include "flags/CompileFlags.h"
+#include "support/Suggest.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -27,7 +27,7 @@ template <typename T> Action chooses(T &Target, std::vector<std::pair<StringRef,
 
 Action setsArchitecture(unsigned &Target) {
   return [&Target](StringRef Value) -> Error {
-    Target = project::parseArchitecture(Value).value_or(0);
+    Target = flags::parseArchitecture(Value).value_or(0);
     return Target ? Error::success() : createStringError("expects a target such as sm_90");
   };
 }
@@ -68,7 +68,7 @@ Error unknownOption(StringRef Word, ArrayRef<Option> Options) {
     append_range(Known, split(Listed.Names, ", "));
   erase_if(Known, [](StringRef Name) { return !Name.starts_with("--"); });
   return createStringError("unknown option '" + Word + "'" +
-                           project::suggestion(Word.split('=').first, Known, "; see --help"));
+                           suggestion(Word.split('=').first, Known, "; see --help"));
 }
 
 } // namespace
@@ -103,48 +103,48 @@ Action counts(unsigned &Number, unsigned Least) {
 }
 
 std::vector<Option> lintOptions(Arguments &Parsed) {
-  project::Request &Asked = Parsed.Request;
+  workspace::LintRequest &Request = Parsed.Request;
   return {
       {"--checks", "GLOBS", "add checks to the defaults, or with -GLOB remove them",
-       appends(Asked.Checks)},
+       appends(Request.Checks)},
       {"--format", "FORMAT", "text (the default), json, sarif or github",
        chooses(Parsed.Output, {{"text", Format::Text},
                                {"json", Format::Json},
                                {"sarif", Format::Sarif},
                                {"github", Format::GitHub}})},
       {"--baseline", "FILE", "leave out the findings that this file lists",
-       stores(Asked.BaselineFile)},
+       stores(Request.BaselineFile)},
       {"--no-baseline", "", "ignore the baseline that the settings name",
-       sets(Asked.UsesBaseline, false)},
+       sets(Request.UsesBaseline, false)},
       {"--report-unused-nolint", "", "warn of NOLINT(cuda-...) comments that suppress nothing",
-       sets(Asked.ReportsUnusedNolint)},
+       sets(Request.ReportsUnusedNolint)},
       {"--arch", "sm_NN", "hold launches to this GPU's limits",
-       setsArchitecture(Asked.Architecture)},
+       setsArchitecture(Request.Architecture)},
       {"--strict", "", "exit with 2 if a file was understood only in part, or no CUDA was checked",
        sets(Parsed.IsStrict)},
       {"--allow-no-cuda", "", "with --strict, pass a run that checked no CUDA, as a hook may make",
        sets(Parsed.AllowsNoCuda)},
-      {"-p", "BUILD_DIR", "take flags from its compile_commands.json", stores(Asked.BuildFolder)},
+      {"-p", "BUILD_DIR", "take flags from its compile_commands.json", stores(Request.BuildFolder)},
       {"--config", "FILE", "use these settings, not the nearest .cuda-lint.yaml",
-       stores(Asked.SettingsFile)},
+       stores(Request.SettingsFile)},
       {"--exclude", "PATTERN", "leave out paths that match, as .gitignore would",
-       appends(Asked.Excludes)},
+       appends(Request.Excludes)},
       {"--api", "FILE", "read descriptions of your own allocators and wrappers",
-       appends(Asked.ApiFiles)},
-      {"-j, --jobs", "N", "work on N files at once (default: one a core)", counts(Asked.Jobs, 0)},
-      {"--no-cache", "", "start from nothing and keep nothing", clears(Asked.CacheFolder)},
+       appends(Request.ApiFiles)},
+      {"-j, --jobs", "N", "work on N files at once (default: one a core)", counts(Request.Jobs, 0)},
+      {"--no-cache", "", "start from nothing and keep nothing", clears(Request.CacheFolder)},
       {"--cache-size", "MB", "bound the cache's results (default: 1024)",
-       counts(Asked.CacheMegabytes)},
+       counts(Request.CacheMegabytes)},
       {"--no-shared-headers", "", "parse every header anew for each file",
-       sets(Asked.SharesHeaders, false)},
+       sets(Request.SharesHeaders, false)},
       {"--max-file-size", "MB", "fail a larger file (default: 16)",
-       counts(Asked.PerFile.FileMegabytes)},
+       counts(Request.PerFile.FileMegabytes)},
       {"--max-time", "SECONDS", "fail a file that takes more processor time (default: 120)",
-       counts(Asked.PerFile.Seconds)},
+       counts(Request.PerFile.Seconds)},
       {"--max-memory", "MB", "fail a file that needs more memory (default: 4096)",
-       counts(Asked.PerFile.MemoryMegabytes)},
+       counts(Request.PerFile.MemoryMegabytes)},
       {"--no-workers", "", "do everything in one process, for a debugger or profiler",
-       sets(Asked.UsesWorkers, false)},
+       sets(Request.UsesWorkers, false)},
       {"--color", "WHEN", "auto (the default), always or never",
        chooses(Parsed.HasColour, {{"auto", std::nullopt}, {"always", true}, {"never", false}})},
       {"-v, --verbose", "", "show the toolkit, languages, flags and headers that were chosen",

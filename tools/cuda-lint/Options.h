@@ -1,7 +1,7 @@
 // The command line, read by a table of options.
 #pragma once
 
-#include "project/Request.h"
+#include "workspace/Request.h"
 
 #include <functional>
 
@@ -15,7 +15,7 @@ enum class Format : uint8_t { Text, Json, Sarif, GitHub };
 
 struct Arguments {
   /// Without its paths and flags: what the words mean is for the subcommand to say.
-  project::Request Request;
+  workspace::LintRequest Request;
   /// The words that are no options.
   std::vector<std::string> Operands;
   /// The words after `--`.

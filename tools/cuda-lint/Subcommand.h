@@ -51,7 +51,8 @@ std::vector<llvm::StringRef> checkNames();
 llvm::StringRef pageOf(llvm::StringRef Check);
 
 /// The request to lint the operands with these compiler flags.
-llvm::Expected<project::Request> requestOf(const Arguments &Parsed, std::vector<std::string> Flags);
+llvm::Expected<workspace::LintRequest> requestOf(const Arguments &Parsed,
+                                                 std::vector<std::string> Flags);
 /// Lints the operands with these compiler flags, showing progress, choices and statistics on
 /// standard error as the options ask.
 llvm::Expected<report::Report> lint(const Arguments &Parsed, std::vector<std::string> Flags = {});

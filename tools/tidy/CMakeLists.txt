@@ -6,7 +6,7 @@ if(NOT CUDA_LINT_TIDY_INCLUDE OR NOT TARGET clang-cpp)
 endif()
 
 add_library(cuda-lint-tidy MODULE Module.cpp TranslationUnit.cpp)
-target_link_libraries(cuda-lint-tidy PRIVATE cudalint-project clang-cpp LLVM ${CMAKE_DL_LIBS})
+target_link_libraries(cuda-lint-tidy PRIVATE cudalint-driver clang-cpp LLVM ${CMAKE_DL_LIBS})
 target_link_options(cuda-lint-tidy PRIVATE LINKER:--exclude-libs,ALL LINKER:--gc-sections)
 add_dependencies(cuda-lint-tidy cudalint-headers)
 install(TARGETS cuda-lint-tidy DESTINATION lib)

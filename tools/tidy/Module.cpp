@@ -1,7 +1,7 @@
 // The clang-tidy plugin: offers each check under its own name, and reports one shared analysis.
 
 #include "TranslationUnit.h"
-#include "checks/Lint.h"
+#include "checks/Catalogue.h"
 
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
@@ -134,7 +134,7 @@ public:
         *Current = Shared = std::make_shared<Analysis>(*Context);
       return std::make_unique<Check>(Name, Context, std::move(Shared));
     };
-    for (const checks::CheckInfo &Listed : checks::catalogue())
+    for (const lint::CheckInfo &Listed : checks::catalogue())
       Factories.registerCheckFactory(Listed.Name, MakeCheck);
   }
 };

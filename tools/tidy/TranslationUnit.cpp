@@ -1,8 +1,8 @@
 #include "TranslationUnit.h"
 
-#include "project/Cache.h"
-#include "project/Paths.h"
-#include "project/Run.h"
+#include "driver/Run.h"
+#include "support/Cache.h"
+#include "support/Paths.h"
 
 #include "clang/Basic/SourceManager.h"
 #include "clang/Basic/TargetInfo.h"
@@ -23,7 +23,7 @@ namespace {
 
 constexpr StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
 
-class Narrator final : public project::Observer {
+class Narrator final : public RunObserver {
 public:
   void explain(StringRef Path, const Twine &Choice) override {
     errs() << (Path.empty() ? "cuda-lint" : Path) << ": " << Choice << '\n';
@@ -35,7 +35,7 @@ std::string folderBesidePlugin(StringRef Name) {
   ::dladdr(reinterpret_cast<void *>(&folderBesidePlugin), &Plugin);
   SmallString<256> Path(Plugin.dli_fname);
   (void)sys::fs::make_absolute(Path);
-  return project::joinPath(sys::path::parent_path(project::realPath(Path)), Name);
+  return joinPath(sys::path::parent_path(realPath(Path)), Name);
 }
 
 /// Found as the plugin is loaded, since its path may be relative and clang-tidy changes folder.
@@ -44,13 +44,13 @@ const std::string ResourceDir = folderBesidePlugin("cuda-lint");
 std::string resolvedPath(FileEntryRef File, const FileManager &Manager) {
   SmallString<256> Path = File.getName();
   Manager.makeAbsolutePath(Path);
-  return project::realPath(Path);
+  return realPath(Path);
 }
 
 /// The front end has Clang's built-in headers and nvcc's dialect, and finds the C++ library by
 /// itself.
 bool isCompilersOwn(StringRef Folder, const HeaderSearchOptions &Search) {
-  return project::isWithin(Folder, Search.ResourceDir) || Folder.ends_with("/cuda-lint/dialect") ||
+  return isWithin(Folder, Search.ResourceDir) || Folder.ends_with("/cuda-lint/dialect") ||
          Folder.contains("/lib/gcc/") || Folder.contains("/include/c++/") || Folder == "/include";
 }
 
@@ -109,26 +109,26 @@ Expected<report::Report> TranslationUnit::lint(ArrayRef<std::string> Checks, boo
     return createStringError("the installation is incomplete: '" + ResourceDir + "' is missing");
   SmallString<256> Folder(".");
   PP.getFileManager().makeAbsolutePath(Folder);
-  project::Request Asked{.Folder = project::realPath(Folder), .Paths = {MainPath}};
-  Asked.Checks = {"-*"};
-  append_range(Asked.Checks, Checks);
-  Asked.Flags = flagsOf(PP);
-  Asked.ResourceDir = ResourceDir;
-  Asked.CacheFolder = project::defaultCacheFolder();
+  workspace::LintRequest Request{.Folder = realPath(Folder), .Paths = {MainPath}};
+  Request.Checks = {"-*"};
+  append_range(Request.Checks, Checks);
+  Request.Flags = flagsOf(PP);
+  Request.ResourceDir = ResourceDir;
+  Request.CacheFolder = defaultCacheFolder();
   // run-clang-tidy keeps the other cores busy.
-  Asked.Jobs = 1;
+  Request.Jobs = 1;
 
   // An editor may have given clang-tidy unsaved text, with --vfsoverlay.
   for (const auto &[Path, File] : Files) {
     std::optional<std::string> Text =
-        expectedToOptional(project::decodeText(PP.getSourceManager().getBufferData(File).str()));
-    if (Text && Text != expectedToOptional(project::readText(Path)))
-      Asked.Unsaved[Path] = std::move(*Text);
+        expectedToOptional(decodeText(PP.getSourceManager().getBufferData(File).str()));
+    if (Text && Text != expectedToOptional(readText(Path)))
+      Request.Unsaved[Path] = std::move(*Text);
   }
 
   Narrator Verbose;
-  project::Observer Silent;
-  Expected<project::Outcome> Result = project::run(Asked, IsVerbose ? Verbose : Silent);
+  RunObserver Silent;
+  Expected<driver::Outcome> Result = driver::run(Request, IsVerbose ? Verbose : Silent);
   if (!Result)
     return Result.takeError();
   return std::move(Result->Report);

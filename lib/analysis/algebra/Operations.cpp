@@ -170,9 +170,9 @@ static Term simplifyDivision(Atom::Kinds Kind, Term A, Term B) {
   Int Divisor = B.constant().value_or(0);
   if (Divisor <= 0 || A.stride() % Divisor != 0 || A.bounds().Low < 0)
     return {};
-  Int Whole = floorDiv(A->Constant, Divisor);
-  return Kind == Atom::Div ? rescaled(A, Divisor, Whole)
-                           : A.pool().constant(A->Constant - Whole * Divisor);
+  Int Quotient = floorDiv(A->Constant, Divisor);
+  return Kind == Atom::Div ? rescaled(A, Divisor, Quotient)
+                           : A.pool().constant(A->Constant - Quotient * Divisor);
 }
 
 static Term simplifyBinary(Atom::Kinds Kind, Term A, Term B) {

@@ -21,13 +21,13 @@ struct Scaled {
   Int Factor;
   Int Constant;
 
-  explicit Scaled(Term Whole)
-      : Factor(Whole->Parts[0].Coefficient < 0 ? -Whole.stride() : Whole.stride()),
-        Constant(Whole->Constant) {
-    if (Whole->Parts.size() == 1)
-      Core = Whole->Parts[0].Of->Self;
+  explicit Scaled(Term Sum)
+      : Factor(Sum->Parts[0].Coefficient < 0 ? -Sum.stride() : Sum.stride()),
+        Constant(Sum->Constant) {
+    if (Sum->Parts.size() == 1)
+      Core = Sum->Parts[0].Of->Self;
     else
-      Core = exactQuotient(Whole - Constant, Whole.pool().constant(Factor));
+      Core = exactQuotient(Sum - Constant, Sum.pool().constant(Factor));
   }
 };
 
@@ -36,7 +36,8 @@ struct Scaled {
 /// Answers questions from a set of ranges.
 class Bounder {
 public:
-  explicit Bounder(const Trails::Knowledge &Known) : Ranges(Known.Ranges), Version(Known.Version) {}
+  explicit Bounder(const PathArena::Knowledge &Known)
+      : Ranges(Known.Ranges), Version(Known.Version) {}
 
   Interval range(Term Value) const {
     if (Value->Parts.empty())
@@ -114,9 +115,9 @@ private:
 
 /// Adds one fact to a path's knowledge, with what follows from it. Each method returns false on a
 /// contradiction.
-class Learner {
+class ConstraintPropagator {
 public:
-  explicit Learner(Trails::Knowledge &Known) : Known(Known) {}
+  explicit ConstraintPropagator(PathArena::Knowledge &Known) : Known(Known) {}
 
   bool restrict(Term Value, Interval Wanted) {
     if (Value->Parts.empty())
@@ -142,15 +143,15 @@ public:
   }
 
   /// Whether Condition can hold when every status in it is a success.
-  static bool allowsSuccess(Trails::Knowledge Known, Term Condition) {
-    Learner Trial(Known);
+  static bool allowsSuccess(PathArena::Knowledge Known, Term Condition) {
+    ConstraintPropagator Trial(Known);
     Condition.findAtom([&](const Atom &Part) {
       return Part.Meaning == Atom::Status && !Trial.restrict(Part.Self, Interval::point(0));
     });
     return Trial.settle(Condition, true);
   }
 
-  bool watch(const Trails::Step &Join) {
+  bool watch(const PathArena::Step &Join) {
     if (range(Join.Condition).single())
       return replay(Join);
     auto &Joins = Known.Joins[Scaled(Join.Condition).Core->Id];
@@ -218,14 +219,14 @@ private:
     const auto *Waiting = Known.Joins.find(Guard->Id);
     if (!Waiting)
       return true;
-    SmallVector<const Trails::Step *, MaxJoinsPerGuard> Joins(Waiting->begin(), Waiting->end());
+    SmallVector<const PathArena::Step *, MaxJoinsPerGuard> Joins(Waiting->begin(), Waiting->end());
     Known.Joins.erase(Guard->Id);
-    return all_of(reverse(Joins), [&](const Trails::Step *Join) { return replay(*Join); });
+    return all_of(reverse(Joins), [&](const PathArena::Step *Join) { return replay(*Join); });
   }
 
   /// Learns again what was known on the side of a join that its guard now names.
-  bool replay(const Trails::Step &Join) {
-    const Trails::Step *At = range(Join.Condition).Low == 1 ? Join.IfTrue : Join.IfFalse;
+  bool replay(const PathArena::Step &Join) {
+    const PathArena::Step *At = range(Join.Condition).Low == 1 ? Join.IfTrue : Join.IfFalse;
     for (; At != Join.Before && Replayed < MaxReplayedSteps; At = At->Before) {
       ++Replayed;
       if (!(At->IfTrue ? watch(*At) : settle(At->Condition, true)))
@@ -234,7 +235,7 @@ private:
     return true;
   }
 
-  Trails::Knowledge &Known;
+  PathArena::Knowledge &Known;
   unsigned Replayed = 0;
 };
 
@@ -244,14 +245,15 @@ bool Path::assume(Term Condition) {
   Interval Before = range(Condition);
   if (Before.Low >= 1 || Before.High <= 0)
     return Before.Low >= 1;
-  Trails::Knowledge Known = Last->Known;
-  if (!Learner(Known).restrict(Condition, Interval::point(1)))
+  PathArena::Knowledge Known = Last->Known;
+  if (!ConstraintPropagator(Known).restrict(Condition, Interval::point(1)))
     return false;
   if (!Condition.findAtom([](const Atom &Part) { return Part.Meaning == Atom::Status; })) {
     Known.LastCondition = Condition.pool().atomCount();
     if (Condition->Known != Certainty::Free)
       Known.LastDoubt = Known.LastCondition;
-  } else if (Known.Failures == failures() && !Learner::allowsSuccess(Last->Known, Condition)) {
+  } else if (Known.Failures == failures() &&
+             !ConstraintPropagator::allowsSuccess(Last->Known, Condition)) {
     ++Known.Failures;
   }
   Last = &Last->Owner->Steps.emplace_back(
@@ -331,7 +333,7 @@ Path::Join Path::join(Path A, Path B) {
     Worst = std::max(Worst, First[Side]->Condition->Known);
   }
   const Step *Fork = Common[0];
-  Trails &Owner = *Fork->Owner;
+  PathArena &Owner = *Fork->Owner;
   bool AreOpposite = First[0] && First[1] && !First[0]->IfTrue && !First[1]->IfTrue &&
                      First[0]->Condition == negation(First[1]->Condition);
   if (!First[0] && !First[1])
@@ -343,7 +345,7 @@ Path::Join Path::join(Path A, Path B) {
 
   Step &Joined = Owner.Steps.emplace_back(
       Step{&Owner, Fork, Fork->Depth + 1, Guard, A.Last, B.Last, Fork->Known});
-  Learner(Joined.Known).watch(Joined);
+  ConstraintPropagator(Joined.Known).watch(Joined);
   Joined.Known.Failures = std::min(A.failures(), B.failures());
   return {Path(&Joined), Guard};
 }

@@ -13,17 +13,17 @@ namespace cudalint::analysis {
 class Path;
 
 /// Owns the steps of all paths.
-class Trails {
+class PathArena {
 public:
-  explicit Trails(Terms &Pool) : Pool(Pool) { Steps.push_back({this}); }
-  Trails(const Trails &) = delete;
-  Trails &operator=(const Trails &) = delete;
+  explicit PathArena(Terms &Pool) : Pool(Pool) { Steps.push_back({this}); }
+  PathArena(const PathArena &) = delete;
+  PathArena &operator=(const PathArena &) = delete;
 
   Path start();
 
 private:
   friend class Path;
-  friend class Learner;
+  friend class ConstraintPropagator;
   friend class Bounder;
   struct Step;
 
@@ -43,7 +43,7 @@ private:
 
   /// A condition that was assumed, or a join of two paths that Condition tells apart.
   struct Step {
-    Trails *Owner = nullptr;
+    PathArena *Owner = nullptr;
     const Step *Before = nullptr;
     unsigned Depth = 0;
     Term Condition;
@@ -84,9 +84,9 @@ public:
   static llvm::SmallVector<std::pair<size_t, size_t>> joinOrder(llvm::ArrayRef<Path> Paths);
 
 private:
-  friend class Trails;
-  friend class Learner;
-  using Step = Trails::Step;
+  friend class PathArena;
+  friend class ConstraintPropagator;
+  using Step = PathArena::Step;
   explicit Path(const Step *Last) : Last(Last) {}
   Term resolveAtoms(Term Value) const;
 
@@ -99,6 +99,6 @@ struct Path::Join {
   Term Guard;
 };
 
-inline Path Trails::start() { return Path(&Steps.front()); }
+inline Path PathArena::start() { return Path(&Steps.front()); }
 
 } // namespace cudalint::analysis

@@ -97,8 +97,8 @@ Atom &Terms::makeAtom(Atom::Kinds Kind, Interval Bounds, Certainty Known) {
 }
 
 /// Only for a polynomial that is still being made.
-static void absorb(Term Whole, Term Part) {
-  auto &Node = const_cast<Polynomial &>(*Whole.operator->());
+static void absorb(Term Sum, Term Part) {
+  auto &Node = const_cast<Polynomial &>(*Sum.operator->());
   Node.Weight += Part->Weight;
   Node.Known = std::max(Node.Known, Part->Known);
   Node.HasChoice |= Part->HasChoice;

@@ -51,7 +51,7 @@ static bool addUse(Allocation &Sole, const Routine &In, const ir::Instruction &S
   return Kind && Kind == Sole.Kind;
 }
 
-void Program::findSoleAllocations() {
+void LinkedProgram::findSoleAllocations() {
   DenseSet<const ir::Global *> Mixed;
   for (const Unit &Home : Units) {
     std::vector<const ir::Global *> Defined;

@@ -66,7 +66,7 @@ static uint64_t estimate(const Routine &Body, unsigned Depth) {
   return Own.Cost;
 }
 
-void Program::estimateCosts() {
+void LinkedProgram::estimateCosts() {
   for (const Unit &Home : Units)
     for (const Routine &Each : Home.Routines)
       if (Each.Definition == &Each && Each.isUsers() && Each.runsOnHost() && Each.May.UsesCuda)

@@ -62,11 +62,11 @@ static void addOwnEffects(Routine &Caller, const ir::Instruction &Step) {
 }
 
 /// The functions in a constant table, such as a class's virtual functions.
-static SmallVector<const Routine *> listedIn(const Program &Whole, Variable Table) {
+static SmallVector<const Routine *> listedIn(const LinkedProgram &Program, Variable Table) {
   constexpr size_t MaxEntries = 64;
   SmallVector<const Routine *> Listed;
   if (Table.Code->IsConstant && !Table.Code->IsDefined)
-    Table = Whole.definition(Table, *Table.Home).value_or(Table);
+    Table = Program.definition(Table, *Table.Home).value_or(Table);
   if (Table.Code->IsConstant && Table.Code->Data.size() <= MaxEntries)
     for (const ir::Global::Datum &Datum : Table.Code->Data)
       if (Datum.Value.Kind == ir::Operand::Function)
@@ -75,7 +75,7 @@ static SmallVector<const Routine *> listedIn(const Program &Whole, Variable Tabl
   return Listed;
 }
 
-void Program::summarize() {
+void LinkedProgram::summarize() {
   // The program owns every routine, and is not yet shared.
   auto Editable = [](const Routine *Own) { return const_cast<Routine *>(Own); };
   DenseMap<const Routine *, SmallVector<Routine *, 2>> Callers, TableUsers;

@@ -39,7 +39,8 @@ Unit::Unit(const ir::Module &Code) : Code(Code) {
   }
 }
 
-Program::Program(ArrayRef<const ir::Module *> Modules, const api::Table &Api) : Api(Api) {
+LinkedProgram::LinkedProgram(ArrayRef<const ir::Module *> Modules, const api::Table &Api)
+    : Api(Api) {
   for (const ir::Module *Module : Modules) {
     const Unit &Added = Units.emplace_back(*Module);
     for (const ir::Global &Global : Module->Globals)
@@ -75,7 +76,7 @@ static const Candidate *nearest(const Unit &From, ArrayRef<Candidate> Candidates
   return Index ? Eligible[*Index] : nullptr;
 }
 
-void Program::link() {
+void LinkedProgram::link() {
   StringMap<SmallVector<const Routine *, 1>> Definitions;
   DenseMap<std::tuple<StringRef, StringRef, uint32_t>, const Routine *> Originals;
   for (Unit &Each : Units)
@@ -104,7 +105,7 @@ void Program::link() {
     }
 }
 
-void Program::describe(Routine &Declared) const {
+void LinkedProgram::describe(Routine &Declared) const {
   const ir::Function &Code = Declared.Code;
   if (Code.Target == ir::Function::Kernel)
     return;
@@ -123,7 +124,7 @@ void Program::describe(Routine &Declared) const {
   }
 }
 
-std::optional<Variable> Program::definition(Variable Declared, const Unit &Main) const {
+std::optional<Variable> LinkedProgram::definition(Variable Declared, const Unit &Main) const {
   if (Declared.Code->IsDefined &&
       (Declared.Code->Linkage != ir::Function::External || Declared.Home == &Main))
     return Declared;
@@ -135,14 +136,14 @@ std::optional<Variable> Program::definition(Variable Declared, const Unit &Main)
   return Nearest ? std::optional(*Nearest) : std::nullopt;
 }
 
-const api::Library *Program::libraryOfStatus(const ir::Type *Ty) const {
+const api::Library *LinkedProgram::libraryOfStatus(const ir::Type *Ty) const {
   if (!Ty || Ty->Kind != ir::Type::Integer)
     return nullptr;
   const api::Library *Found = Api.libraryOfStatus(Ty->Canonical);
   return Found ? Found : Api.libraryOfStatus(Ty->Name);
 }
 
-const Unit &Program::deviceUnit(const ir::Module &Code) const {
+const Unit &LinkedProgram::deviceUnit(const ir::Module &Code) const {
   std::scoped_lock Held(Lock);
   std::unique_ptr<Unit> &Known = DeviceUnits[&Code];
   if (!Known) {

@@ -102,9 +102,9 @@ struct Unit {
 };
 
 /// Once made, it may be read from several threads at once.
-class Program {
+class LinkedProgram {
 public:
-  Program(llvm::ArrayRef<const ir::Module *> Modules, const api::Table &Api);
+  LinkedProgram(llvm::ArrayRef<const ir::Module *> Modules, const api::Table &Api);
 
   const api::Table &api() const { return Api; }
   const std::deque<Unit> &units() const { return Units; }

@@ -50,7 +50,7 @@ struct IndexedCell {
 class Contents {
 public:
   Contents() = default;
-  explicit Contents(const Cell &Whole) : Cells{Whole} {}
+  explicit Contents(const Cell &Everything) : Cells{Everything} {}
 
   /// In order, and without gaps.
   llvm::ArrayRef<Cell> cells() const { return Cells; }

@@ -19,7 +19,7 @@ enum class Receiver : uint8_t {
 class Memory {
 public:
   /// `Main` is the unit whose `main` is run, or null.
-  Memory(const Program &Whole, const Unit *Main) : Whole(Whole), Main(Main) {}
+  Memory(const LinkedProgram &Program, const Unit *Main) : Program(Program), Main(Main) {}
 
   /// Counts the work on whole states, which the budget pays for too.
   uint64_t Effort = 0;
@@ -106,7 +106,7 @@ private:
   Value loadIndexed(State &In, Pointer From, const ir::Type &Ty, llvm::StringRef Name);
   bool prepareWrite(State &In, Pointer To);
 
-  const Program &Whole;
+  const LinkedProgram &Program;
   const Unit *Main;
   Terms Pool;
   llvm::BumpPtrAllocator Arena;

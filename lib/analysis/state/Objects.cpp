@@ -54,7 +54,8 @@ const Object &Memory::global(Variable Declared) {
       Declared.Code->Linkage != ir::Function::Internal && !Declared.Code->Symbol.empty();
   const Object *&Known = IsLinked ? Symbols[Declared.Code->Symbol] : Named[Declared.Code];
   if (!Known) {
-    Variable Defined = Whole.definition(Declared, Main ? *Main : *Declared.Home).value_or(Declared);
+    Variable Defined =
+        Program.definition(Declared, Main ? *Main : *Declared.Home).value_or(Declared);
     const ir::Global &Code = *Defined.Code;
     Known = &add({.Kind = Object::Global,
                   .Where = Code.IsDefined ? spaceOf(Code) : api::Space::Unknown,
@@ -146,7 +147,7 @@ Value Memory::someMemory(const api::Resource &Family, Site Origin, Certainty Kno
 
 Value Memory::unknownIn(const Object *Holder, const ir::Type &Ty, Certainty Known, StringRef Name) {
   if (Holder && Holder->Kind == Object::Global && Ty.Kind == ir::Type::Pointer)
-    if (auto [Kind, In, Call] = Whole.soleAllocation(Holder->Static); Kind)
+    if (auto [Kind, In, Call] = Program.soleAllocation(Holder->Static); Kind)
       return someMemory(*Kind, {Call, keep(Activation{In})}, Known, Name);
   return unknown(&Ty, Known, Name);
 }

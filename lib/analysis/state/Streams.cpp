@@ -122,17 +122,18 @@ bool Streams::overlaps(const Work &Queued, Pointer At, Term Bytes, bool Writes) 
          (Bytes && StartsWithin(-Gap, Bytes) && In.On.range(Gap).High <= 0);
 }
 
-const Work *Streams::conflict(const Cases &Judge, Pointer At, Term Bytes, bool Writes) const {
+const Work *Streams::conflict(const CaseSplitter &Splitter, Pointer At, Term Bytes,
+                              bool Writes) const {
   for (const Work &Each : reverse(In.Queue))
     if (Each.Target == At.Target && Each.Offset && (Writes || Each.Writes) &&
-        overlaps(Each, At, Bytes, Writes) && Judge.canHappen(In.On, Each.When))
+        overlaps(Each, At, Bytes, Writes) && Splitter.canHappen(In.On, Each.When))
       return &Each;
   return nullptr;
 }
 
-const Work *Streams::pending(const Cases &Judge, const Object *Event) const {
+const Work *Streams::pending(const CaseSplitter &Splitter, const Object *Event) const {
   for (const Work &Each : reverse(In.Queue))
-    if (Each.Target == Event && Judge.canHappen(In.On, Each.When))
+    if (Each.Target == Event && Splitter.canHappen(In.On, Each.When))
       return &Each;
   return nullptr;
 }

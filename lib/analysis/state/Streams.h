@@ -1,7 +1,7 @@
 // The work that is queued on streams, and what waits for it.
 #pragma once
 
-#include "analysis/state/Cases.h"
+#include "analysis/state/CaseSplitter.h"
 #include "analysis/state/Memory.h"
 
 namespace cudalint::analysis {
@@ -22,9 +22,9 @@ public:
   void waitForDevice() { In.Queue.clear(); }
 
   /// The work that an access by the host races with, or null.
-  const Work *conflict(const Cases &Judge, Pointer At, Term Bytes, bool Writes) const;
+  const Work *conflict(const CaseSplitter &Splitter, Pointer At, Term Bytes, bool Writes) const;
   /// The work that marks this event, or a launch if the object is null; null if none is pending.
-  const Work *pending(const Cases &Judge, const Object *Event) const;
+  const Work *pending(const CaseSplitter &Splitter, const Object *Event) const;
 
 private:
   enum class Kind : uint8_t { Unknown, Default, Blocking, NonBlocking };

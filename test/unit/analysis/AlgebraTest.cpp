@@ -31,7 +31,7 @@ struct Walk {
   }
 };
 
-Walk randomWalk(Formulas &Make, Trails &Paths) {
+Walk randomWalk(Formulas &Make, PathArena &Paths) {
   Walk Made{Paths.start(), std::vector(Make.Assignments.size(), true)};
   for (unsigned Count = Make.below(4); Count > 0; --Count)
     Made.take(Make.condition(1));
@@ -71,7 +71,7 @@ TEST(Algebra, APathAllowsEveryValueThatMeetsItsConditions) {
   for (unsigned Seed = 0; Seed < Seeds; ++Seed) {
     SCOPED_TRACE(Seed);
     Formulas Make(Seed);
-    Trails Paths(Make.Pool);
+    PathArena Paths(Make.Pool);
     expectSound(Make, randomWalk(Make, Paths), Make.number(2));
   }
 }
@@ -80,7 +80,7 @@ TEST(Algebra, AJoinAllowsBothOfItsPaths) {
   for (unsigned Seed = 0; Seed < Seeds; ++Seed) {
     SCOPED_TRACE(Seed);
     Formulas Make(Seed);
-    Trails Paths(Make.Pool);
+    PathArena Paths(Make.Pool);
     Walk Left = randomWalk(Make, Paths);
     Walk Right = Left;
     Formulas::Formula Guard = Make.condition(1);
@@ -101,7 +101,7 @@ TEST(Algebra, AnExcessOrAResidueHoldsForEveryValue) {
   unsigned Residues = 0;
   for (unsigned Seed = 0; Seed < Seeds; ++Seed) {
     Formulas Make(Seed);
-    Trails Paths(Make.Pool);
+    PathArena Paths(Make.Pool);
     Walk Taken = randomWalk(Make, Paths);
     Formulas::Formula Need = Make.number(2);
     Formulas::Formula Capacity = Make.number(2);
@@ -121,7 +121,7 @@ TEST(Algebra, AnExcessOrAResidueHoldsForEveryValue) {
 
 TEST(Algebra, SizesAreComparedByHowTheyGrow) {
   Terms Pool;
-  Trails Paths(Pool);
+  PathArena Paths(Pool);
   Term N = Pool.symbol({1, INT32_MAX}, Certainty::Free, "n");
   Term M = Pool.symbol({1, INT32_MAX}, Certainty::Free, "m");
   EXPECT_EQ(excess(N * 8, N * 4, Paths.start()), Excess::Always);

@@ -1,6 +1,6 @@
 // Findings in Python, whose calls a library makes.
 
-#include "confirm/Python.h"
+#include "confirm/inspect/Python.h"
 #include "Replay.h"
 
 using namespace cudalint;

@@ -1,7 +1,7 @@
 // Judges findings by a log that is already written.
 #pragma once
 
-#include "confirm/Grade.h"
+#include "confirm/fixtures/Grade.h"
 
 #include "llvm/ADT/StringExtras.h"
 

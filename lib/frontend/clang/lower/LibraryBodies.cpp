@@ -1,8 +1,8 @@
 // Decides which functions get a body, and from where.
 #include "api/Table.h"
 #include "frontend/clang/lower/BodyLowering.h"
-#include "frontend/clang/lower/models/Models.h"
-#include "frontend/clang/skip/LibraryInstances.h"
+#include "frontend/clang/models/Models.h"
+#include "frontend/clang/parse/LibraryInstances.h"
 
 using namespace clang;
 

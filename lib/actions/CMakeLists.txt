@@ -1,0 +1,1 @@
+cuda_lint_layer(actions USES driver)

@@ -1,0 +1,18 @@
+// Finds what a change brought about, by linting the tree before it too.
+#pragma once
+
+#include "actions/Revision.h"
+
+namespace cudalint::actions {
+
+/// The revision that `Ref` names, in each repository that holds one of the request's paths. A
+/// repository inside another of those is part of it.
+llvm::Expected<std::vector<Revision>> findRevisions(const workspace::LintRequest &Request,
+                                                    llvm::StringRef Ref);
+
+/// As `run`, but without the findings that the past already had, wherever their lines were then.
+llvm::Expected<driver::Outcome> runSince(llvm::ArrayRef<Revision> Revisions,
+                                         const workspace::LintRequest &Request,
+                                         RunObserver &Observer);
+
+} // namespace cudalint::actions

@@ -1,0 +1,175 @@
+// Runs the instructions of a block, and sends the state on to the next.
+#include "analysis/exec/Arithmetic.h"
+#include "analysis/exec/Executor.h"
+#include "analysis/exec/Launches.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace cudalint::analysis {
+
+/// How far a path is followed after a CUDA call has failed on it.
+constexpr uint32_t MaxStepsAfterFailure = 600;
+
+void Executor::runBlocks(Frame &In, ArrayRef<uint32_t> Blocks) {
+  for (uint32_t Block : Blocks) {
+    if (In.Shape.loopAt(Block))
+      runLoop(In, Block);
+    else
+      runBlock(In, Block);
+  }
+}
+
+void Executor::runBlock(Frame &In, uint32_t Block) {
+  if (In.Inbox[Block].empty())
+    return;
+  States Arrived = std::exchange(In.Inbox[Block], {});
+  mergeAlike(Arrived);
+  for (State &Each : Arrived)
+    runFrom(In, {Block, 0}, std::move(Each));
+}
+
+const Object &Executor::local(Frame &In, uint32_t Index) {
+  const Object *&Known = In.Locals[Index];
+  return Known ? *Known : *(Known = &Mem.local(In.Running, Index));
+}
+
+Value Executor::operand(Frame &In, const State &At, const ir::Operand &Read) {
+  if (Read.Kind == ir::Operand::Local)
+    return {Read.Value ? local(In, Read.Index).Base + Read.Value : local(In, Read.Index).Base};
+  if (Read.Kind != ir::Operand::Register)
+    return Mem.constant(Read, In.Running.Home);
+  const Value *Held = In.Shape.outlivesBlock(Read.Index)
+                          ? At.Registers.find(In.FirstKey + Read.Index)
+                          : &In.Registers[Read.Index];
+  return Held && Held->Number ? *Held : Mem.unknown(Read.Ty, Certainty::Forgotten);
+}
+
+void Executor::assign(Frame &In, State &At, const ir::Instruction &Step, Value Result) {
+  if (Step.Result == ir::None)
+    return;
+  if (!Result.Number)
+    Result = Mem.unknown(Step.Ty, Certainty::Forgotten);
+  (In.Shape.outlivesBlock(Step.Result) ? At.Registers[In.FirstKey + Step.Result]
+                                       : In.Registers[Step.Result]) = Result;
+}
+
+Value Executor::computeSpecial(Frame &In, State &At, const ir::Instruction &Step) {
+  if (Step.Op == ir::Operator::Catch)
+    At.IsUnwinding = false;
+  if (Step.Op != ir::Operator::ExceptionIs || !At.Thrown)
+    return {};
+  auto TextOf = [](const Routine &Of, const ir::Operand &Name) {
+    return Of.Home.Code.Strings[Name.Index].Text;
+  };
+  return {Mem.constant(any_of(At.Thrown.At->Operands, [&](const ir::Operand &Name) {
+    return TextOf(*At.Thrown.In->Running, Name) == TextOf(In.Running, Step.Operands[0]);
+  }))};
+}
+
+void Executor::runFrom(Frame &In, Point Start, State At) {
+  ArrayRef<ir::Instruction> Code = In.Running.Code.Blocks[Start.Block].Instructions;
+  if (isOutOfSteps() || (At.hasFailed() && (At.StepsSinceFailure += Code.size() - Start.Index) >
+                                               MaxStepsAfterFailure))
+    return;
+  for (uint32_t Index = Start.Index; Index + 1 < Code.size(); ++Index) {
+    const ir::Instruction &Step = Code[Index];
+    Site Where{&Step, In.Self};
+    ++Steps;
+    if (Step.Code == ir::Opcode::Compute && Step.Op > ir::Operator::Convert) {
+      assign(In, At, Step, computeSpecial(In, At, Step));
+    } else if (Step.Code == ir::Opcode::Compute) {
+      Value A = operand(In, At, Step.Operands[0]);
+      Value B = Step.Operands.size() > 1 ? operand(In, At, Step.Operands[1]) : Value();
+      if (Step.Op >= ir::Operator::NotEqual && Step.Op <= ir::Operator::LessEqual)
+        LastComparison = {A.Number, B.Number, Step.Op == ir::Operator::LessEqual};
+      assign(In, At, Step, compute(Mem, At, Where, A, B));
+    } else if (Step.Code == ir::Opcode::Launch) {
+      launchDirectly(Run, At, Where,
+                     to_vector(map_range(Step.Operands, [&](const ir::Operand &Each) {
+                       return operand(In, At, Each);
+                     })));
+    } else if (Step.Code != ir::Opcode::Call) {
+      access(In, At, Where,
+             In.Looping && In.Looping->Header == Start.Block &&
+                 Code.back().Code == ir::Opcode::Branch);
+    } else {
+      Outcome Ends = call(In, std::move(At), Where);
+      for (State &Each : Ends.Thrown)
+        deliver(In, Step.Unwind, std::move(Each));
+      if (Ends.Returned.empty())
+        return;
+      // The registers are shared, so the other state runs to the end of the block first.
+      At = Ends.Returned.pop_back_val();
+      for (State &Other : Ends.Returned) {
+        assign(In, Other, Step, std::exchange(Other.Result, {}));
+        runFrom(In, {Start.Block, Index + 1}, std::move(Other));
+      }
+      assign(In, At, Step, std::exchange(At.Result, {}));
+    }
+  }
+  ++Steps;
+  finishBlock(In, Start.Block, std::move(At), {&Code.back(), In.Self});
+}
+
+void Executor::finishBlock(Frame &In, uint32_t Block, State At, Site Where) {
+  const ir::Instruction &Step = *Where.At;
+  if (Step.Code == ir::Opcode::Return) {
+    At.Result = Step.Operands.empty() ? Value() : operand(In, At, Step.Operands[0]);
+    At.HasReacted |= At.hasFailed() && At.Result.Number && In.Running.isUsers();
+    for (uint32_t Register : In.Shape.longLivedRegisters())
+      At.Registers.erase(In.FirstKey + Register);
+    findLeaks(In, At, Where, true);
+    In.Ends.Returned.push_back(std::move(At));
+    return;
+  }
+  if (Step.Code == ir::Opcode::Stop)
+    return;
+  if (!At.Suspects.empty())
+    findLeaks(In, At, Where, false);
+  if (Step.Code == ir::Opcode::Branch)
+    return branch(In, Block, std::move(At), Step);
+  if (Step.Code == ir::Opcode::Throw) {
+    At.IsUnwinding = true;
+    At.HasReacted = At.hasFailed();
+    if (!Step.Operands.empty())
+      At.Thrown = Where;
+  }
+  deliver(In, Step.Code == ir::Opcode::Throw ? Step.Unwind : Step.Targets[0], std::move(At));
+}
+
+void Executor::branch(Frame &In, uint32_t Block, State At, const ir::Instruction &Step) {
+  Term Condition = isNonZero(operand(In, At, Step.Operands[0]).Number);
+  std::optional<Path> Ways[] = {At.On.assuming(Condition), At.On.assuming(negation(Condition))};
+  if (auto [Left, Right, IsInclusive] = std::exchange(LastComparison, {});
+      Left && In.Looping && In.Looping->Header == Block)
+    In.Looping->Gap = Right - Left + IsInclusive;
+  if (Ways[0] && Ways[1]) {
+    if (In.Looping && In.Looping->Header == Block && !In.Shape.isInLoop(Step.Targets[1], Block))
+      In.Looping->Skip = negation(Condition);
+    State Other = At;
+    Other.On = *Ways[1];
+    deliver(In, Step.Targets[1], std::move(Other));
+  }
+  if (!Ways[0] && !Ways[1])
+    return;
+  At.On = Ways[0] ? *Ways[0] : *Ways[1];
+  deliver(In, Step.Targets[!Ways[0]], std::move(At));
+}
+
+/// A Block of None is the way out for an exception.
+void Executor::deliver(Frame &In, uint32_t Block, State At) {
+  if (In.Looping && Block == In.Looping->Header) {
+    In.Looping->Back.push_back(std::move(At));
+  } else if (In.Looping && (Block == ir::None || !In.Shape.isInLoop(Block, In.Looping->Header))) {
+    In.Looping->Exits.emplace_back(Block, std::move(At));
+  } else if (Block != ir::None) {
+    In.Inbox[Block].push_back(std::move(At));
+  } else {
+    findLeaks(In, At, At.Thrown, true);
+    In.Ends.Thrown.push_back(std::move(At));
+  }
+}
+
+} // namespace cudalint::analysis

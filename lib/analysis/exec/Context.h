@@ -1,0 +1,56 @@
+// What the parts of one run of the analysis share.
+#pragma once
+
+#include "analysis/DeviceCode.h"
+#include "analysis/Operation.h"
+#include "analysis/state/CaseSplitter.h"
+#include "analysis/state/Memory.h"
+
+namespace cudalint::analysis {
+
+/// What all the runs over one program share. It may be used from several threads at once.
+struct SharedContext {
+  const LinkedProgram &Program;
+  DeviceCode &Images;
+  KernelSummaries Kernels;
+  /// The target lets kernels use pageable memory.
+  bool HasPageableAccess = false;
+};
+
+struct Context {
+  Context(SharedContext &Shared, const Unit *Main, EventObserver &Observer)
+      : Shared(Shared), Observer(Observer), Mem(Shared.Program, Main) {}
+
+  SharedContext &Shared;
+  EventObserver &Observer;
+  Memory Mem;
+  CaseSplitter Splitter;
+  /// The resources that must be released, in the order in which they were made.
+  std::vector<const Object *> Owned;
+  /// Counts what makes a loop or a callee worth more passes.
+  uint64_t CudaCalls = 0;
+  Phase When = Phase::Main;
+  Site Thread;
+  /// How many of the running functions have errors.
+  unsigned FaultyFrames = 0;
+  /// Whether everything that the program has done so far was seen, from `main` on.
+  bool SawStart = false;
+  bool AllowedLargeShared = false;
+
+  /// Lets `Describe` fill in an operation for each plausible case of the values that `Inputs`
+  /// gives, and tells the observer. The state is left as it was.
+  void observe(const State &In, Site At,
+               llvm::function_ref<void(State &, llvm::SmallVectorImpl<Term> &)> Inputs,
+               llvm::function_ref<void(State &, Operation &)> Describe, unsigned Depth = 0);
+  /// Runs `Act` with each of the pointers leading to one object, and merges what comes of it.
+  void forEachTarget(State &In, llvm::ArrayRef<Term> Pointers,
+                     llvm::function_ref<void(State &)> Act, unsigned Depth = 0);
+  /// Fills in what the state knows of the memory at `Made.Address`.
+  Use &addUse(State &In, Operation &To, Use Made);
+  /// Whether the call that made the object is known to have failed.
+  static bool allocationFailed(const State &In, const Object &Made) {
+    return Made.Status && !In.On.range(Made.Status).contains(0);
+  }
+};
+
+} // namespace cudalint::analysis

@@ -1,0 +1,79 @@
+// Starts other programs, and keeps their files out of the user's folders.
+#pragma once
+
+#include "confirm/log/Event.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+#include <csignal>
+#include <map>
+
+#include <sys/types.h>
+
+namespace cudalint::confirm {
+
+/// A private temporary folder, which goes with all that it holds.
+class ScratchFolder {
+public:
+  static llvm::Expected<ScratchFolder> create();
+  ScratchFolder(ScratchFolder &&Other) : Path(std::exchange(Other.Path, "")) {}
+  ~ScratchFolder();
+
+  std::string operator/(const llvm::Twine &Name) const { return (Path + "/" + Name).str(); }
+
+private:
+  explicit ScratchFolder(std::string Path) : Path(std::move(Path)) {}
+
+  std::string Path;
+};
+
+/// While it lives, Ctrl-C and its like wait, so that what is destroyed before it is cleaned up.
+/// Threads that start meanwhile never take them.
+class HeldSignals {
+public:
+  HeldSignals();
+  HeldSignals(const HeldSignals &) = delete;
+  ~HeldSignals();
+
+  static bool isAnyWaiting();
+  /// Forgets a Ctrl-C that was meant for a child.
+  static void dropInterrupt();
+
+private:
+  sigset_t FormerMask;
+};
+
+struct Command {
+  std::vector<std::string> Words;
+  /// Set over this process's environment.
+  std::map<std::string, std::string> Variables;
+  /// Empty for the working folder.
+  std::string Folder;
+  /// If given, the file that takes all its output. It then has no input, and is cut off from the
+  /// terminal so that all that it starts can be stopped with it.
+  std::string OutputFile;
+  /// Leaves standard output to a report that a script will read.
+  bool PrintsToStandardError = false;
+};
+
+class Child {
+public:
+  static llvm::Expected<Child> start(const Command &Given);
+
+  /// How it ended, once it has.
+  std::optional<Exit> poll() { return wait(/*Blocks=*/false); }
+  void stop();
+
+private:
+  Child(pid_t Id, bool LeadsGroup) : Id(Id), LeadsGroup(LeadsGroup) {}
+  std::optional<Exit> wait(bool Blocks);
+
+  pid_t Id;
+  bool LeadsGroup;
+};
+
+/// Runs a tool to its end and gives its output. If it fails, the error holds that output.
+llvm::Expected<std::string> runTool(llvm::ArrayRef<std::string> Words);
+
+} // namespace cudalint::confirm

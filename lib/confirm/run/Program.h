@@ -1,0 +1,16 @@
+// `cuda-lint confirm PATH... -- PROGRAM`: verdicts from one run of the user's own program.
+#pragma once
+
+#include "confirm/run/Run.h"
+
+namespace cudalint::confirm {
+
+/// Fails if the program cannot be found, or plainly lacks debug information.
+llvm::Error checkProgram(llvm::StringRef Name, const api::Table &Table);
+
+/// Runs the program, and gives each finding its verdict and evidence. Returns a line that sums up.
+llvm::Expected<std::string> confirmFindings(report::Report &Linted, const Command &Program,
+                                            const api::Table &Table, const Machine &Host,
+                                            const RunOptions &Options);
+
+} // namespace cudalint::confirm

@@ -1,0 +1,23 @@
+// Runs a program under the probe, and judges findings by what it does.
+#pragma once
+
+#include "confirm/inspect/Judge.h"
+#include "confirm/run/Machine.h"
+#include "confirm/run/Process.h"
+
+namespace cudalint::confirm {
+
+struct RunOptions {
+  /// 0 for no limit.
+  unsigned Seconds = 0;
+  /// Where to keep the log; empty to keep none.
+  std::string LogFile;
+};
+
+/// The probe's records are judged as they come and then dropped, so a run may be of any length.
+/// Ctrl-C is left to a program that has the terminal, and what it did until then is judged.
+llvm::Expected<Outcome> runUnderProbe(Command Program, const report::Report &Linted,
+                                      const api::Table &Table, const Machine &Host,
+                                      const RunOptions &Options);
+
+} // namespace cudalint::confirm

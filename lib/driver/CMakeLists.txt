@@ -1,0 +1,1 @@
+cuda_lint_layer(driver USES workspace frontend-ptx)

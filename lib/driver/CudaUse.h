@@ -1,0 +1,17 @@
+// How much CUDA was left in a unit once the preprocessor had run.
+#pragma once
+
+#include "driver/Unit.h"
+
+namespace cudalint::driver {
+
+/// As `UnitSummary::HasCuda`. `Source` is null for a text that is no file.
+bool hasCuda(const ir::Module &Lowered, const api::Table &Api, const workspace::File *Source);
+
+/// In the unit's file and its headers.
+size_t callsSeen(const Unit &Parsed);
+
+/// Kernels alone count, but not when the calls beside them are all under a false `#if`.
+bool checksCuda(const Unit &Parsed);
+
+} // namespace cudalint::driver

@@ -1,0 +1,235 @@
+#include "driver/DeviceSources.h"
+
+#include "frontend/ptx/Ptx.h"
+#include "ir/Linkage.h"
+#include "workspace/Bindings.h"
+
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using sys::path::parent_path;
+
+namespace cudalint::driver {
+namespace {
+
+/// Beyond this many, the .cu files below a host are a tree of their own, not its kernels.
+constexpr size_t MaxNearFiles = 32;
+/// How many folders above its host an image's source may branch off, as from `src` to `kernels`.
+constexpr size_t MaxFoldersUp = 2;
+
+/// The stems that an image's source may have: builds add `64`, `_sm80` or `.cu` to it.
+SmallVector<StringRef> stemsOf(StringRef Image) {
+  SmallVector<StringRef> Stems{sys::path::stem(Image, sys::path::Style::windows)};
+  StringRef Bare = Stems.front().split('.').first;
+  Stems.push_back(Bare);
+  if (Bare.consume_back("64") || Bare.consume_back("32"))
+    Stems.push_back(Bare.rtrim("_-"));
+  if (size_t Target = Bare.rfind("_sm");
+      Target != StringRef::npos && flags::parseArchitecture(Bare.substr(Target + 3).ltrim('_')))
+    Stems.push_back(Bare.take_front(Target));
+  return Stems;
+}
+
+bool isUsable(const workspace::File &Kernels) {
+  return Kernels.Failure.empty() || Kernels.IsTooLarge;
+}
+
+std::string sizeProblem(StringRef Path, StringRef Cause) {
+  return ("'" + sys::path::filename(Path) + "' " + Cause).str();
+}
+
+/// Null if none is near, or two are equally so.
+const workspace::File *nearestNamed(const workspace::Tree &Files, const Twine &Name,
+                                    StringRef Host) {
+  std::vector<std::string> Paths = Files.endingIn(Name.str(), Host);
+  std::optional<size_t> Nearest =
+      ir::nearestPath(Host, SmallVector<StringRef>(Paths.begin(), Paths.end()));
+  // Java's packages put a class many folders away from its resources.
+  bool MayBeFar = kindOf(Host) == FileKind::Java && Paths.size() == 1;
+  if (!Nearest || (!MayBeFar && ir::pathDistance(Host, Paths[*Nearest]).first > MaxFoldersUp))
+    return nullptr;
+  const workspace::File *Found = Files.find(Paths[*Nearest]);
+  return isUsable(*Found) ? Found : nullptr;
+}
+
+/// Why a host's launches may not be compared with this unit's kernels; empty if they all are.
+std::string parseProblem(const Unit &Device) {
+  std::string Cause = Device.Failure;
+  for (const Coverage &Read : Device.Summary.Covered)
+    if (Cause.empty())
+      Cause = Read.Problem;
+  // A missing header causes no error if it is the one that holds the kernel.
+  for (const frontend::HeaderLookup &Lookup : Device.Summary.Lookups)
+    if (Cause.empty() && Device.Command.Request.Contents && Lookup.Chosen.empty() &&
+        none_of(Device.Summary.Covered, [&](const Coverage &Read) {
+          return sys::path::filename(Read.Path) == sys::path::filename(Lookup.Spelled);
+        }))
+      Cause = "'" + Lookup.Spelled + "' was not found";
+  if (Cause.empty())
+    return "";
+  return (Device.Command.Request.Contents ? "a kernel string"
+                                          : "'" + sys::path::filename(Device.path()).str() + "'") +
+         " does not parse, so its launches are not fully checked: " + Cause;
+}
+
+} // namespace
+
+const ir::Module *DeviceSources::fromImage(StringRef Path, const ir::SourceFile &Host) {
+  const Reply &Found = answer({DeviceQuery::Image, Path.str(), Host.Path.str()});
+  return Found.Modules.empty() ? nullptr : Found.Modules.front();
+}
+
+const ir::Module *DeviceSources::fromText(StringRef Text, const ir::SourceFile &Host) {
+  const Reply &Found = answer({DeviceQuery::Text, Text.str(), Host.Path.str()});
+  return Found.Modules.empty() ? nullptr : Found.Modules.front();
+}
+
+std::vector<const ir::Module *> DeviceSources::near(const ir::SourceFile &Host) {
+  return answer({DeviceQuery::Near, "", Host.Path.str()}).Modules;
+}
+
+std::vector<DeviceAnswer> DeviceSources::answers() const {
+  std::vector<DeviceAnswer> Answers;
+  for (const auto &[Query, Given] : Replies)
+    Answers.push_back({Query, Given.Fingerprint, Given.Problem});
+  return Answers;
+}
+
+bool DeviceSources::stillGives(const DeviceAnswer &Earlier) {
+  return fingerprint(resolve(Earlier.Query, /*MayParse=*/false)) == Earlier.Fingerprint;
+}
+
+const DeviceSources::Reply &DeviceSources::answer(DeviceQuery Query) {
+  std::lock_guard Guard(Lock);
+  auto [Entry, IsNew] = Replies.try_emplace(std::move(Query));
+  if (IsNew)
+    runOnDeepStack([&, Entry = Entry] {
+      std::vector<Source> Sources = resolve(Entry->first, /*MayParse=*/true);
+      Entry->second.Fingerprint = fingerprint(Sources);
+      if (Entry->first.Kind != DeviceQuery::Near && !Sources.empty() && Sources.front().Compiled)
+        Entry->second.Problem = parseProblem(*Sources.front().Compiled);
+      for (const Source &Next : Sources) {
+        if (const ir::Module *Loaded = load(Next))
+          Entry->second.Modules.push_back(Loaded);
+        if (!Next.SizeProblem.empty())
+          Entry->second.Problem = "the device code in " + Next.SizeProblem;
+      }
+    });
+  return Entry->second;
+}
+
+std::vector<DeviceSources::Source> DeviceSources::resolve(const DeviceQuery &Query, bool MayParse) {
+  std::vector<Source> Sources;
+  switch (Query.Kind) {
+  case DeviceQuery::Image:
+    if (std::optional<Source> Found = imageSource(Query.Subject, Query.Host, MayParse))
+      Sources.push_back(std::move(*Found));
+    break;
+  case DeviceQuery::Text:
+    Sources.push_back(frontend::isPtx(Query.Subject)
+                          ? Source{"", Query.Subject}
+                          : compiled(Commands.forText(Query.Subject, Query.Host), MayParse));
+    break;
+  case DeviceQuery::Near:
+    for (const workspace::File *Next : kernelFilesBelow(parent_path(Query.Host)))
+      Sources.push_back(compiled(*Next, MayParse));
+    break;
+  }
+  return Sources;
+}
+
+ArrayRef<const workspace::File *> DeviceSources::kernelFilesBelow(StringRef Folder) {
+  auto [Entry, IsNew] = KernelFiles.try_emplace(Folder);
+  if (!IsNew)
+    return Entry->second;
+  std::vector<const workspace::File *> Below = Project.Files.below(Folder);
+  erase_if(Below, [](const workspace::File *Next) {
+    bool StandsAlone = Next->Kind == FileKind::Cuda ||
+                       (Next->Kind == FileKind::CudaHeader && Next->Includers.empty());
+    return !StandsAlone || Next->Facts.Scan.DefinesMain || !isUsable(*Next);
+  });
+  if (Below.size() <= MaxNearFiles)
+    Entry->second = std::move(Below);
+  return Entry->second;
+}
+
+/// Its path is empty if the file is not text.
+DeviceSources::Source DeviceSources::readPtx(const std::string &Path) const {
+  Expected<std::string> Text = Project.readSource(Path);
+  if (Text)
+    return {Path, frontend::isPtx(*Text) ? std::optional(std::move(*Text)) : std::nullopt};
+  // A large image of any other name is likely binary, and would not have been read anyway.
+  bool IsMissed = Text.errorIsA<SizeError>() && kindOf(Path) == FileKind::Ptx;
+  std::string Cause = toString(Text.takeError());
+  return IsMissed ? Source{.Path = Path, .SizeProblem = sizeProblem(Path, Cause)} : Source();
+}
+
+std::optional<DeviceSources::Source> DeviceSources::imageSource(StringRef Image, StringRef Host,
+                                                                bool MayParse) {
+  // A PTX file beside the host, perhaps one that git ignores, beats a source that is further off.
+  Source Loaded = readPtx(realPath(absolutePath(Image, parent_path(Host))));
+  if (Loaded.Path.empty())
+    if (const workspace::File *Listed = nearestNamed(
+            Project.Files, sys::path::filename(Image, sys::path::Style::windows), Host))
+      Loaded = readPtx(Listed->Path);
+  bool HasPtx = Loaded.Ptx || !Loaded.SizeProblem.empty();
+
+  for (StringRef Stem : stemsOf(Image)) {
+    const workspace::File *Found = nearestNamed(Project.Files, Stem + ".cu", Host);
+    if (Found && (!HasPtx || ir::pathDistance(Host, Found->Path).first <=
+                                 ir::pathDistance(Host, Loaded.Path).first))
+      return compiled(*Found, MayParse);
+  }
+  return HasPtx ? std::optional(std::move(Loaded)) : std::nullopt;
+}
+
+DeviceSources::Source DeviceSources::compiled(const workspace::File &Kernels, bool MayParse) {
+  if (Kernels.IsTooLarge)
+    return {.Path = Kernels.Path, .SizeProblem = sizeProblem(Kernels.Path, Kernels.Failure)};
+  return compiled(Commands.forFile(Kernels), MayParse);
+}
+
+DeviceSources::Source DeviceSources::compiled(workspace::CompileCommand Command, bool MayParse) {
+  std::string Path = Command.Request.Path;
+  if (auto Found = Parsed.find(Path); Found != Parsed.end() && !Command.Request.Contents)
+    return {Path, std::nullopt, &Found->second, Found->second.Summary.SizeProblem};
+  Unit &Own = OwnUnits[digestOf(Path, Command.Request.Contents)];
+  if (Own.Summary.Ir.empty() && Own.Failure.empty()) {
+    Own.Command = std::move(Command);
+    if (!Store.recall(Own) && MayParse)
+      Store.accept(Own, Store.parse(Own.Command));
+  }
+  return {Path, std::nullopt, &Own, Own.Summary.SizeProblem};
+}
+
+const ir::Module *DeviceSources::load(const Source &Found) {
+  auto [Entry, IsNew] = Modules.try_emplace(fingerprint(Found));
+  if (IsNew && Found.Ptx)
+    Entry->second = frontend::readPtx(*Found.Ptx, Found.Path);
+  else if (IsNew && Found.Compiled && Found.Compiled->Failure.empty())
+    consumeError(Store.load(*Found.Compiled).moveInto(Entry->second));
+  if (IsNew && Entry->second && Found.Compiled && Found.Compiled->Command.Request.Contents) {
+    workspace::placeInHost(*Entry->second, Found.Compiled->Command.Request.Contents.value_or(""),
+                           Found.Path,
+                           expectedToOptional(Project.readSource(Found.Path)).value_or(""));
+    // So that no lookup is said to fail for a kernel that a missing header may hold.
+    for (ir::FileCoverage &Read : Entry->second->Coverage)
+      Read.Problem = Entry->second->save(parseProblem(*Found.Compiled));
+  }
+  return Entry->second.get();
+}
+
+Digest DeviceSources::fingerprint(ArrayRef<Source> Sources) {
+  Packer All;
+  for (const Source &Next : Sources) {
+    All(Next.Path, digest(Next.Ptx ? StringRef(*Next.Ptx) : ""), Next.SizeProblem);
+    if (Next.Compiled)
+      All(Next.Compiled->Summary.Ir, Next.Compiled->Failure);
+    // The findings in a string are placed by searching the host's text.
+    if (Next.Compiled && Next.Compiled->Command.Request.Contents)
+      All(Store.contentOf(Next.Path));
+  }
+  return digest(All.Bytes);
+}
+
+} // namespace cudalint::driver

@@ -1,0 +1,88 @@
+// Finds the device code that host code loads at run time.
+#pragma once
+
+#include "analysis/DeviceCode.h"
+#include "driver/Selection.h"
+
+namespace cudalint::driver {
+
+/// One question of the analysis. Its result holds while the answer does.
+struct DeviceQuery {
+  enum Kinds : uint8_t { Image, Text, Near };
+
+  Kinds Kind = Image;
+  /// The image's path, or the text.
+  std::string Subject;
+  std::string Host;
+
+  auto operator<=>(const DeviceQuery &) const = default;
+};
+
+struct DeviceAnswer {
+  DeviceQuery Query;
+  Digest Fingerprint;
+  /// Why the code that was asked for does not parse; empty if it does.
+  std::string Problem;
+};
+
+void fields(auto &Visit, DeviceAnswer &Answer) {
+  Visit(Answer.Query.Kind, Answer.Query.Subject, Answer.Query.Host, Answer.Fingerprint,
+        Answer.Problem);
+}
+
+/// What is not parsed yet is parsed in this process, so the analysis asks from within a worker.
+class DeviceSources final : public analysis::DeviceCode {
+public:
+  DeviceSources(const workspace::LoadedProject &Project, const workspace::CompileCommands &Commands,
+                UnitStore &Store, const Units &Parsed)
+      : Project(Project), Commands(Commands), Store(Store), Parsed(Parsed) {}
+
+  const ir::Module *fromImage(llvm::StringRef Path, const ir::SourceFile &Host) override;
+  const ir::Module *fromText(llvm::StringRef Text, const ir::SourceFile &Host) override;
+  std::vector<const ir::Module *> near(const ir::SourceFile &Host) override;
+
+  /// What has been asked so far.
+  std::vector<DeviceAnswer> answers() const;
+  /// Whether the question would get the same answer now. It parses nothing.
+  bool stillGives(const DeviceAnswer &Earlier);
+
+private:
+  /// PTX, a unit, or neither if the file is too large.
+  struct Source {
+    std::string Path;
+    std::optional<std::string> Ptx;
+    const Unit *Compiled = nullptr;
+    /// Names a file, this or one that it includes, that is over the limit of size.
+    std::string SizeProblem;
+  };
+  struct Reply {
+    std::vector<const ir::Module *> Modules;
+    Digest Fingerprint;
+    std::string Problem;
+  };
+
+  const Reply &answer(DeviceQuery Query);
+  std::vector<Source> resolve(const DeviceQuery &Query, bool MayParse);
+  std::optional<Source> imageSource(llvm::StringRef Image, llvm::StringRef Host, bool MayParse);
+  Source readPtx(const std::string &Path) const;
+  llvm::ArrayRef<const workspace::File *> kernelFilesBelow(llvm::StringRef Folder);
+  Source compiled(const workspace::File &Kernels, bool MayParse);
+  Source compiled(workspace::CompileCommand Command, bool MayParse);
+  const ir::Module *load(const Source &Found);
+  Digest fingerprint(llvm::ArrayRef<Source> Sources);
+
+  const workspace::LoadedProject &Project;
+  const workspace::CompileCommands &Commands;
+  UnitStore &Store;
+  const Units &Parsed;
+
+  std::mutex Lock;
+  std::map<DeviceQuery, Reply> Replies;
+  llvm::StringMap<std::vector<const workspace::File *>> KernelFiles;
+  /// By the digest of their path and text.
+  std::map<Digest, Unit> OwnUnits;
+  /// By their fingerprint.
+  std::map<Digest, std::unique_ptr<ir::Module>> Modules;
+};
+
+} // namespace cudalint::driver

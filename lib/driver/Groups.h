@@ -1,0 +1,29 @@
+// Splits the units into groups that no call leaves, which are analysed and cached apart.
+#pragma once
+
+#include "driver/Selection.h"
+
+#include <unordered_map>
+
+namespace cudalint::driver {
+
+class Linker {
+public:
+  explicit Linker(const Units &Parsed);
+
+  /// Every unit whose definition the analysis may have to weigh: the nearest that have no `main`,
+  /// and, for a user with none, the nearest that have one.
+  std::vector<const Unit *> definers(const Unit &User, const Need &Wanted) const;
+
+private:
+  /// In order of path: the units without a `main`, and those with one.
+  std::unordered_map<uint64_t, std::array<std::vector<const Unit *>, 2>> BySymbol;
+};
+
+/// In order of path.
+using Group = std::vector<const Unit *>;
+
+/// Leaves out the units that failed.
+std::vector<Group> groupUnits(const Units &Parsed);
+
+} // namespace cudalint::driver

@@ -1,0 +1,84 @@
+// Reads the flags of nvcc, Clang and GCC, and keeps those that change how a file parses.
+#pragma once
+
+#include "frontend/clang/parse/Parse.h"
+#include "support/Limits.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace cudalint::flags {
+
+/// Its paths are absolute.
+struct CompileFlags {
+  std::vector<std::string> Includes;
+  std::vector<std::string> SystemIncludes;
+  /// Absolute, or a name to look for in the folders above.
+  std::vector<std::string> ForcedIncludes;
+  /// The last word on each macro, by its name: `NAME` or `NAME=VALUE`, or empty after `-U`.
+  llvm::MapVector<std::string, std::string, llvm::StringMap<unsigned>> Macros;
+  /// As `c11` and `c++17`; empty for the default.
+  std::string CStandard;
+  std::string CxxStandard;
+  /// Flags that Clang takes as they are.
+  std::vector<std::string> Others;
+  std::optional<frontend::Language> Lang;
+  /// The lowest target, as 90 for sm_90, or 0.
+  unsigned Architecture = 0;
+  bool HasPerThreadStream = false;
+  /// Whether a build gives them to nvcc, or to Clang for CUDA.
+  bool IsForCudaCompiler = false;
+
+  void define(llvm::StringRef Macro);
+  void undefine(llvm::StringRef Name);
+  /// `NAME` or `NAME=VALUE`.
+  std::vector<std::string> definitions() const;
+  std::vector<std::string> undefinedNames() const;
+  /// Whether a `-D` or `-U` names the macro.
+  bool settles(llvm::StringRef Name) const;
+  /// Adds flags that come later on the command line.
+  void append(const CompileFlags &Later);
+};
+
+enum class FlagSource : uint8_t {
+  /// Commas separate values, as in `-I/a,/b`.
+  Nvcc,
+  /// Clang or GCC.
+  HostCompiler,
+  /// cl.exe or clang-cl.
+  Msvc,
+  /// Flags of any of them. One that none has is an error, since it is likely mistyped.
+  User,
+};
+
+/// Translates a command's arguments, without the compiler's name. It ran in `Folder`.
+llvm::Expected<CompileFlags> translateFlags(llvm::ArrayRef<std::string> Arguments,
+                                            llvm::StringRef Folder, FlagSource Source,
+                                            const Limits &Allowed = {});
+
+/// Where a build's command ran.
+struct CommandOrigin {
+  /// The absolute path, on this machine, of one that the command names.
+  llvm::function_ref<std::string(llvm::StringRef Written)> Locate;
+  bool IsWindows = false;
+  /// For the files of flags that it names.
+  Limits Allowed;
+};
+
+llvm::Expected<CompileFlags> translateFlags(llvm::ArrayRef<std::string> Arguments,
+                                            const CommandOrigin &Origin, FlagSource Source);
+
+/// The index of the argument at which `translateFlags` fails for a user's flags.
+size_t faultyFlag(llvm::ArrayRef<std::string> Arguments, llvm::StringRef Folder,
+                  const Limits &Allowed);
+
+/// `NAME` for `NAME=VALUE` and for `NAME(ARGS)=VALUE`.
+llvm::StringRef macroName(llvm::StringRef Definition);
+
+/// The words that a shell would make of a command line.
+std::vector<std::string> splitAsShell(llvm::StringRef Text);
+
+/// 90 for `sm_90`, `compute_90a` or `90`; nothing for anything else.
+std::optional<unsigned> parseArchitecture(llvm::StringRef Name);
+
+} // namespace cudalint::flags

@@ -1,0 +1,126 @@
+#include "flags/Toolkit.h"
+
+#include "support/Paths.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace cudalint::flags {
+namespace {
+
+constexpr StringLiteral SystemFolders[] = {"/usr/local/include", "/usr/include",
+                                           "/usr/include/x86_64-linux-gnu",
+                                           "/usr/include/aarch64-linux-gnu"};
+
+bool hasRuntime(StringRef Folder) { return sys::fs::exists(joinPath(Folder, "cuda_runtime.h")); }
+
+/// NVIDIA's installers use `include`, conda `targets/TARGET/include`, and the wheels of CUDA 12 one
+/// `LIBRARY/include` for each library.
+std::vector<std::string> includesBelow(StringRef Root) {
+  std::vector<std::string> Targets = listFolder(joinPath(Root, "targets"));
+  Targets.insert(Targets.begin(), Root.str());
+  for (const std::string &Target : Targets)
+    if (std::string Folder = joinPath(Target, "include"); hasRuntime(Folder))
+      return {realPath(Folder)};
+
+  std::vector<std::string> Folders;
+  if (!hasRuntime(joinPath(Root, "cuda_runtime/include")))
+    return Folders;
+  for (const std::string &Library : listFolder(Root))
+    if (std::string Folder = joinPath(Library, "include"); sys::fs::is_directory(Folder))
+      Folders.insert(hasRuntime(Folder) ? Folders.begin() : Folders.end(), realPath(Folder));
+  return Folders;
+}
+
+std::string variable(StringRef Name) { return sys::Process::GetEnv(Name).value_or(""); }
+
+/// Where pip puts NVIDIA's packages, in the environment whose `lib` folder this is: CUDA 13 and
+/// later in `nvidia/cuNN`, and CUDA 12 in `nvidia` itself.
+std::vector<std::string> pythonPackages(StringRef Lib) {
+  std::vector<std::string> Roots;
+  for (const std::string &Python : listFolder(Lib))
+    if (sys::path::filename(Python).starts_with("python"))
+      for (const char *Vendor : {"site-packages/nvidia", "dist-packages/nvidia"}) {
+        for (const std::string &Folder : listFolder(joinPath(Python, Vendor)))
+          if (isDigit(Folder.back()))
+            Roots.insert(Roots.begin(), Folder);
+        Roots.push_back(joinPath(Python, Vendor));
+      }
+  return Roots;
+}
+
+std::vector<std::pair<std::string, std::string>> usualPlaces(StringRef ResourceDir) {
+  std::vector<std::pair<std::string, std::string>> Places;
+  if (ErrorOr<std::string> Nvcc = sys::findProgramByName("nvcc"))
+    Places.emplace_back(absolutePath("../..", realPath(*Nvcc)), "nvcc on PATH");
+  Places.emplace_back("/usr/local/cuda", "the usual place");
+  std::vector<std::string> Local = listFolder("/usr/local");
+  sort(Local, [](StringRef Left, StringRef Right) { return Left.compare_numeric(Right) > 0; });
+  for (const std::string &Folder : Local)
+    if (sys::path::filename(Folder).starts_with("cuda-"))
+      Places.emplace_back(Folder, "the newest in /usr/local");
+  for (const char *Folder : {"/opt/cuda", "/usr/lib/cuda", "/usr"})
+    Places.emplace_back(Folder, "the distribution");
+  if (std::string Prefix = variable("CONDA_PREFIX"); !Prefix.empty())
+    Places.emplace_back(Prefix, "CONDA_PREFIX");
+  for (const std::string &Root : pythonPackages(sys::path::parent_path(ResourceDir)))
+    Places.emplace_back(Root, "NVIDIA's Python packages");
+  return Places;
+}
+
+} // namespace
+
+bool CudaToolkit::hasHeader(StringRef Spelled) const {
+  auto Holds = [&](StringRef Folder) { return sys::fs::exists(joinPath(Folder, Spelled)); };
+  auto [Known, IsNew] = KnownHeaders.try_emplace(Spelled);
+  if (IsNew)
+    Known->second = any_of(Includes, Holds) || any_of(SystemFolders, Holds);
+  return Known->second;
+}
+
+bool CudaToolkit::owns(StringRef Path) const {
+  auto Holds = [&](StringRef Folder) { return isWithin(Path, Folder); };
+  return any_of(Includes, Holds) || any_of(SystemFolders, Holds);
+}
+
+bool CudaToolkit::standsFor(StringRef Folder) const {
+  if (is_contained(SystemFolders, Folder))
+    return true;
+  Folder.consume_back("/cccl");
+  return hasRuntime(Folder) && sys::fs::exists(joinPath(Folder, "driver_types.h"));
+}
+
+bool CudaToolkit::hasLibrary(StringRef Prefix) const {
+  return hasHeader(Prefix.str() + ".h") || any_of(Includes, [&](StringRef Folder) {
+           return any_of(listFolder(Folder), [&](StringRef Header) {
+             return sys::path::filename(Header).starts_with_insensitive(Prefix);
+           });
+         });
+}
+
+Expected<CudaToolkit> findToolkit(StringRef ResourceDir) {
+  for (StringRef Name : {"CUDA_HOME", "CUDA_PATH"}) {
+    std::string Root = variable(Name);
+    if (Root.empty())
+      continue;
+    std::vector<std::string> Includes = includesBelow(Root);
+    if (Includes.empty())
+      return createStringError("no CUDA toolkit in '" + Root + "', which " + Name +
+                               " names: it has no include/cuda_runtime.h");
+    return CudaToolkit{Includes, Name.str()};
+  }
+  for (const auto &[Root, Origin] : usualPlaces(ResourceDir))
+    if (std::vector<std::string> Includes = includesBelow(Root); !Includes.empty())
+      return CudaToolkit{Includes, Origin};
+  return createStringError("no CUDA toolkit found: set CUDA_HOME to the folder that holds "
+                           "include/cuda_runtime.h (the headers are enough), or install the "
+                           "'headers' extra of cuda-lint's Python package");
+}
+
+} // namespace cudalint::flags

@@ -1,0 +1,36 @@
+// Finds the CUDA toolkit's headers.
+#pragma once
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <vector>
+
+namespace cudalint::flags {
+
+struct CudaToolkit {
+  /// Its folders of headers, the one with `cuda_runtime.h` first.
+  std::vector<std::string> Includes;
+  /// What led to it, as `CUDA_HOME`.
+  std::string Origin;
+
+  /// Whether the toolkit or the system has this header.
+  bool hasHeader(llvm::StringRef Spelled) const;
+  /// Whether `Path` is one of the toolkit's or the system's headers.
+  bool owns(llvm::StringRef Path) const;
+  /// Whether the folder is searched with no flag, or is that of some toolkit's headers.
+  bool standsFor(llvm::StringRef Folder) const;
+  /// Whether the library whose functions begin with `Prefix`, as `cudnn`, is installed.
+  bool hasLibrary(llvm::StringRef Prefix) const;
+
+  /// What `hasHeader` has answered, so only one thread at a time may ask it.
+  mutable llvm::StringMap<bool> KnownHeaders;
+};
+
+/// Tries CUDA_HOME, CUDA_PATH, nvcc on PATH, /usr/local/cuda, the distribution's folders, conda's,
+/// and NVIDIA's Python packages in the installation that `ResourceDir` belongs to. A variable that
+/// names a folder with no toolkit is an error.
+llvm::Expected<CudaToolkit> findToolkit(llvm::StringRef ResourceDir);
+
+} // namespace cudalint::flags

@@ -1,0 +1,180 @@
+// What all models are written with.
+#include "frontend/clang/models/Model.h"
+
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+using namespace clang;
+
+namespace cudalint::frontend::models {
+namespace {
+
+bool holdsNoAddress(const ir::Type &Ty) {
+  switch (Ty.Kind) {
+  case ir::Type::Bool:
+  case ir::Type::Float:
+    return true;
+  case ir::Type::Integer:
+    // A template's argument has lost the name `CUdeviceptr`.
+    return Ty.Canonical != "unsigned long long";
+  case ir::Type::Array:
+    return holdsNoAddress(*Ty.Element);
+  case ir::Type::Record:
+    return llvm::all_of(Ty.Fields, [](const ir::Field &Each) { return holdsNoAddress(*Each.Ty); });
+  default:
+    return false;
+  }
+}
+
+} // namespace
+
+Model::Model(FunctionLowering &Code)
+    : Code(Code), Build(Code.Build), Types(Code.Types), Self(Code.thisPointer()) {
+  if (const auto *Method = dyn_cast_if_present<CXXMethodDecl>(Code.Declared))
+    Class = Code.Unit.Context.getCanonicalTagType(Method->getParent());
+}
+
+SmallVector<Object> Model::objectsFrom(unsigned First) {
+  return llvm::map_to_vector(llvm::seq(First, count()),
+                             [&](unsigned Number) { return object(Number); });
+}
+
+Operand Model::value(unsigned Number) {
+  return Build.load(Types.get(type(Number)), object(Number).Address);
+}
+
+Operand Model::position(unsigned Number) {
+  return Build.load(pointerTo(cursorOf(type(Number))->Element), object(Number).Address);
+}
+
+Span Model::range(unsigned Number) {
+  Cursor Start = *cursorOf(type(Number));
+  Operand First = position(Number);
+  Operand Count = distance(First, position(Number + 1), Start.Element);
+  return {First, Build.convert(Count, Types.Size), Start.Element, Start.UsedFrom};
+}
+
+Operand Model::word(Operand Address, unsigned Number) {
+  return Build.offset(Address, static_cast<int64_t>(Number * Types.VoidPointer->Size), Types.Void);
+}
+
+Operand Model::loadPointer(Operand Address, unsigned Word) {
+  return Build.load(Types.VoidPointer, word(Address, Word));
+}
+
+Operand Model::loadNumber(Operand Address, unsigned Word) {
+  return Build.load(Types.Size, word(Address, Word));
+}
+
+void Model::storeWords(Operand Address, ArrayRef<Operand> Values) {
+  for (auto [Number, Value] : llvm::enumerate(Values))
+    Build.store(word(Address, Number), Value);
+}
+
+void Model::swapObjects(Operand Left, Operand Right) {
+  const ir::Type *Ty = Types.get(Class);
+  Operand Spare = Build.local(Ty);
+  Build.copy(Ty, Spare, Left);
+  Build.copy(Ty, Left, Right);
+  Build.copy(Ty, Right, Spare);
+}
+
+Operand Model::bytes(Operand Count, QualType Element) {
+  Operand Size = number(static_cast<int64_t>(Code.Unit.sizeOf(Element)));
+  if (Count.Kind == Operand::Unknown || Size.Value == 0)
+    return unknown(Types.Size);
+  Size.SizeOf = Types.get(Element.getUnqualifiedType());
+  if (Count.Kind == Operand::Integer && Count.Value == 1)
+    return Size;
+  return Build.binary(Operator::Mul, Build.convert(Count, Types.Size), Size);
+}
+
+Operand Model::advance(Operand First, Operand Index, QualType Element, Operator Direction) {
+  auto Size = static_cast<int64_t>(Code.Unit.sizeOf(Element));
+  return Build.advance(withType(First, pointerTo(Element)), Index,
+                       Size ? integer(Size, Types.Difference) : unknown(Types.Difference),
+                       Direction);
+}
+
+Operand Model::distance(Operand From, Operand To, QualType Element) {
+  Operand Bytes = Build.compute(Operator::Sub, Types.Difference, {To, From});
+  auto Size = static_cast<int64_t>(Code.Unit.sizeOf(Element));
+  if (Size == 0)
+    return unknown(Types.Difference);
+  return Size > 1 ? Build.binary(Operator::Div, Bytes, integer(Size, Types.Difference)) : Bytes;
+}
+
+void Model::forEach(const Span &Range, llvm::function_ref<void(Object, Operand)> Body) {
+  auto Visit = [&](Operand Index) {
+    Body({advance(Range.First, Index, Range.Element), Range.Element}, Index);
+  };
+  if (Range.Count.Kind == Operand::Integer && Range.Count.Value == 1)
+    return Visit(number(0));
+  Build.forEachIndex(Range.Count, Visit);
+}
+
+bool Model::isData(QualType Type) {
+  return Type.isTriviallyCopyableType(Code.Unit.Context) && holdsNoAddress(*Types.get(Type));
+}
+
+void Model::read(const Span &Range) {
+  if (Range.UsedFrom != Side::Unknown)
+    Code.call(Range.UsedFrom == Side::Host ? Helper::HostRead : Helper::DeviceRead,
+              {Range.First, bytes(Range.Count, Range.Element)});
+}
+
+void Model::write(const Span &Range) {
+  Operand Bytes = bytes(Range.Count, Range.Element);
+  if (Range.UsedFrom == Side::Unknown)
+    Code.call(Helper::MoveBytes, {Range.First, unknown(Types.VoidPointer), Bytes});
+  else
+    Code.call(Range.UsedFrom == Side::Host ? Helper::HostWrite : Helper::DeviceWrite,
+              {Range.First, Bytes});
+}
+
+void Model::copy(const Span &To, const Span &From) {
+  read(From);
+  write({To.First, From.Count, To.Element, To.UsedFrom});
+  if (Code.Unit.Context.hasSameUnqualifiedType(To.Element, From.Element) &&
+      (To.Element.isTriviallyCopyableType(Code.Unit.Context) || isText(To.Element)))
+    Code.call(Helper::MoveBytes, {To.First, From.First, bytes(From.Count, To.Element)});
+  else if (!isData(From.Element))
+    escape(From.First);
+}
+
+void Model::escape(const Object &Given) {
+  if (Given.Type->isFunctionType())
+    return escape(Given.Address);
+  if (isData(Given.Type))
+    return;
+  // The object itself, and whatever it is a member of, stay as they are.
+  const ir::Type *Ty = Types.get(Given.Type);
+  if (Ty->isScalar())
+    return escape(loadPointer(Given.Address));
+  if (Ty->Size == 0)
+    return escape(Given.Address);
+  Operand Copy = Build.local(Ty);
+  Build.copy(Ty, Copy, Given.Address);
+  escape(Copy);
+}
+
+void Model::runUnknownCode() { Code.callAddress(unknown(Types.VoidPointer), Types.Void, {}); }
+
+void Model::give(Operand Value) {
+  QualType Returned = Code.Declared->getReturnType();
+  if (Returned->isVoidType())
+    return;
+  if (!isAggregate(Returned))
+    return Build.ret(Build.convert(Value, Code.Built.Returns));
+  if (Code.Unit.sizeOf(Returned) == Value.Ty->Size)
+    return Build.store(Code.resultAddress(), Value);
+  escape(Value);
+  giveUnknown();
+}
+
+void Model::giveUnknown() {
+  if (QualType Returned = Code.Declared->getReturnType(); isAggregate(Returned))
+    write({Code.resultAddress(), number(1), Returned, Side::Unknown});
+}
+
+} // namespace cudalint::frontend::models

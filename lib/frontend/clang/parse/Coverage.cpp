@@ -1,0 +1,259 @@
+#include "frontend/clang/parse/Coverage.h"
+
+#include "frontend/clang/lower/SourceMap.h"
+#include "frontend/clang/scan/Tokens.h"
+
+#include "clang/Lex/MacroArgs.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace cudalint::frontend {
+namespace {
+
+/// "a", "a and b", "a, b, c and 2 more".
+std::string listOf(ArrayRef<std::string> Items) {
+  constexpr size_t Shown = 3;
+  if (Items.size() > Shown)
+    return llvm::formatv("{0} and {1} more", llvm::join(Items.take_front(Shown), ", "),
+                         Items.size() - Shown);
+  if (Items.size() == 1)
+    return Items.front();
+  return llvm::join(Items.drop_back(), ", ") + " and " + Items.back();
+}
+
+/// Whether the macro's body has the parameter other than to make a string of it.
+bool expandsParameter(const MacroInfo &Macro, const IdentifierInfo *Parameter) {
+  bool FollowsHash = false;
+  for (const Token &Next : Macro.tokens()) {
+    if (Next.getIdentifierInfo() == Parameter && !FollowsHash)
+      return true;
+    FollowsHash = Next.is(tok::hash);
+  }
+  return false;
+}
+
+/// Whether the text runs from a kernel's name to the `<<<` of its launch.
+bool leadsToLaunch(StringRef Text) {
+  if (Text.find_first_of(";{}") != StringRef::npos)
+    return false;
+  StringRef AfterName = Text.drop_while([](char C) { return llvm::isAlnum(C) || C == '_'; });
+  // Else it is a call in the condition of an `if` around the launch.
+  return !AfterName.ltrim().starts_with("(") || Text.count('(') == Text.count(')');
+}
+
+/// The written call that a lowered one, named at `Offset`, stands for.
+const WrittenCall *writtenCall(ArrayRef<WrittenCall> Calls, StringRef Text, uint32_t Offset) {
+  const WrittenCall *Next =
+      llvm::partition_point(Calls, [&](const WrittenCall &Call) { return Call.Offset < Offset; });
+  if (Next == Calls.end())
+    return nullptr;
+  bool IsIt = Next->Offset == Offset ||
+              (Next->Name.empty() && leadsToLaunch(Text.slice(Offset, Next->Offset)));
+  return IsIt ? Next : nullptr;
+}
+
+/// The directive that a skipped stretch begins with, and the flag that would make it true.
+std::string describeCondition(StringRef Stretch, unsigned Line) {
+  StringRef Directive = Stretch.take_until([](char C) { return C == '\n'; });
+  std::vector<RawToken> Tokens = tokenize(Directive);
+  if (!Tokens.empty())
+    Directive = Directive.take_front(Tokens.back().Offset + Tokens.back().Text.size());
+  std::string Text = llvm::formatv("'{0}' at line {1}", Directive.trim(" \t\\"), Line);
+  llvm::erase_if(Tokens, [](const RawToken &Token) {
+    return Token.Text == "defined" || Token.is(tok::l_paren) || Token.is(tok::r_paren);
+  });
+  // A reserved name is the compiler's or the platform's to define.
+  if (Tokens.size() == 3 && Tokens[2].isName() && !Tokens[2].Text.starts_with("_")) {
+    if (Tokens[1].Text == "ifndef")
+      Text += llvm::formatv(" ({0} is defined)", Tokens[2].Text);
+    else
+      Text += llvm::formatv(" (try -D{0})", Tokens[2].Text);
+  }
+  return Text;
+}
+
+/// The names that may be those of kernels in the text. A macro before one is listed too.
+std::vector<StringRef> kernelNames(StringRef Text) {
+  std::vector<StringRef> Names;
+  if (!Text.contains("__global__"))
+    return Names;
+  std::vector<RawToken> Tokens = tokenize(Text);
+  bool IsInKernel = false;
+  for (auto [Index, Token] : llvm::enumerate(Tokens)) {
+    if (Token.Text == "__global__" || Token.is(tok::l_brace) || Token.is(tok::semi))
+      IsInKernel = Token.isName();
+    else if (IsInKernel && Token.isName() && tokenAt(Tokens, Index + 1).is(tok::l_paren) &&
+             !Token.Text.starts_with("__"))
+      Names.push_back(Token.Text);
+  }
+  return Names;
+}
+
+} // namespace
+
+CoverageRecorder::CoverageRecorder(const Preprocessor &PP, const CudaNames &Names, SourceMap &Map,
+                                   ir::Module &Module)
+    : PP(PP), Sources(PP.getSourceManager()), Names(Names), Map(Map), Module(Module) {}
+
+void CoverageRecorder::SourceRangeSkipped(SourceRange Range, SourceLocation) {
+  if (Sources.isInSystemHeader(Range.getBegin()))
+    return;
+  auto [File, Begin] = Sources.getDecomposedLoc(Range.getBegin());
+  uint32_t End = Sources.getFileOffset(Range.getEnd());
+  Skipped[File].emplace_back(Begin, End);
+  for (StringRef Kernel : kernelNames(Sources.getBufferData(File).slice(Begin, End)))
+    Module.InactiveKernels.push_back(Module.save(Kernel));
+}
+
+void CoverageRecorder::findDiscardedCalls(const Token *Argument, const ir::MacroUse &Macro) {
+  for (const Token *Name = Argument; Name->isNot(tok::eof); ++Name) {
+    if (Name->isNot(tok::identifier) || Name[1].isNot(tok::l_paren))
+      continue;
+    size_t Count = Name[2].isNot(tok::r_paren);
+    const Token *Close = Name + 2;
+    for (int Depth = 1; Close->isNot(tok::eof); ++Close) {
+      Depth += Close->is(tok::l_paren) - Close->is(tok::r_paren);
+      if (Depth == 0)
+        break;
+      Count += Depth == 1 && Close->is(tok::comma);
+    }
+    if (Close->is(tok::r_paren) && Names.isFunction(Name->getIdentifierInfo()->getName(), Count))
+      DiscardedCalls.push_back({Name->getLocation(),
+                                {Map.calleeName(Name->getLocation()),
+                                 Map.range({Name->getLocation(), Close->getLocation()}), Macro}});
+  }
+}
+
+void CoverageRecorder::MacroExpands(const Token &Name, const MacroDefinition &Definition,
+                                    SourceRange Use, const MacroArgs *Arguments) {
+  if (!Arguments || Sources.isInSystemHeader(Use.getBegin()))
+    return;
+  const MacroInfo &Macro = *Definition.getMacroInfo();
+  for (auto [Index, Parameter] : llvm::enumerate(Macro.params())) {
+    if (Index >= Arguments->getNumMacroArguments() || expandsParameter(Macro, Parameter))
+      continue;
+    const Token *Argument = Arguments->getUnexpArgument(Index);
+    if (MacroArgs::getArgLength(Argument) < 3)
+      continue;
+    ir::MacroUse Used{Module.save(Name.getIdentifierInfo()->getName()), Map.range(Use),
+                      Map.location(Macro.getDefinitionLoc()), static_cast<int32_t>(Index)};
+    Used.IsAssert = Used.Name == "assert" && !Used.Definition;
+    findDiscardedCalls(Argument, Used);
+  }
+}
+
+/// A call is inactive if it was skipped each time that its file was entered.
+void CoverageRecorder::markInactive(ArrayRef<FileID> Entries, ir::FileCoverage &Coverage) {
+  auto StretchAround = [&](FileID Entry, uint32_t Offset) -> std::optional<uint32_t> {
+    const auto &Stretches = Skipped[Entry];
+    auto Found =
+        llvm::partition_point(Stretches, [&](auto Stretch) { return Stretch.second <= Offset; });
+    return Found != Stretches.end() && Found->first <= Offset ? std::optional(Found->first)
+                                                              : std::nullopt;
+  };
+  FileID First = Entries.front();
+  std::vector<std::string> Conditions;
+  std::optional<uint32_t> Described;
+  for (uint32_t Offset : Coverage.Written) {
+    if (!llvm::all_of(Entries,
+                      [&](FileID Entry) { return StretchAround(Entry, Offset).has_value(); }))
+      continue;
+    Coverage.Inactive.push_back(Offset);
+    if (std::optional<uint32_t> Begin = StretchAround(First, Offset); Begin != Described) {
+      Described = Begin;
+      Conditions.push_back(describeCondition(Sources.getBufferData(First).drop_front(*Begin),
+                                             Sources.getLineNumber(First, *Begin)));
+    }
+  }
+  if (!Conditions.empty())
+    Coverage.InactiveReason = Module.save("left out by " + listOf(Conditions));
+}
+
+std::string CoverageRecorder::describe(const CompilerError &Error, const ir::SourceFile *Reader) {
+  ir::Location Place = Map.location(Error.usersPlace(Sources));
+  if (!Place)
+    return Error.Message;
+  if (Place.File == Reader)
+    return llvm::formatv("line {0}: {1}", Place.Line, Error.Message);
+  return llvm::formatv("{0}:{1}: {2}", llvm::sys::path::filename(Place.File->Path), Place.Line,
+                       Error.Message);
+}
+
+/// A header answers for its own errors. The main file answers for all, because Clang silently drops
+/// code that uses a broken declaration.
+std::string CoverageRecorder::problem(const ir::SourceFile *File, ArrayRef<std::string> Missing,
+                                      ArrayRef<CompilerError> Errors) {
+  bool IsMain = File == Module.Main;
+  std::vector<const CompilerError *> Own;
+  for (const CompilerError &Error : Errors)
+    if (IsMain || Map.location(Error.usersPlace(Sources)).File == File)
+      Own.push_back(&Error);
+  // C takes a call of an undeclared function, so there a missing header may cause no error.
+  if (Own.empty() && (!IsMain || PP.getLangOpts().CPlusPlus))
+    return "";
+
+  std::vector<std::string> Parts;
+  if (!Missing.empty()) {
+    std::vector<std::string> Quoted;
+    for (const std::string &Header : Missing)
+      Quoted.push_back("'" + Header + "'");
+    Parts.push_back(listOf(Quoted) +
+                    (Missing.size() == 1
+                         ? " was not found (install it, or give its folder with -I)"
+                         : " were not found (install them, or give folders with -I)"));
+  }
+  if (Own.size() == 1)
+    Parts.push_back("1 compiler error: " + describe(*Own.front(), File));
+  else if (!Own.empty())
+    Parts.push_back(llvm::formatv("{0} compiler errors, the first: {1}", Own.size(),
+                                  describe(*Own.front(), File)));
+  return llvm::join(Parts, "; ");
+}
+
+void CoverageRecorder::finish(const IncludeLog &Includes, ArrayRef<CompilerError> Errors,
+                              const WrittenCalls &Written, ArrayRef<SourceLocation> Lowered) {
+  struct View {
+    std::vector<FileID> Entries;
+    std::vector<uint32_t> Lowered;
+  };
+  llvm::MapVector<const ir::SourceFile *, View> Views;
+  for (FileID Entry : Includes.UserFiles)
+    if (const ir::SourceFile *File = Map.file(Entry))
+      Views[File].Entries.push_back(Entry);
+  auto Place = [&](SourceLocation Callee) {
+    auto [Entry, Offset] = Sources.getDecomposedLoc(Sources.getFileLoc(Callee));
+    return std::pair(Views.find(Map.file(Entry)), Offset);
+  };
+  for (SourceLocation Callee : Lowered)
+    if (auto [Found, Offset] = Place(Callee); Found != Views.end())
+      Found->second.Lowered.push_back(Offset);
+
+  for (auto &[File, Read] : Views) {
+    ir::FileCoverage &Coverage = Module.Coverage.emplace_back(ir::FileCoverage{File});
+    StringRef Text = Sources.getBufferData(Read.Entries.front());
+    std::vector<WrittenCall> Calls = Written.in(Text);
+    for (const WrittenCall &Call : Calls)
+      Coverage.Written.push_back(Call.Offset);
+    markInactive(Read.Entries, Coverage);
+    llvm::sort(Read.Lowered);
+    for (uint32_t Offset : Read.Lowered)
+      if (const WrittenCall *Call = writtenCall(Calls, Text, Offset);
+          Call && !llvm::binary_search(Coverage.Inactive, Call->Offset))
+        Coverage.Seen.push_back(Call->Offset);
+    Coverage.Seen.erase(llvm::unique(Coverage.Seen), Coverage.Seen.end());
+    Coverage.Problem = Module.save(problem(File, Includes.Missing, Errors));
+  }
+
+  // One macro may drop a copy of an argument that another evaluates.
+  for (const Discarded &Candidate : DiscardedCalls)
+    if (auto [Found, Offset] = Place(Candidate.Callee);
+        Found != Views.end() && !llvm::binary_search(Found->second.Lowered, Offset))
+      Module.DiscardedCalls.push_back(Candidate.Call);
+}
+
+} // namespace cudalint::frontend

@@ -1,0 +1,47 @@
+// Tells how much of the user's text a parse saw.
+#pragma once
+
+#include "frontend/clang/parse/Errors.h"
+#include "frontend/clang/parse/WrittenCalls.h"
+
+namespace cudalint::frontend {
+
+class SourceMap;
+
+/// Watches the preprocessor for what it leaves out of the user's files.
+class CoverageRecorder final : public clang::PPCallbacks {
+public:
+  CoverageRecorder(const clang::Preprocessor &PP, const CudaNames &Names, SourceMap &Map,
+                   ir::Module &Module);
+
+  void SourceRangeSkipped(clang::SourceRange Range, clang::SourceLocation) override;
+  void MacroExpands(const clang::Token &Name, const clang::MacroDefinition &Definition,
+                    clang::SourceRange Use, const clang::MacroArgs *Arguments) override;
+
+  /// Fills the module's Coverage and DiscardedCalls. `Lowered` is what the lowering returned.
+  void finish(const IncludeLog &Includes, llvm::ArrayRef<CompilerError> Errors,
+              const WrittenCalls &Written, llvm::ArrayRef<clang::SourceLocation> Lowered);
+
+private:
+  struct Discarded {
+    clang::SourceLocation Callee;
+    ir::DiscardedCall Call;
+  };
+
+  void findDiscardedCalls(const clang::Token *Argument, const ir::MacroUse &Macro);
+  void markInactive(llvm::ArrayRef<clang::FileID> Entries, ir::FileCoverage &Coverage);
+  std::string describe(const CompilerError &Error, const ir::SourceFile *Reader);
+  std::string problem(const ir::SourceFile *File, llvm::ArrayRef<std::string> Missing,
+                      llvm::ArrayRef<CompilerError> Errors);
+
+  const clang::Preprocessor &PP;
+  const clang::SourceManager &Sources;
+  const CudaNames &Names;
+  SourceMap &Map;
+  ir::Module &Module;
+  /// The stretches under a false `#if`, by offset.
+  llvm::DenseMap<clang::FileID, std::vector<std::pair<uint32_t, uint32_t>>> Skipped;
+  std::vector<Discarded> DiscardedCalls;
+};
+
+} // namespace cudalint::frontend

@@ -1,0 +1,35 @@
+// Finds the files that a parse may read, without preprocessing.
+#pragma once
+
+#include "frontend/clang/parse/Includes.h"
+#include "frontend/clang/parse/Invocation.h"
+
+#include "llvm/Support/FileSystem/UniqueID.h"
+
+namespace llvm::vfs {
+class FileSystem;
+} // namespace llvm::vfs
+
+namespace cudalint::frontend {
+
+struct NamedFiles {
+  struct Own {
+    llvm::sys::fs::UniqueID Identity;
+    std::string Text;
+
+    /// Such a file is not worth any work until it is read, as it may stand under a false `#if`.
+    bool isLong() const { return Text.size() > 256 << 10; }
+  };
+
+  /// The user's files, the main one first.
+  std::vector<Own> Users;
+  /// The system's headers, as spelled.
+  llvm::StringSet<> System;
+};
+
+/// Follows every `#include` of the user's files, whatever `#if` it is under. It misses one whose
+/// name comes from a macro.
+NamedFiles walkIncludes(const ParseRequest &Request, const Invocation &Options,
+                        const HeaderChoices &Choices, llvm::vfs::FileSystem &Files);
+
+} // namespace cudalint::frontend

@@ -1,0 +1,38 @@
+// Turns a request into Clang's options.
+#pragma once
+
+#include "frontend/clang/parse/Parse.h"
+
+#include "clang/Lex/HeaderSearchOptions.h"
+
+namespace clang {
+class CompilerInvocation;
+} // namespace clang
+
+namespace cudalint::frontend {
+
+/// A request's options, with those that a shared header depends on kept apart from the file's own.
+struct Invocation {
+  /// The language, the system's and the toolkit's folders, and the macros that configure them.
+  std::shared_ptr<const clang::CompilerInvocation> Common;
+  /// Equal for two invocations only if `Common` is.
+  std::string CommonKey;
+
+  /// The user's own folders.
+  std::vector<clang::HeaderSearchOptions::Entry> Folders;
+  /// Directives for the user's macros and forced includes, which follow the forced header.
+  std::string Prologue;
+
+  /// The directive that is read before all else.
+  std::string forcedInclude() const;
+  /// Whether the path is below one of the system's or the toolkit's folders.
+  bool isSystemPath(llvm::StringRef Path) const;
+  /// A copy of `Common` that also searches `Folders`.
+  std::shared_ptr<clang::CompilerInvocation> withFolders() const;
+};
+
+/// `SystemLog` gets what was asked to find the system's folders, and `Log` the rest.
+llvm::Expected<Invocation> makeInvocation(const ParseRequest &Request, const Environment &Env,
+                                          FileLog &SystemLog, FileLog &Log);
+
+} // namespace cudalint::frontend

@@ -1,0 +1,53 @@
+#include "frontend/clang/parse/SystemBodies.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace cudalint::frontend {
+namespace {
+
+/// Empty at file scope.
+StringRef outermostNamespace(const Decl &Declared) {
+  StringRef Name;
+  for (const DeclContext *Scope = Declared.getDeclContext(); Scope; Scope = Scope->getParent())
+    if (const auto *Space = dyn_cast<NamespaceDecl>(Scope))
+      Name = Space->getName();
+  return Name;
+}
+
+/// Whether it belongs to a standard class that is modelled, or is too large to be followed.
+bool isInOpaqueClass(const FunctionDecl &Function) {
+  static constexpr StringRef Classes[] = {
+      "basic_string",    "basic_ios",          "basic_istream",       "basic_ostream",
+      "basic_filebuf",   "basic_fstream",      "basic_ifstream",      "basic_ofstream",
+      "basic_stringbuf", "basic_stringstream", "basic_istringstream", "basic_ostringstream",
+      "vector"};
+  const auto *Class = dyn_cast<CXXRecordDecl>(Function.getDeclContext());
+  return Class && Class->getIdentifier() && llvm::is_contained(Classes, Class->getName());
+}
+
+} // namespace
+
+bool canSkipBody(const Decl &Declared) {
+  const FunctionDecl *Function = Declared.getAsFunction();
+  if (!Function ||
+      !Declared.getASTContext().getSourceManager().isInSystemHeader(Declared.getLocation()))
+    return false;
+  // A library's device code is opaque to the analysis.
+  if (Function->hasAttr<CUDAGlobalAttr>() ||
+      (Function->hasAttr<CUDADeviceAttr>() && !Function->hasAttr<CUDAHostAttr>()))
+    return true;
+  // These are described by the API table or modelled, and instantiating them takes seconds.
+  StringRef Space = outermostNamespace(*Function);
+  if (Space == "thrust" || Space == "cub" || Space == "cooperative_groups")
+    return true;
+  if (Space == "std" && isInOpaqueClass(*Function))
+    return true;
+  // A template may call the user's code, and the toolkit's small helpers are at file scope.
+  return !Function->isTemplated() && !Space.empty();
+}
+
+} // namespace cudalint::frontend

@@ -1,0 +1,102 @@
+// Notices when precompiled layers may have changed what a file means.
+#pragma once
+
+#include "frontend/clang/parse/Errors.h"
+#include "frontend/clang/pch/Layer.h"
+
+#include "clang/Lex/PPCallbacks.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace clang {
+class Decl;
+class Preprocessor;
+} // namespace clang
+
+namespace cudalint::frontend {
+
+/// Layers hold headers that the file includes later or never, read without its macros. A header is
+/// *hidden* until the file's own includes reach it. The parse is the exact one unless the user's
+/// code meets a macro or a declaration from a hidden header, or a header is reached within a
+/// namespace, or one that names a macro which the user has changed.
+class SharingGuard final : public clang::PPCallbacks {
+public:
+  struct Fault {
+    /// The layers below this one are not known to be at fault.
+    size_t LayerIndex = 0;
+    std::string Reason;
+  };
+
+  SharingGuard(clang::Preprocessor &PP, llvm::ArrayRef<Layer> Layers);
+
+  /// Is given each token that the parser gets.
+  void watch(const clang::Token &Next);
+  /// Is asked once the file is parsed.
+  std::optional<Fault> findFault(llvm::ArrayRef<clang::Decl *> TopLevel,
+                                 llvm::ArrayRef<CompilerError> Errors);
+  /// The layers' headers that an exact parse would have read.
+  std::vector<std::string> reachedHeaders() const;
+
+private:
+  struct Header {
+    llvm::StringRef Path;
+    size_t LayerIndex = 0;
+    llvm::ArrayRef<llvm::support::ulittle32_t> Words;
+    std::vector<uint32_t> Includes;
+    bool IsHidden = true;
+  };
+
+  void InclusionDirective(clang::SourceLocation Hash, const clang::Token &, llvm::StringRef, bool,
+                          clang::CharSourceRange, clang::OptionalFileEntryRef File, llvm::StringRef,
+                          llvm::StringRef, const clang::Module *, bool,
+                          clang::SrcMgr::CharacteristicKind) override;
+  void MacroDefined(const clang::Token &Name, const clang::MacroDirective *) override;
+  void MacroUndefined(const clang::Token &Name, const clang::MacroDefinition &Old,
+                      const clang::MacroDirective *) override;
+  void MacroExpands(const clang::Token &Name, const clang::MacroDefinition &Macro,
+                    clang::SourceRange, const clang::MacroArgs *) override {
+    checkMacro(Name, Macro);
+  }
+  void Defined(const clang::Token &Name, const clang::MacroDefinition &Macro,
+               clang::SourceRange) override {
+    checkMacro(Name, Macro);
+  }
+  void Ifdef(clang::SourceLocation, const clang::Token &Name,
+             const clang::MacroDefinition &Macro) override {
+    checkMacro(Name, Macro);
+  }
+  void Ifndef(clang::SourceLocation, const clang::Token &Name,
+              const clang::MacroDefinition &Macro) override {
+    checkMacro(Name, Macro);
+  }
+  void Elifdef(clang::SourceLocation, const clang::Token &Name,
+               const clang::MacroDefinition &Macro) override {
+    checkMacro(Name, Macro);
+  }
+  void Elifndef(clang::SourceLocation, const clang::Token &Name,
+                const clang::MacroDefinition &Macro) override {
+    checkMacro(Name, Macro);
+  }
+  using PPCallbacks::Elifdef;
+  using PPCallbacks::Elifndef;
+
+  void reach(uint32_t Index);
+  /// Null unless the place is in a hidden header.
+  const Header *hiddenHeaderAt(clang::SourceLocation Place) const;
+  void checkMacro(const clang::Token &Name, const clang::MacroDefinition &Macro);
+  void checkDeclaration(const clang::Decl &Used);
+  void blame(const Header &Cause, const llvm::Twine &What);
+
+  clang::Preprocessor &PP;
+  const clang::SourceManager &Sources;
+  size_t LayerCount;
+  std::vector<Header> Headers;
+  llvm::DenseMap<llvm::sys::fs::UniqueID, uint32_t> Indices;
+  /// The macros that the user has defined or undefined, each with its `hashWord`.
+  llvm::MapVector<llvm::StringRef, uint32_t> Changed;
+  /// The open braces, but for those of `extern "C"` at file scope.
+  unsigned Depth = 0;
+  bool FollowsString = false;
+  std::optional<Fault> Lowest;
+};
+
+} // namespace cudalint::frontend

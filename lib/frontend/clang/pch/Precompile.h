@@ -1,0 +1,13 @@
+// Runs Clang to build one layer.
+#pragma once
+
+#include "frontend/clang/parse/Invocation.h"
+#include "frontend/clang/pch/Layer.h"
+
+namespace cudalint::frontend {
+
+/// Compiles `Directives` on top of the layers `Below`, with none of the user's own folders.
+LayerContents precompile(llvm::StringRef Directives, llvm::ArrayRef<Layer> Below,
+                         const Invocation &Options);
+
+} // namespace cudalint::frontend

@@ -1,0 +1,177 @@
+#include "lint/Callers.h"
+
+#include "analysis/dataflow/ParameterFlow.h"
+#include "lint/Wording.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace cudalint::lint {
+namespace {
+
+/// Whether `Inner` is `Outer`, or runs within it.
+bool runsWithin(const Activation *Inner, const Activation *Outer) {
+  while (Inner && Inner != Outer)
+    Inner = Inner->Caller.In;
+  return Inner != nullptr;
+}
+
+/// Whether the user wrote the call of this activation. Nobody writes that of a destructor, and a
+/// library that calls back arranges the arguments itself.
+bool hasWrittenCall(const Activation &Callee) {
+  Site Call = Callee.Caller;
+  if (!Call || Call.inUserCode() != Call || !Call.At->Site || Callee.Running->Code.IsDestructor)
+    return false;
+  const Routine *Named = Call.In->Running->callee(*Call.At);
+  return !Named || Named->isUsers();
+}
+
+Draft::Caller callerOf(const Activation &Callee) {
+  return {Callee.Running, Place(Callee.Caller).span(), Callee.Caller.In->Running->Code.Name};
+}
+
+bool standsAt(const report::Span &Where, const report::Span &Call) {
+  return Where.File == Call.File && Call.Line <= Where.Line &&
+         Where.Line <= std::max(Call.Line, Call.EndLine);
+}
+
+/// What the user wrote for the operands that a finding is about; none if it is about the call.
+SmallVector<const ir::Argument *> faultyArguments(const Draft &Finding,
+                                                  const Reporter::Event &About) {
+  SmallVector<const ir::Argument *> Faulty;
+  if (!About.Call->Site)
+    return Faulty;
+  ArrayRef<ir::Argument> Written = About.Call->Site->Arguments;
+  auto IsBlamed = [&](const ir::Argument &Each) {
+    return Place(Each.Where).span() == Finding.Made.Where;
+  };
+  auto IsInteger = [](const ir::Argument &Each) {
+    return Each.Written && Each.Written->Kind == ir::Type::Integer && !Each.Written->IsEnum;
+  };
+  // A size or a leading dimension is wrong only beside the call's other sizes.
+  bool BlamesSize = any_of(make_filter_range(Written, IsBlamed), IsInteger);
+  for (const ir::Argument &Each : Written)
+    if (IsBlamed(Each) || (BlamesSize && IsInteger(Each)))
+      Faulty.push_back(&Each);
+  for (const Use &Used : About.Seen->Uses)
+    if (Finding.Culprit && Used.At.Target == Finding.Culprit)
+      for (const Argument *Given : {Used.From, Used.SideFrom})
+        if (Given && Given->Written)
+          Faulty.push_back(Given->Written);
+  return Faulty;
+}
+
+/// Whether the function makes the object, and works out its size, by itself.
+bool isSizedWithin(const Object *Culprit, const Activation &Callee) {
+  return Culprit && Culprit->Origin && runsWithin(Culprit->Origin.In, &Callee) &&
+         Culprit->Bytes.Number && !Culprit->Bytes.Number.constant();
+}
+
+/// Whether a caller itself allocates or declares the buffer.
+bool isMadeByCaller(const Object *Buffer, const Activation &Callee) {
+  if (!Buffer || (Buffer->Kind == Object::Local && Buffer->Ty->Kind == ir::Type::Record))
+    return false;
+  for (Site Call = Callee.Caller; Call; Call = Call.In->Caller)
+    if (Buffer->Origin ? Buffer->Origin.inUserCode().In == Call.In
+                       : Buffer->Code == Call.In->Running)
+      return true;
+  return false;
+}
+
+/// A method that misuses the members of its one object is at fault itself, whoever calls it.
+bool comesFromCaller(ArrayRef<uint32_t> Parameters, const Activation &Callee,
+                     const Object *Culprit) {
+  if (Parameters.empty() || isSizedWithin(Culprit, Callee))
+    return false;
+  return Parameters.size() > 1 || !isObjectParameter(Callee.Running->Code.Params[Parameters[0]]) ||
+         isMadeByCaller(Culprit, Callee);
+}
+
+/// Whether a run that begins `Depth` calls above the fault shows it, by the same calls.
+bool showsFault(const Draft &Alone, const Draft &Finding, size_t Depth) {
+  return Alone.Made.Check == Finding.Made.Check && Alone.Route.size() == Depth + 1 &&
+         equal(Alone.Route, ArrayRef(Finding.Route).take_front(Depth + 1));
+}
+
+/// Replaces each quoted name of a parameter by what the caller wrote for it.
+std::string inCallersNames(StringRef Message, const Draft::Caller &Outer) {
+  SmallVector<StringRef> Pieces(split(Message, '\''));
+  for (StringRef &Piece : Pieces)
+    if (const auto *Named = find_if(Outer.Names, [&](auto Pair) { return Pair.first == Piece; });
+        Named != Outer.Names.end())
+      Piece = Named->second;
+  return join(Pieces, "'");
+}
+
+void moveToCaller(Draft &Finding, ArrayRef<Draft::Caller> Passed) {
+  report::Finding &Moved = Finding.Made;
+  StringRef Innermost = Passed.front().Callee->Code.Name;
+  Finding.afterCalls({Moved.Where, "it shows here, in " + quoted(Innermost)});
+  for (const Draft::Caller &Outer : Passed) {
+    Moved.Through.push_back(std::exchange(Moved.Where, Outer.Call));
+    Moved.Function = Outer.Function;
+    Moved.Message = inCallersNames(Moved.Message, Outer);
+  }
+  erase(Moved.Notes, calledHere(Passed.back().Callee->Code, Moved.Where));
+  Moved.Message += formatv(" (through '{0}')", Passed.back().Callee->Code.Name).str();
+  // They change the wrapper, which other callers rely on.
+  for (report::Fix &Offered : Moved.Fixes)
+    Offered.IsSafe &= none_of(Offered.Edits, [&](const report::Edit &Change) {
+      return standsAt(Change.Where, Finding.Route.front());
+    });
+}
+
+} // namespace
+
+void traceCallers(Draft &Finding, const Reporter::Event &About) {
+  if (!standsAt(Finding.Made.Where, About.Where.span()))
+    return;
+  SmallVector<const ir::Argument *> Faulty = faultyArguments(Finding, About);
+  SmallVector<ir::Operand> Values;
+  for (auto [Index, Value] : enumerate(About.Call->Operands))
+    if (Faulty.empty() || is_contained(Faulty, &About.Call->Site->Arguments[Index]))
+      Values.push_back(Value);
+
+  for (const Activation *Callee = About.Reached.inUserCode().In; hasWrittenCall(*Callee);
+       Callee = Callee->Caller.In) {
+    const Routine &Wrapper = *Callee->Running;
+    const ir::Instruction &Call = *Callee->Caller.At;
+    SmallVector<uint32_t> Parameters = parametersBehind(Wrapper, Values);
+    erase_if(Parameters, [&](uint32_t Index) { return Index + 1 >= Call.Operands.size(); });
+    if (runsWithin(Finding.Cause, Callee) || !comesFromCaller(Parameters, *Callee, Finding.Culprit))
+      return;
+    Draft::Caller &Outer = Finding.Callers.emplace_back(callerOf(*Callee));
+    Values.clear();
+    for (uint32_t Index : Parameters) {
+      Values.push_back(Call.Operands[Index + 1]);
+      const ir::Parameter &Declared = Wrapper.Code.Params[Index];
+      StringRef Written = Call.Site->Arguments[Index + 1].Text;
+      if (Declared.Ty->pointee() && Wrapper.flow().local(Index).Stores.empty() &&
+          isQuotable(Written))
+        Outer.Names.emplace_back(Declared.Name, Written);
+    }
+  }
+}
+
+void traceReceivers(Draft &Finding, const LostResource &Leak) {
+  for (const Activation *Callee = Leak.Lost.Origin.inUserCode().In;
+       Leak.Dropped && !runsWithin(Leak.Dropped.In, Callee) && hasWrittenCall(*Callee) &&
+       yieldsPointer(Callee->Running->Code);
+       Callee = Callee->Caller.In)
+    Finding.Callers.push_back(callerOf(*Callee));
+}
+
+void blameCaller(Draft &Finding, OwnFindings RunAlone) {
+  size_t Depth = 0;
+  while (Depth < Finding.Callers.size() &&
+         none_of(
+             RunAlone(*Finding.Callers[Depth].Callee),
+             [&](const Draft &Alone) { return showsFault(Alone, Finding, Depth); }))
+    ++Depth;
+  if (Depth > 0)
+    moveToCaller(Finding, ArrayRef(Finding.Callers).take_front(Depth));
+}
+
+} // namespace cudalint::lint

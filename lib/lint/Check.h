@@ -1,0 +1,28 @@
+// What a check is. It overrides the events that concern it, and keeps no state.
+#pragma once
+
+#include "analysis/dataflow/ByteCounts.h"
+#include "analysis/dataflow/Formats.h"
+#include "analysis/dataflow/Statuses.h"
+#include "lint/Reporter.h"
+
+namespace cudalint::lint {
+
+class Check {
+public:
+  virtual ~Check() = default;
+
+  // On each path that the analysis runs.
+  virtual void onOperation(const Operation &, Reporter &) const {}
+  virtual void onLeak(const LostResource &, Reporter &) const {}
+
+  // Once for each place in the user's code.
+  virtual void onStatus(const StatusCall &, Reporter &) const {}
+  virtual void onFormat(const FormatCall &, Reporter &) const {}
+  virtual void onCall(const ir::Instruction &, const Routine & /*Callee*/, Reporter &) const {}
+  virtual void onUnscaledCount(const UnscaledCount &, Reporter &) const {}
+  virtual void onUnqueriedLaunch(const ir::Instruction &, Reporter &) const {}
+  virtual void onDiscardedCall(const ir::DiscardedCall &, const api::Entry *, Reporter &) const {}
+};
+
+} // namespace cudalint::lint

@@ -1,0 +1,186 @@
+// How a check words a finding and says where it stands.
+#pragma once
+
+#include "analysis/Operation.h"
+#include "analysis/algebra/TermText.h"
+#include "lint/Lint.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace cudalint::lint {
+
+using namespace analysis;
+
+/// A place in the user's code, from any of the things that have one.
+struct Place {
+  Place() = default;
+  Place(const ir::Range &Where) : Where(Where) {}
+  Place(const ir::Location &Where) : Where{Where} {}
+  Place(const ir::Instruction &At)
+      : Place(At.Site && At.Site->Where ? At.Site->Where : ir::Range{At.Where}) {}
+  Place(Site At) : Place(At.inUserCode() ? Place(*At.inUserCode().At) : Place()) {}
+  /// These stand for the event's own place if the user did not write the argument.
+  Place(const Argument &Given);
+  Place(const Argument *Given) : Place(Given ? Place(*Given) : Place()) {}
+  Place(const Use &Used);
+
+  /// The name of the function in a call.
+  static Place calleeOf(const ir::Instruction &Call);
+  /// Some characters of a string, which can be edited if the argument is that literal on one line.
+  static Place inLiteral(const ir::Argument &Written, const ir::String &Literal, uint32_t Offset,
+                         uint32_t Length);
+
+  report::Span span() const;
+
+  ir::Range Where;
+  /// The call's parameter that is at fault.
+  std::optional<unsigned> Parameter;
+  /// Whether replacing the text changes only this.
+  bool IsEditable = false;
+};
+
+/// A finding while its check completes it.
+class Draft {
+public:
+  /// Something that happened on the way, told before the calls that lead to the finding.
+  template <typename... Parts> Draft &earlier(Place At, const char *Format, Parts &&...Values) {
+    return add(At, llvm::formatv(Format, Values...), true);
+  }
+  /// An explanation, told last. With no place, it stands at the finding's call.
+  template <typename... Parts> Draft &note(Place At, const char *Format, Parts &&...Values) {
+    return add(At.Where ? At : Around, llvm::formatv(Format, Values...), false);
+  }
+  /// Says where the object comes from. Only the first such finding of a run about it is kept.
+  Draft &about(const Object *Subject, llvm::StringRef Detail = {});
+  /// A file's findings with one key become one, in which the later are notes with this text.
+  Draft &oneFor(std::string Key, std::string AsNote);
+  Draft &fix(bool IsSafe, std::string Description, Place Replaced, std::string Replacement);
+  Draft &insert(bool IsSafe, std::string Description, ir::Location At, std::string Inserted);
+  /// Its fixes are safe only if this code is the same in every configuration.
+  Draft &assuming(const ir::Range &Code);
+  /// Puts a macro around a call that is a statement of its own.
+  Draft &wrap(bool IsSafe, const ir::Instruction &Call, llvm::StringRef Macro);
+  /// The CUDA call where the fault shows, if it is not the event's own.
+  Draft &showsAt(const ir::Instruction &Call, llvm::StringRef Api);
+  Draft &showsAt(Site Call);
+  /// The call's arguments may look right although it has the fault, so no run can refute it.
+  Draft &unobservable(llvm::StringRef Why) {
+    if (Made.Call)
+      Made.Call->WhyUnobservable = Why;
+    return *this;
+  }
+  /// Of a run's findings with this key, only the first is kept: the rest follow from it.
+  Draft &oneInRun(const void *Key = "") {
+    Subject = Key;
+    return *this;
+  }
+
+  /// How much of its subject it needs. An overrun by another amount is another fault.
+  Draft &needing(Term Bytes) {
+    Extent = Bytes.operator->();
+    return *this;
+  }
+  /// The fault is the own doing of the function that runs both this step and the event, so the
+  /// finding never moves out to that function's callers.
+  Draft &causedBy(Site Step) {
+    Cause = Step.In;
+    return *this;
+  }
+  /// It is dropped if an error has a note on its line, as that tells the same fault better.
+  Draft &unlessExplained() {
+    Yields = true;
+    return *this;
+  }
+
+  /// Adds a note between the calls that lead to the finding and the explanations.
+  void afterCalls(report::Note Step);
+
+  /// A call that the finding may move out to; see Callers.h.
+  struct Caller {
+    const Routine *Callee;
+    report::Span Call;
+    /// The function that makes the call.
+    llvm::StringRef Function;
+    /// The callee's parameters, each with the text of its argument.
+    llvm::SmallVector<std::pair<llvm::StringRef, llvm::StringRef>, 2> Names;
+  };
+
+  report::Finding Made;
+  bool Yields = false;
+  /// Tells a run's findings with one cause apart from the rest.
+  const void *Subject = nullptr;
+  /// Findings with one subject and different extents, as two overruns, have different causes.
+  const void *Extent = nullptr;
+  /// The object that it is about, and see `causedBy`. Both live only as long as the run.
+  const Object *Culprit = nullptr;
+  const Activation *Cause = nullptr;
+  /// The event, then each call that leads to it, innermost first.
+  std::vector<report::Span> Route;
+  std::vector<Caller> Callers;
+
+private:
+  friend class Reporter;
+  Draft &add(Place At, std::string Message, bool IsEarlier);
+
+  Place Around;
+  size_t EarlierNotes = 0;
+  size_t CallNotes = 0;
+};
+
+/// The note for one call of the chain that leads to a finding.
+report::Note calledHere(const ir::Function &Callee, report::Span Call);
+
+/// One for each check and event.
+class Reporter {
+public:
+  /// What the event is about; any of it may be empty.
+  struct Event {
+    Place Where;
+    /// Its chain of calls is told in notes.
+    Site Reached;
+    const ir::Instruction *Call = nullptr;
+    llvm::StringRef Api;
+    const Routine *In = nullptr;
+    const Operation *Seen = nullptr;
+  };
+
+  Reporter(llvm::StringRef CheckName, const Event &About, const LintOptions &Options,
+           std::deque<Draft> &Drafts)
+      : CheckName(CheckName), About(About), Options(Options), Drafts(Drafts) {}
+
+  template <typename... Parts> Draft &error(Place At, const char *Format, Parts &&...Values) {
+    return add(report::Severity::Error, At, llvm::formatv(Format, Values...));
+  }
+  template <typename... Parts> Draft &warning(Place At, const char *Format, Parts &&...Values) {
+    return add(report::Severity::Warning, At, llvm::formatv(Format, Values...));
+  }
+  template <typename... Parts>
+  Draft &errorIf(bool IsCertain, Place At, const char *Format, Parts &&...Values) {
+    return add(IsCertain ? report::Severity::Error : report::Severity::Warning, At,
+               llvm::formatv(Format, Values...));
+  }
+
+  const LintOptions &options() const { return Options; }
+  /// The function that the event is in.
+  const Routine &function() const { return *About.In; }
+  /// The callee as the user wrote it; "the launch" for `<<<>>>`.
+  std::string callee() const;
+  /// A size in the names that the call uses.
+  std::string text(Term Size) const;
+  /// "'lda' is 8", or "'lda' is 'k'" where the value is not constant.
+  std::string valueOf(const Argument &Given) const;
+  /// "n*n floats", or else "12 bytes" or "n * sizeof(float) bytes".
+  std::string amount(Term Bytes, const ir::Type *Element) const;
+  /// Text for the value that is valid at the call: a number, or what another argument says.
+  std::optional<std::string> spelling(Term Size) const;
+
+private:
+  Draft &add(report::Severity Level, Place At, std::string Message);
+
+  llvm::StringRef CheckName;
+  const Event &About;
+  const LintOptions &Options;
+  std::deque<Draft> &Drafts;
+};
+
+} // namespace cudalint::lint

@@ -1,0 +1,35 @@
+// How to parse a file: its language, flags and macros, given or inferred.
+#pragma once
+
+#include "workspace/Project.h"
+
+namespace cudalint::workspace {
+
+struct CompileCommand {
+  /// Without `Overlay` and `FindHeader`.
+  frontend::ParseRequest Request;
+  /// Those of its macros that nobody gave.
+  std::vector<std::string> AssumedMacros;
+  /// The choices, for `--verbose`.
+  std::string Description;
+};
+
+class CompileCommands {
+public:
+  explicit CompileCommands(const LoadedProject &Project);
+
+  /// If the database has several entries for it, takes the one that seems to use CUDA.
+  CompileCommand forFile(const File &Compiled) const;
+  /// `Entry` is an index into `Database::entriesFor`.
+  CompileCommand forFile(const File &Compiled, size_t Entry) const;
+  /// For device code that `Host` gives NVRTC as a string.
+  CompileCommand forText(llvm::StringRef Text, llvm::StringRef Host) const;
+
+private:
+  const LoadedProject &Project;
+  /// The macros that switch the tree's CUDA code on. They are chosen for the whole tree, since
+  /// files that disagreed on one might disagree on the layout of a struct.
+  std::vector<std::string> EnablingMacros;
+};
+
+} // namespace cudalint::workspace

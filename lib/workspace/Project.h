@@ -1,0 +1,52 @@
+// All that is known before any file is parsed, which the stages of a run share.
+#pragma once
+
+#include "flags/Database.h"
+#include "support/Cache.h"
+#include "workspace/Build.h"
+#include "workspace/RunStats.h"
+#include "workspace/SettingsMap.h"
+#include "workspace/Tree.h"
+
+namespace cudalint::workspace {
+
+struct LoadedProject {
+  /// Finds the settings, the toolkit, the files and the compilation database.
+  static llvm::Expected<std::unique_ptr<LoadedProject>> open(const LintRequest &Request,
+                                                             RunObserver &Observer, Cache &Store);
+
+  /// A file's text, unsaved or from the disk, if it is within the limit of size.
+  llvm::Expected<std::string> readSource(llvm::StringRef Path) const {
+    return cudalint::readSource(Path, Request.PerFile.FileMegabytes, Request.Unsaved);
+  }
+  /// The flags of one of the database's entries for a file, then the user's.
+  flags::FileFlags givenFlags(const File &Compiled, size_t Entry = 0) const;
+  /// What the front end knows as it reads a file. Made on first use, which a run that has nothing
+  /// new to do never comes to. Any thread may ask.
+  const frontend::CudaNames &names(llvm::StringRef Path) const;
+
+  const LintRequest &Request;
+  RunObserver &Observer;
+  Cache &Store;
+  SettingsMap Scopes{Request};
+  /// The settings of the files that are linted, and of the paths of the request.
+  llvm::SetVector<const Settings *> LintedSettings;
+  flags::CudaToolkit Toolkit;
+  Tree Files;
+  flags::Database CompileDatabase;
+  /// At least 1.
+  unsigned Jobs = 1;
+  /// Stands for all that the IR of every file depends on: the build, the toolkit, the API tables.
+  Digest FrontEndKey;
+  RunStats Stats;
+
+  struct LazyNames {
+    const Settings *Source = nullptr;
+    mutable std::once_flag IsMade;
+    mutable std::unique_ptr<frontend::CudaNames> Names;
+  };
+  /// By `Settings::ApiKey`, for the descriptions that `FrontEndKey` stands for and for none.
+  llvm::StringMap<LazyNames> NamesByApi;
+};
+
+} // namespace cudalint::workspace

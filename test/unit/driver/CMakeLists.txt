@@ -1,0 +1,5 @@
+cuda_lint_unit_test(driver USES driver)
+if(TARGET unit-driver)
+  target_compile_definitions(unit-driver PRIVATE CUDA_LINT_RESOURCE_DIR="${CUDA_LINT_RESOURCE_DIR}")
+  add_dependencies(unit-driver cudalint-headers)
+endif()

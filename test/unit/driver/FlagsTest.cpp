@@ -1,0 +1,72 @@
+// Compiler flags. test/command/nvcc-flags.test holds nvcc's against nvcc itself.
+
+#include "flags/CompileFlags.h"
+
+#include <gtest/gtest.h>
+
+using namespace cudalint;
+using namespace cudalint::flags;
+using Strings = std::vector<std::string>;
+
+static CompileFlags translate(llvm::StringRef Line, FlagSource Source) {
+  return llvm::cantFail(translateFlags(splitAsShell(Line), "/build", Source));
+}
+
+TEST(Flags, OnlyNvccSplitsMacrosAtCommas) {
+  EXPECT_EQ(translate("-DA=1,B", FlagSource::Nvcc).definitions(), (Strings{"A=1", "B"}));
+  EXPECT_EQ(translate("-DA=1,B", FlagSource::HostCompiler).definitions(), Strings{"A=1,B"});
+  EXPECT_EQ(translate("'-DF(a,b)=a'", FlagSource::User).definitions(), Strings{"F(a,b)=a"});
+  EXPECT_EQ(translate("'-DA=\"x,y\"'", FlagSource::Nvcc).definitions(), Strings{"A=\"x,y\""});
+}
+
+TEST(Flags, PathsAreFromTheCommandsFolder) {
+  CompileFlags Flags = translate("-I../inc -iquote . -isystem/opt/x", FlagSource::HostCompiler);
+  EXPECT_EQ(Flags.Includes, (Strings{"/inc", "/build"}));
+  EXPECT_EQ(Flags.SystemIncludes, Strings{"/opt/x"});
+}
+
+TEST(Flags, TheLastWordOnAMacroHolds) {
+  CompileFlags Flags = translate("-DA=1 -DB -UC -DA=2 -UB", FlagSource::HostCompiler);
+  Flags.append(translate("-DC", FlagSource::User));
+  EXPECT_EQ(Flags.definitions(), (Strings{"A=2", "C"}));
+  EXPECT_EQ(Flags.undefinedNames(), Strings{"B"});
+  EXPECT_TRUE(Flags.settles("B"));
+  EXPECT_FALSE(Flags.settles("D"));
+}
+
+TEST(Flags, ClangsCudaFlags) {
+  CompileFlags Flags = translate("-x cuda --cuda-gpu-arch=sm_90a --offload-arch=sm_86 -fgpu-rdc "
+                                 "-fgpu-default-stream=per-thread",
+                                 FlagSource::HostCompiler);
+  EXPECT_EQ(Flags.Lang, frontend::Language::Cuda);
+  EXPECT_EQ(Flags.Architecture, 86U);
+  EXPECT_TRUE(Flags.HasPerThreadStream);
+}
+
+TEST(Flags, APrecompiledHeaderBecomesItsSource) {
+  CompileFlags Flags =
+      translate("-Xclang -include-pch -Xclang all.pch -Xclang -include -Xclang all.h",
+                FlagSource::HostCompiler);
+  EXPECT_EQ(Flags.ForcedIncludes, Strings{"all.h"});
+}
+
+TEST(Flags, EachLanguageKeepsItsStandard) {
+  CompileFlags Flags = translate("-std=c99 -std=gnu++14", FlagSource::User);
+  EXPECT_EQ(Flags.CStandard, "c99");
+  EXPECT_EQ(Flags.CxxStandard, "gnu++14");
+}
+
+TEST(Flags, AUserMayPasteABuildsFlags) {
+  CompileFlags Flags = translate("-O3 -g -Wall -Werror all-warnings -fPIC -march=native -lcublas "
+                                 "-L/lib -o out -c -arch=native -fshort-enums",
+                                 FlagSource::User);
+  EXPECT_EQ(Flags.Others, Strings{"-fshort-enums"});
+  EXPECT_EQ(Flags.Architecture, 0U);
+}
+
+TEST(Flags, Architectures) {
+  EXPECT_EQ(parseArchitecture("sm_100f"), 100U);
+  EXPECT_EQ(parseArchitecture("75"), 75U);
+  for (const char *Name : {"", "sm_", "sm_9", "sm_90x", "gfx90a", "sm_-90", "all"})
+    EXPECT_EQ(parseArchitecture(Name), std::nullopt) << Name;
+}

@@ -1,5 +1,0 @@
-cuda_lint_unit_test(project USES project)
-if(TARGET unit-project)
-  target_compile_definitions(unit-project PRIVATE CUDA_LINT_RESOURCE_DIR="${CUDA_LINT_RESOURCE_DIR}")
-  add_dependencies(unit-project cudalint-headers)
-endif()
