@@ -5,11 +5,6 @@
 # archives are named by path.
 include_guard()
 
-# Calls of this function go to lib/frontend/clang/parse/EnumOperators.cpp. If Clang changes its
-# signature, the link fails.
-string(CONCAT CUDA_LINT_OPERATOR_BUILDER _ZN5clang4Sema21CreateOverloadedBinOpENS_14SourceLocation
-  ENS_18BinaryOperatorKindERKNS_17UnresolvedSetImplEPNS_4ExprES7_bbPNS_12FunctionDeclE)
-
 function(cuda_lint_link_clang target)
   # GNU ld needs each archive to come after those that use it.
   set(archives)
@@ -26,8 +21,7 @@ function(cuda_lint_link_clang target)
     add_library(cudalint-clang-archives INTERFACE)
     target_link_libraries(cudalint-clang-archives INTERFACE ${archives} ${components})
   endif()
-  target_link_options(${target} PRIVATE -Wl,--gc-sections -Wl,--as-needed
-    -Wl,--wrap=${CUDA_LINT_OPERATOR_BUILDER} -Wl,--undefined=__wrap_${CUDA_LINT_OPERATOR_BUILDER})
+  target_link_options(${target} PRIVATE -Wl,--gc-sections -Wl,--as-needed)
   add_dependencies(${target} cudalint-headers)
 endfunction()
 

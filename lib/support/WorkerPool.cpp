@@ -11,7 +11,6 @@
 #include <cstring>
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -27,9 +26,6 @@ constexpr unsigned StackBytes = 64 << 20;
 constexpr std::chrono::milliseconds WatchInterval(50);
 /// A task that waits for ever uses no processor time, so it gets this many times its limit.
 constexpr unsigned WaitingFactor = 20;
-/// The scan leaves a heap for each job but one. With more jobs, each heap holds little.
-constexpr unsigned MaxJobsForNewHeap = 8;
-
 /// The exit status of a worker that could not answer.
 constexpr int Unheard = 4;
 
@@ -57,23 +53,6 @@ void imposeLimits(const Limits &Allowed) {
   rlimit Time{Allowed.Seconds, Allowed.Seconds + rlim_t{5}};
   ::setrlimit(RLIMIT_CPU, &Time);
   ::alarm(std::min<uint64_t>(uint64_t{Allowed.Seconds} * WaitingFactor, INT_MAX));
-}
-
-/// A worker fills tens of megabytes at once, and a fault for each small page takes a twentieth of
-/// its time. glibc gives a thread a heap of this size and alignment; elsewhere the advice is idle.
-void preferHugePages() {
-  constexpr uintptr_t HeapBytes = 64 << 20;
-  auto Probe = std::make_unique<char[]>(4096);
-  ::madvise(Probe.get() - (reinterpret_cast<uintptr_t>(Probe.get()) % HeapBytes), HeapBytes,
-            MADV_HUGEPAGE);
-}
-
-/// glibc hands a new thread a heap that one of the parent's threads left, where each write copies a
-/// page. Waiting threads occupy that many of them, so that `Work` gets a new one.
-void runOnNewHeap(unsigned Inherited, function_ref<void()> Work) {
-  if (!Inherited)
-    return runOnDeepStack(Work);
-  llvm::thread([=] { runOnNewHeap(Inherited - 1, Work); }).join();
 }
 
 [[noreturn]] void answer(int Pipe, Expected<std::string> Result) {
@@ -175,12 +154,7 @@ Expected<WorkerPool::Child> WorkerPool::start(size_t Task, const Batch &Tasks, W
   ::close(Pipe[0]);
   ::pthread_sigmask(SIG_SETMASK, &FormerMask, nullptr);
   imposeLimits(Tasks.Allowed);
-  runOnNewHeap(Tasks.Jobs <= MaxJobsForNewHeap ? Tasks.Jobs - 1 : 0, [&] {
-    // Later workers reuse the pages. A virtual machine can be very slow to supply the first.
-    if (Tasks.Tasks > 1)
-      preferHugePages();
-    answer(Pipe[1], Perform(Task));
-  });
+  runOnDeepStack([&] { answer(Pipe[1], Perform(Task)); });
   ::_exit(Unheard);
 }
 

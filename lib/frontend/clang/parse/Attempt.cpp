@@ -9,7 +9,6 @@
 #include "frontend/clang/parse/RequestFiles.h"
 #include "frontend/clang/parse/Stopwatch.h"
 #include "frontend/clang/parse/SystemBodies.h"
-#include "frontend/clang/parse/TypeTables.h"
 #include "frontend/clang/pch/Guard.h"
 #include "frontend/clang/recovery/ForgottenHeaders.h"
 #include "frontend/clang/recovery/LostTypes.h"
@@ -157,7 +156,6 @@ void ParseAction::ExecuteAction() {
 
   // Warnings are off, and Clang would search the layers' pragmas before it drops each one.
   Compiler.getDiagnostics().ResetPragmas();
-  reserveTypeTables(Compiler.getASTContext());
   Compiler.createSema(TU_Complete, nullptr);
   offerRemovedNames(Compiler.getSema(), Work.Names.table());
   offerLostTypes(Compiler.getSema(), Log, Includes);

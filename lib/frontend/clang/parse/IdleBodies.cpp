@@ -37,13 +37,11 @@ private:
   BitVector leadingTo(BitVector Marked) const;
   /// Adds what holds the marked pieces by a macro, a constant or a type, but not by a call.
   void spreadByText(BitVector &Marked) const;
-  /// Adds what the marked pieces use. Of a name's overloads, or of the operators, that leaves out
-  /// those that take a vector type which none of them names.
+  /// Adds what the marked pieces use.
   void spreadByUse(BitVector &Marked) const;
   /// From each marked piece, marks those that `Listed` has under any of its `Keys`, and so on.
   void spread(BitVector &Marked, const Index &Listed,
-              function_ref<ArrayRef<StringRef>(const Piece &)> Keys,
-              function_ref<bool(const Piece &)> Admits = nullptr) const;
+              function_ref<ArrayRef<StringRef>(const Piece &)> Keys) const;
 
   ArrayRef<Piece> Pieces;
   Index ByName;
@@ -62,8 +60,7 @@ PieceGraph::PieceGraph(ArrayRef<Piece> Pieces) : Pieces(Pieces) {
 }
 
 void PieceGraph::spread(BitVector &Marked, const Index &Listed,
-                        function_ref<ArrayRef<StringRef>(const Piece &)> Keys,
-                        function_ref<bool(const Piece &)> Admits) const {
+                        function_ref<ArrayRef<StringRef>(const Piece &)> Keys) const {
   SmallVector<unsigned> Pending(Marked.set_bits());
   DenseSet<StringRef> Done;
   while (!Pending.empty())
@@ -71,7 +68,7 @@ void PieceGraph::spread(BitVector &Marked, const Index &Listed,
       if (auto Found = Listed.find(Key);
           Found != Listed.end() && Done.insert(Key).second && ByName.contains(Key))
         for (uint32_t Number : Found->second)
-          if (!Marked[Number] && (!Admits || Admits(Pieces[Number]))) {
+          if (!Marked[Number]) {
             Marked.set(Number);
             Pending.push_back(Number);
           }
@@ -84,22 +81,7 @@ void PieceGraph::spreadByText(BitVector &Marked) const {
 }
 
 void PieceGraph::spreadByUse(BitVector &Marked) const {
-  DenseSet<const VectorType *> Named, Awaited;
-  auto IsUsed = [&](StringRef Word) {
-    auto Users = ByWord.find(Word);
-    return Users != ByWord.end() &&
-           any_of(Users->second, [&](uint32_t Number) { return Marked.test(Number); });
-  };
-  auto CanBeCalled = [&](const Piece &Each) {
-    Awaited.insert_range(Each.Vectors);
-    return all_of(Each.Vectors, [&](const VectorType *Taken) { return Named.contains(Taken); });
-  };
-  for (bool HasGrown = true; std::exchange(HasGrown, false);) {
-    spread(Marked, ByName, [](const Piece &Each) { return ArrayRef(Each.Words); }, CanBeCalled);
-    for (const VectorType *Each : Awaited)
-      if (IsUsed(Each->Name) || IsUsed(Each->Maker))
-        HasGrown |= Named.insert(Each).second;
-  }
+  spread(Marked, ByName, [](const Piece &Each) { return ArrayRef(Each.Words); });
 }
 
 BitVector PieceGraph::holdingCuda(const CudaNames &Names) const {

@@ -20,30 +20,6 @@ constexpr StringRef InlineWords[] = {"inline",   "static",     "template",
 constexpr StringRef EagerWords[] = {"constexpr", "consteval", "auto",         "extern",
                                     "friend",    "try",       "__attribute__"};
 
-const VectorType *vectorType(StringRef Name) {
-  static const StringMap<VectorType> Types = [] {
-    StringMap<VectorType> Made;
-    for (std::string Element :
-         {"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "float", "double"})
-      for (char Count : {'2', '3', '4'})
-        Made[Element + Count] = {Element + Count, "make_" + Element + Count};
-    // `threadIdx` and `dim3` give one without naming it.
-    Made.erase("uint3");
-    return Made;
-  }();
-  auto Found = Types.find(Name);
-  return Found == Types.end() ? nullptr : &Found->second;
-}
-
-void addVectors(Piece &Made, TokenList Parameters) {
-  for (const RawToken &Token : Parameters) {
-    if (Token.is(tok::equal) || Token.is(tok::r_paren))
-      return;
-    if (const VectorType *Taken = vectorType(Token.Text))
-      Made.Vectors.push_back(Taken);
-  }
-}
-
 void addEveryName(Piece &Made, TokenList Tokens) {
   for (const RawToken &Token : Tokens)
     if (Token.isName())
@@ -284,15 +260,9 @@ void Cutter::addFunction(const Head &Start, size_t Name, TokenList Body) {
 
   bool IsInClass = !Scopes.empty() && Scopes.back().IsClass;
   bool IsInline = !Body.empty() && (IsInClass || Start.has(InlineWords)) && !Start.has(EagerWords);
-  if (!IsInClass && Qualifiers.empty())
-    addVectors(Made, Parameters);
   if (Own.Text == "operator" && !IsInClass) {
     // Nothing names an operator where it is used, but its operands' types may be named.
     addEveryName(Made, Parameters);
-    for (const VectorType *Taken : Made.Vectors)
-      Made.Names.push_back(Taken->Maker);
-    if (IsInline && !Made.Vectors.empty())
-      Made.Kind = Piece::InlineFunction;
   } else if (Own.Text != "operator" && Start.isAmbiguous(Name)) {
     addEveryName(Made, Start.Tokens);
   } else if (Body.empty() && Start.has({"default", "delete", "0"})) {

@@ -10,12 +10,6 @@
 
 namespace cudalint::frontend {
 
-/// The words by which code comes to have a value of one of CUDA's vector types.
-struct VectorType {
-  std::string Name;
-  std::string Maker;
-};
-
 /// A macro, or a declaration outside any function. Its words point into the text.
 struct Piece {
   enum Kinds : uint8_t {
@@ -36,9 +30,6 @@ struct Piece {
   /// Of a function: where its name stands, and a text that its prototype is likely to share.
   uint32_t Offset = 0;
   std::string Signature;
-  /// Of a function outside any class: the vector types of CUDA among its parameters.
-  llvm::SmallVector<const VectorType *, 2> Vectors;
-
   /// Whether it is a function that has no code until it is instantiated.
   bool IsTemplated = false;
   /// Whether it has a string with a `%`, other than one that follows `<<`.
