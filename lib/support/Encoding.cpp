@@ -16,45 +16,19 @@ namespace {
 
 constexpr size_t SampleSize = 4096;
 
-struct WideEncoding {
-  size_t UnitSize;
-  bool IsBigEndian;
-
-  uint32_t unitAt(StringRef Bytes, size_t Offset) const {
-    uint32_t Unit = 0;
-    for (size_t Index = 0; Index < UnitSize; ++Index)
-      Unit = Unit << 8 | Bytes.bytes_begin()[Offset + (IsBigEndian ? Index : UnitSize - 1 - Index)];
-    return Unit;
-  }
-
-  /// With no byte order mark, source code shows itself by being mostly ASCII.
-  bool fits(StringRef Bytes) const {
-    if (Bytes.size() < UnitSize)
-      return false;
-    if (unitAt(Bytes, 0) == UNI_UTF16_BYTE_ORDER_MARK_NATIVE)
-      return true;
-    size_t Units = std::min(Bytes.size(), SampleSize) / UnitSize, Ascii = 0;
-    for (size_t Index = 0; Index < Units; ++Index) {
-      uint32_t Unit = unitAt(Bytes, Index * UnitSize);
-      Ascii += Unit < 0x80 && (isPrint(Unit) || isSpace(Unit));
-    }
-    return Ascii * 2 > Units;
-  }
-
-  std::optional<std::string> decode(StringRef Bytes) const {
-    std::vector<UTF32> Units;
-    for (size_t Offset = 0; Offset + UnitSize <= Bytes.size(); Offset += UnitSize)
-      Units.push_back(unitAt(Bytes, Offset));
-    std::string Text;
-    bool IsValid =
-        UnitSize == 4
-            ? convertUTF32ToUTF8String(Units, Text)
-            : convertUTF16ToUTF8String(std::vector<UTF16>(Units.begin(), Units.end()), Text);
-    return IsValid && Bytes.size() % UnitSize == 0 ? std::optional(Text) : std::nullopt;
-  }
-};
-
-constexpr WideEncoding WideEncodings[] = {{4, false}, {4, true}, {2, false}, {2, true}};
+/// Turns the bytes into UTF-8 if they begin with the byte order mark of UTF-16 or UTF-32.
+Error convertWideText(std::string &Bytes) {
+  ArrayRef<char> Raw(Bytes.data(), Bytes.size());
+  bool IsUtf32 = StringRef(Bytes).starts_with({"\xFF\xFE\0\0", 4}) ||
+                 StringRef(Bytes).starts_with({"\0\0\xFE\xFF", 4});
+  if (!IsUtf32 && !hasUTF16ByteOrderMark(Raw))
+    return Error::success();
+  std::string Text;
+  if (!(IsUtf32 ? convertUTF32ToUTF8String(Raw, Text) : convertUTF16ToUTF8String(Raw, Text)))
+    return createStringError(IsUtf32 ? "is not valid UTF-32" : "is not valid UTF-16");
+  Bytes = std::move(Text);
+  return Error::success();
+}
 
 bool isBinary(StringRef Text) {
   // A stray NUL in a comment is not enough: compilers only warn of it.
@@ -88,18 +62,10 @@ void endLinesAtLoneReturns(std::string &Text) {
 } // namespace
 
 Expected<std::string> decodeText(std::string Bytes) {
-  if (StringRef(Bytes).take_front(SampleSize).contains('\0')) {
-    const WideEncoding *Wide =
-        find_if(WideEncodings, [&](const WideEncoding &Tried) { return Tried.fits(Bytes); });
-    if (Wide != std::end(WideEncodings)) {
-      std::optional<std::string> Text = Wide->decode(Bytes);
-      if (!Text)
-        return createStringError("is not valid UTF-" + Twine(Wide->UnitSize * 8));
-      Bytes = std::move(*Text);
-    }
-  }
+  if (Error Failure = convertWideText(Bytes))
+    return Failure;
   if (isBinary(Bytes))
-    return createStringError("is a binary file, not source text");
+    return createStringError("is a binary file, or UTF-16 or UTF-32 text with no byte order mark");
   if (StringRef(Bytes).starts_with("\xEF\xBB\xBF"))
     Bytes.erase(0, 3);
   // DOS editors end a file with Ctrl-Z.

@@ -9,8 +9,8 @@
 namespace cudalint {
 
 /// The text that Clang should read for these bytes, with every line where it was. UTF-16 and UTF-32
-/// become UTF-8, a byte order mark goes, and a lone carriage return ends its line. Other encodings
-/// keep their bytes. An error if the bytes are not text.
+/// with a byte order mark become UTF-8, a byte order mark goes, and a lone carriage return ends its
+/// line. Other encodings keep their bytes. An error if the bytes are not text.
 llvm::Expected<std::string> decodeText(std::string Bytes);
 
 /// A file's decoded text. The error gives the cause without the path.

@@ -14,7 +14,7 @@ forms = {
     "gbk": text.replace(comment, "\u8aa0").encode("gbk"),
     "utf16": text.encode("utf-16"),
     "utf16be": ("\ufeff" + text).encode("utf-16-be"),
-    "utf16bare": text.encode("utf-16-le"),
+    "utf32be": ("\ufeff" + text).encode("utf-32-be"),
     "utf32": text.encode("utf-32"),
 }
 assert b"\\\n" in forms["gbk"]
