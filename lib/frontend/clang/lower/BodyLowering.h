@@ -13,7 +13,7 @@ class Token;
 namespace cudalint::frontend {
 
 /// Evaluating an expression gives a scalar's value, or the address of a glvalue or an aggregate.
-/// Where a method takes `Into`, that is the storage for an aggregate prvalue, and otherwise unused.
+/// Where a method takes `Dest`, that is the storage for an aggregate prvalue, and otherwise unused.
 class BodyLowering {
 public:
   explicit BodyLowering(FunctionLowering &Function)
@@ -22,7 +22,7 @@ public:
 
   /// Lowers the function as it is written.
   void lowerDefinition(bool IsForBase);
-  /// Runs the initialiser, and leaves the clean-ups of the temporaries that it keeps alive.
+  /// Runs the initialiser, and pushes the clean-ups of temporaries whose lifetime it extends.
   void initializeVariable(const clang::VarDecl &Variable, ir::Operand Address);
   void destroyStatic(const clang::VarDecl &Variable, ir::Operand Address);
 
@@ -40,22 +40,24 @@ private:
     Operand Address;
     /// Whether `Address` holds the variable's address, and not its value.
     bool IsIndirect = false;
-    /// The type that it was given, if Clang has none for it.
-    const ir::Type *Deduced = nullptr;
+    /// The type deduced from its initialiser, if Clang has none for it.
+    const ir::Type *DeducedType = nullptr;
   };
   struct JumpTarget {
     uint32_t Block = ir::None;
-    /// How many clean-ups are in force there.
+    /// How many clean-ups are active at the target.
     size_t Depth = 0;
   };
-  /// A `goto` that waits for its label, to learn which scopes it leaves.
+  /// A `goto` to a label that is not lowered yet. The clean-ups that it must run are emitted once
+  /// the label is reached, when it is known which scopes it leaves.
   struct ForwardJump {
     uint32_t Block;
     ir::Location Where;
     std::vector<Cleanup> Cleanups;
   };
+  /// A call under construction, between `beginCall` and `finishCall`.
   struct PendingCall {
-    ir::Instruction Step;
+    ir::Instruction Inst;
     ir::CallSite Site;
   };
 
@@ -63,65 +65,67 @@ private:
   void statement(const clang::Stmt *S);
   void scoped(clang::SourceLocation End, llvm::function_ref<void()> Emit);
   void scopedStatement(const clang::Stmt *S);
-  void statements(const clang::CompoundStmt &Block, llvm::function_ref<void()> Last = nullptr);
+  void statements(const clang::CompoundStmt &Block, llvm::function_ref<void()> LowerLast = nullptr);
   void fullExpression(llvm::function_ref<void()> Emit);
-  void test(const clang::Expr *Condition, uint32_t IfTrue, uint32_t IfFalse);
+  void lowerCondition(const clang::Expr *Condition, uint32_t IfTrue, uint32_t IfFalse);
   void lowerIf(const clang::IfStmt &If);
   void branchBody(const clang::Stmt *S);
   void lowerLoop(const clang::Stmt &Loop, const clang::Stmt *ConditionVariable,
                  const clang::Expr *Condition, const clang::Stmt *Element, const clang::Stmt *Body,
-                 const clang::Expr *Step);
+                 const clang::Expr *Increment);
   void lowerDo(const clang::DoStmt &Do);
   void lowerSwitch(const clang::SwitchStmt &Switch);
-  Operand matches(Operand Value, const clang::CaseStmt &Case);
-  void leaveTo(JumpTarget Target);
+  Operand matchesCase(Operand Value, const clang::CaseStmt &Case);
+  void jumpWithCleanups(JumpTarget Target);
   void lowerGoto(const clang::LabelDecl &Label);
   void lowerLabel(const clang::LabelDecl &Label);
   void lowerReturn(const clang::ReturnStmt &Return);
   void lowerTry(const clang::CXXTryStmt &Try);
   void lowerHandler(const clang::CXXCatchStmt &Handler);
   void lowerThrow(const clang::CXXThrowExpr &Throw);
-  Operand lowerStatementExpression(const clang::StmtExpr &E, Operand Into);
+  Operand lowerStatementExpression(const clang::StmtExpr &E, Operand Dest);
 
   // Variables.cpp
-  void declare(const clang::Decl &Declared);
+  void declare(const clang::Decl &Declaration);
   void declareLocal(const clang::VarDecl &Variable);
   void declareStatic(const clang::VarDecl &Variable);
-  bool isBuiltInResult(const clang::VarDecl &Variable) const;
+  bool livesInResult(const clang::VarDecl &Variable) const;
   Operand allocate(const clang::VarDecl &Variable);
-  Operand addressOf(const clang::ValueDecl &Named);
+  Operand addressOf(const clang::ValueDecl &Declaration);
   Operand fieldAddress(Operand Record, const clang::FieldDecl &Field);
   Operand thisValue();
   Operand byteSize(clang::QualType Type);
-  Operand materialize(const clang::Expr *E, const clang::MaterializeTemporaryExpr *Named = nullptr);
+  Operand materialize(const clang::Expr *E,
+                      const clang::MaterializeTemporaryExpr *Temporary = nullptr);
 
   // Expressions.cpp
-  void at(clang::SourceLocation Where);
+  /// Sets the location of the instructions that follow, if it is in user code.
+  void setLocation(clang::SourceLocation Where);
   llvm::StringRef text(const clang::Expr *E);
   const ir::Type *typeOf(const clang::Expr *E);
-  Operand lower(const clang::Expr *E, Operand Into);
-  Operand dispatch(const clang::Expr *E, Operand Into);
+  Operand lower(const clang::Expr *E, Operand Dest);
+  Operand dispatch(const clang::Expr *E, Operand Dest);
   Operand lowerConstant(const clang::Expr *E);
-  Operand lowerName(const clang::Expr *E, const clang::ValueDecl &Named);
-  Operand lowerMember(const clang::MemberExpr &E, Operand Into);
-  Operand lowerCast(const clang::CastExpr &E, Operand Into);
+  Operand lowerName(const clang::Expr *E, const clang::ValueDecl &Declaration);
+  Operand lowerMember(const clang::MemberExpr &E, Operand Dest);
+  Operand lowerCast(const clang::CastExpr &E, Operand Dest);
   int64_t pathOffset(const clang::CastExpr &E, clang::QualType Derived);
-  Operand lowerOther(const clang::Expr *E, Operand Into);
+  Operand lowerOther(const clang::Expr *E, Operand Dest);
   Operand scalar(const clang::Expr *E);
   Operand read(const clang::Expr *Place);
   std::optional<Operand> readConstant(const clang::Expr *Place);
   Operand loadFrom(const clang::Expr *Place, Operand Address);
   void storeTo(const clang::Expr *Place, Operand Address, Operand Value);
-  Operand fromAddress(const clang::Expr *E, Operand Address, Operand Into);
+  Operand fromAddress(const clang::Expr *E, Operand Address, Operand Dest);
   void copyObject(clang::QualType Type, Operand To, Operand From, llvm::StringRef Text = {});
 
   // Operators.cpp
-  Operand lowerUnary(const clang::UnaryOperator &E, Operand Into);
+  Operand lowerUnary(const clang::UnaryOperator &E, Operand Dest);
   Operand memberPointer(const clang::UnaryOperator &E);
   Operand lowerIncrement(const clang::UnaryOperator &E);
-  Operand lowerBinary(const clang::BinaryOperator &E, Operand Into);
+  Operand lowerBinary(const clang::BinaryOperator &E, Operand Dest);
   Operand lowerComparison(const clang::BinaryOperator &E);
-  Operand lowerAssignment(const clang::BinaryOperator &E, Operand Into);
+  Operand lowerAssignment(const clang::BinaryOperator &E, Operand Dest);
   Operand lowerCompoundAssignment(const clang::CompoundAssignOperator &E);
   Operand arithmeticOperand(const clang::Expr *E);
   Operand arithmetic(clang::BinaryOperatorKind Op, Operand Left, Operand Right,
@@ -129,12 +133,12 @@ private:
   Operand advance(Operand Pointer, clang::QualType Pointee, Operand Index, ir::Operator Op);
   void branchOn(const clang::Expr *Condition, uint32_t IfTrue, uint32_t IfFalse);
   Operand lowerLogical(const clang::BinaryOperator &E);
-  Operand choose(const clang::AbstractConditionalOperator &E, const ir::Type *Ty,
-                 llvm::function_ref<Operand(const clang::Expr *)> Arm);
+  Operand lowerConditional(const clang::AbstractConditionalOperator &E, const ir::Type *Ty,
+                           llvm::function_ref<Operand(const clang::Expr *)> LowerArm);
   uint32_t conditionStart() const;
 
   // Calls.cpp
-  Operand lowerCall(const clang::CallExpr &E, Operand Into);
+  Operand lowerCall(const clang::CallExpr &E, Operand Dest);
   Operand resolveCallee(const clang::CallExpr &E, const clang::Expr *ObjectExpr, Operand Address);
   std::optional<Operand> lowerBuiltin(const clang::CallExpr &E, const clang::FunctionDecl &Callee);
   std::optional<Operand> lowerLibraryIdiom(const clang::CallExpr &E,
@@ -142,11 +146,11 @@ private:
   Operand callHelper(Helper Callee, const clang::CallExpr &E);
   void lowerLaunch(const clang::CUDAKernelCallExpr &E);
   void addDimensions(PendingCall &Call, const clang::Expr *Size);
-  PendingCall beginCall(const clang::Expr &Whole, clang::SourceLocation Name);
-  void addOperand(PendingCall &Call, Operand Value, const clang::Expr *Written);
+  PendingCall beginCall(const clang::Expr &E, clang::SourceLocation NameLoc);
+  void addOperand(PendingCall &Call, Operand Value, const clang::Expr *Source);
   void addArguments(PendingCall &Call, llvm::ArrayRef<const clang::Expr *> Arguments);
-  Operand finishCall(PendingCall Call, const clang::Expr &Whole);
-  void noteConversion(const clang::Expr *Converted, const ir::Type *To);
+  Operand finishCall(PendingCall Call, const clang::Expr &E);
+  void noteConversion(const clang::Expr *Source, const ir::Type *To);
 
   // Objects.cpp
   void lowerInitializers(const clang::CXXConstructorDecl &Constructor);
@@ -156,30 +160,31 @@ private:
                       bool IsVirtual);
   Cleanup fieldCleanup(const clang::FieldDecl &Field);
   void setVirtualPointers(const clang::CXXRecordDecl &Class);
-  void lowerConstruct(const clang::CXXConstructExpr &E, Operand Into, clang::QualType Type);
-  void lowerInheritedConstruct(const clang::CXXInheritedCtorInitExpr &E, Operand Into);
-  void lowerLambda(const clang::LambdaExpr &E, Operand Into);
+  void lowerConstruct(const clang::CXXConstructExpr &E, Operand Dest, clang::QualType Type);
+  void lowerInheritedConstruct(const clang::CXXInheritedCtorInitExpr &E, Operand Dest);
+  void lowerLambda(const clang::LambdaExpr &E, Operand Dest);
   void lowerLambdaInvoker(const clang::CXXMethodDecl &Invoker);
   Operand lowerNew(const clang::CXXNewExpr &E);
   void lowerDelete(const clang::CXXDeleteExpr &E);
 
   // Lists.cpp
-  void initializeRecord(Operand Into, clang::QualType Type, llvm::ArrayRef<clang::Expr *> Inits,
+  void initializeRecord(Operand Dest, clang::QualType Type, llvm::ArrayRef<clang::Expr *> Inits,
                         const clang::FieldDecl *UnionField);
   void initializeField(Operand Record, const clang::FieldDecl &Field, const clang::Expr *Init);
   Operand elementCount(clang::QualType Array);
   void forEachElement(Operand Array, clang::QualType Element, Operand First, Operand End,
                       llvm::function_ref<void(Operand)> Emit);
-  void initializeElements(Operand Into, clang::QualType Element, Operand Count,
+  void initializeElements(Operand Dest, clang::QualType Element, Operand Count,
                           llvm::ArrayRef<clang::Expr *> Inits, const clang::Expr *Filler);
   template <typename List>
-  Operand lowerList(const List &E, llvm::ArrayRef<clang::Expr *> Inits, Operand Into);
-  Operand lowerInitialization(const clang::Expr *E, Operand Into);
-  void lowerStandardList(const clang::CXXStdInitializerListExpr &E, Operand Into);
-  void lowerArrayCopy(const clang::ArrayInitLoopExpr &E, Operand Into);
+  Operand lowerList(const List &E, llvm::ArrayRef<clang::Expr *> Inits, Operand Dest);
+  Operand lowerInitialization(const clang::Expr *E, Operand Dest);
+  void lowerStandardList(const clang::CXXStdInitializerListExpr &E, Operand Dest);
+  void lowerArrayCopy(const clang::ArrayInitLoopExpr &E, Operand Dest);
   void initializeNewArray(const clang::CXXNewExpr &E, Operand Address, Operand Count);
 
-  // Loose.cpp. A value that is no scalar has escaped.
+  // Loose.cpp, for code whose types Clang does not know. When one of these returns a value that is
+  // not a scalar, it has already made that value escape.
   void declareLoosely(const clang::VarDecl &Variable);
   void captureLoosely(const clang::Stmt *Part);
   Operand looseValue(const clang::Expr *E, bool WantsPointer = false);
@@ -191,22 +196,22 @@ private:
   void looseStore(Operand Address, Operand Value, llvm::StringRef Text);
   const clang::VarDecl *looseVariable(const clang::Expr &E);
   const ir::Type *looseTypeOf(const clang::Expr &E);
-  Operand abandon(Operand Value);
+  Operand escapeValue(Operand Value);
 
   // Unresolved.cpp
   std::optional<Operand> lowerUnresolvedCall(const clang::Expr &E);
   void lowerUnresolvedLaunch(const clang::Expr &E);
-  void addLooseOperand(PendingCall &Call, Operand Value, const clang::Expr *Written);
+  void addLooseOperand(PendingCall &Call, Operand Value, const clang::Expr *Source);
 
   // Recovery.cpp
-  Operand lowerBroken(const clang::Expr *E, Operand Into);
-  void salvage(const clang::Stmt *Part, llvm::SmallVectorImpl<Operand> &Results,
-               llvm::SmallVectorImpl<clang::Token> &Text);
+  Operand lowerBroken(const clang::Expr *E, Operand Dest);
+  void salvageCalls(const clang::Stmt *Part, llvm::SmallVectorImpl<Operand> &Results,
+                    llvm::SmallVectorImpl<clang::Token> &Text);
   void lowerUnsupported(const clang::Stmt &S);
   void recoverStatementAt(clang::SourceLocation Start);
   void recoverInitializers(const clang::CXXConstructorDecl &Constructor);
   void recoverBetween(clang::SourceLocation After, clang::SourceLocation Before);
-  void recoverDeclaration(const clang::DeclStmt &Broken);
+  void recoverDeclaration(const clang::DeclStmt &Declaration);
   Operand callUnknown(llvm::ArrayRef<clang::Token> Text, llvm::SmallVector<Operand> Arguments,
                       const ir::Type *Returns);
 
@@ -223,7 +228,9 @@ private:
   clang::FieldDecl *CapturedThis = nullptr;
   /// What `this` means in a default member initialiser of an aggregate.
   Operand InitializedRecord;
+  /// Set to `InitializedRecord` while such an initialiser is lowered.
   Operand ThisOverride;
+  /// The index of the element that `forEachElement` is initialising.
   Operand ArrayIndex;
   llvm::DenseMap<const clang::OpaqueValueExpr *, Operand> Opaques;
   /// The local that holds each bound of a variable-length array.
@@ -233,10 +240,11 @@ private:
   /// conditional parts is lowered.
   uint32_t ConditionStart = ir::None;
   /// The clean-ups of temporaries that outlive their full expression.
-  std::vector<Cleanup> Extended;
+  std::vector<Cleanup> ExtendedCleanups;
+  /// The latest call lowered, for `noteConversion`.
   std::pair<const clang::Expr *, ir::CallSite *> LastCall;
   /// The latest expression that was a statement of its own.
-  const clang::Expr *Statement = nullptr;
+  const clang::Expr *LastExprStatement = nullptr;
 
   JumpTarget Break;
   JumpTarget Continue;
@@ -245,7 +253,7 @@ private:
   llvm::DenseMap<const clang::LabelDecl *, std::vector<ForwardJump>> ForwardJumps;
 };
 
-/// Whether the compiler could not make full sense of the expression.
+/// Whether the expression has errors or depends on a template parameter.
 inline bool isBroken(const clang::Expr &E) {
   return E.getType().isNull() || E.containsErrors() || E.isValueDependent() || E.isTypeDependent();
 }
@@ -264,6 +272,6 @@ inline bool isEmptyClass(clang::QualType Type) {
 bool usesCuda(const clang::Stmt *S, ModuleLowering &Unit);
 
 /// Whether the initialiser leaves the object as it is.
-bool hasNothingToRun(const clang::Expr *Init);
+bool isNoOpInitializer(const clang::Expr *Init);
 
 } // namespace cudalint::frontend

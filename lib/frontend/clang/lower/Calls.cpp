@@ -11,8 +11,7 @@ using ir::Operand;
 
 namespace {
 
-/// The expression that was written, under the conversions that were not; with `IgnoresCasts`, under
-/// the written ones too.
+/// Strips implicit conversions; with `IgnoresCasts`, explicit casts too.
 const Expr *asWritten(const Expr *E, bool IgnoresCasts) {
   while (true) {
     const Expr *Inner = IgnoresCasts ? E->IgnoreParenCasts() : E->IgnoreParenImpCasts();
@@ -20,8 +19,10 @@ const Expr *asWritten(const Expr *E, bool IgnoresCasts) {
     if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(Inner))
       Inner = Default->getExpr();
     const auto *Construct = dyn_cast<CXXConstructExpr>(Inner);
-    if (Construct && Construct->getNumArgs() > 0 && Construct->getParenOrBraceRange().isInvalid() &&
-        !isa<CXXTemporaryObjectExpr>(Construct))
+    bool IsImplicitConstruction = Construct && Construct->getNumArgs() > 0 &&
+                                  Construct->getParenOrBraceRange().isInvalid() &&
+                                  !isa<CXXTemporaryObjectExpr>(Construct);
+    if (IsImplicitConstruction)
       Inner = Construct->getArg(0);
     if (Inner == E)
       return E;
@@ -29,7 +30,7 @@ const Expr *asWritten(const Expr *E, bool IgnoresCasts) {
   }
 }
 
-/// Where the callee is named, or nowhere.
+/// Where the callee is named; invalid if it has no name in the source.
 SourceLocation nameLocation(const CallExpr &Call) {
   const Expr *Callee = Call.getCallee()->IgnoreParenImpCasts();
   if (const auto *Name = dyn_cast<DeclRefExpr>(Callee))
@@ -47,6 +48,10 @@ const Expr *objectOf(const CallExpr &Call) {
   return IsOperator && !Method->isExplicitObjectMemberFunction() ? Call.getArg(0) : nullptr;
 }
 
+bool isVoidPointer(const ir::Type &Ty) {
+  return Ty.pointee() && Ty.pointee()->Kind == ir::Type::Void;
+}
+
 bool isStdIgnore(const Expr *E) {
   const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
   return Name && Name->getDecl()->isInStdNamespace() && Name->getDecl()->getIdentifier() &&
@@ -55,88 +60,90 @@ bool isStdIgnore(const Expr *E) {
 
 } // namespace
 
-BodyLowering::PendingCall BodyLowering::beginCall(const Expr &Whole, SourceLocation Name) {
+BodyLowering::PendingCall BodyLowering::beginCall(const Expr &E, SourceLocation NameLoc) {
   PendingCall Call{{.Code = ir::Opcode::Call, .Ty = Types.Void}, {}};
   addOperand(Call, unknown(Types.VoidPointer), nullptr);
-  if (Function.Built.Origin != ir::Function::User)
+  if (Function.IRFunction.Origin != ir::Function::User)
     return Call;
-  SourceRange Tokens = Whole.getSourceRange();
+  SourceRange Tokens = E.getSourceRange();
   Call.Site.Where = Unit.Sources.range(Tokens);
   if (!Call.Site.Where)
     return Call;
   Call.Site.Macros = Unit.Sources.macros(Tokens);
   Call.Site.IsEditable = Unit.Sources.isEditable(Tokens);
-  if (Name.isValid()) {
+  if (NameLoc.isValid()) {
     ir::Argument &Callee = Call.Site.Arguments.front();
-    Callee.Text = Call.Site.Callee = Unit.Sources.calleeName(Name);
-    Callee.Where = Unit.Sources.range(Name);
-    Callee.IsEditable = Unit.Sources.isEditable(Name);
-    Unit.SeenCalls.push_back(Name);
+    Callee.Text = Call.Site.Callee = Unit.Sources.calleeName(NameLoc);
+    Callee.Where = Unit.Sources.range(NameLoc);
+    Callee.IsEditable = Unit.Sources.isEditable(NameLoc);
+    Unit.SeenCalls.push_back(NameLoc);
   }
   return Call;
 }
 
-void BodyLowering::addOperand(PendingCall &Call, Operand Value, const Expr *Written) {
-  Call.Step.Operands.push_back(Value);
-  ir::Argument &Facts =
+void BodyLowering::addOperand(PendingCall &Call, Operand Value, const Expr *Source) {
+  Call.Inst.Operands.push_back(Value);
+  ir::Argument &ArgumentInfo =
       Call.Site.Arguments.emplace_back(ir::Argument{.Written = Value.Ty, .Uncast = Value.Ty});
-  if (!Written)
+  if (!Source)
     return;
-  Facts.Written = typeOf(asWritten(Written, /*IgnoresCasts=*/false));
-  Facts.Uncast = typeOf(asWritten(Written, /*IgnoresCasts=*/true));
-  if (!Call.Site.Where || Written->isDefaultArgument() || Written->isImplicitCXXThis())
+  ArgumentInfo.Written = typeOf(asWritten(Source, /*IgnoresCasts=*/false));
+  ArgumentInfo.Uncast = typeOf(asWritten(Source, /*IgnoresCasts=*/true));
+  if (!Call.Site.Where || Source->isDefaultArgument() || Source->isImplicitCXXThis())
     return;
-  SourceRange Tokens = Written->getSourceRange();
-  Facts.Where = Unit.Sources.range(Tokens);
-  Facts.Text = Unit.Sources.text(*Written);
-  Facts.IsEditable = Unit.Sources.isEditable(Tokens);
+  SourceRange Tokens = Source->getSourceRange();
+  ArgumentInfo.Where = Unit.Sources.range(Tokens);
+  ArgumentInfo.Text = Unit.Sources.text(*Source);
+  ArgumentInfo.IsEditable = Unit.Sources.isEditable(Tokens);
 }
 
 void BodyLowering::addArguments(PendingCall &Call, ArrayRef<const Expr *> Arguments) {
-  for (const Expr *Each : Arguments)
-    addOperand(Call, evaluate(Each), Each);
+  for (const Expr *Argument : Arguments)
+    addOperand(Call, evaluate(Argument), Argument);
 }
 
-Operand BodyLowering::finishCall(PendingCall Call, const Expr &Whole) {
+Operand BodyLowering::finishCall(PendingCall Call, const Expr &E) {
   if (Call.Site.Where)
     Build.Where = Call.Site.Where.Begin;
   else
     Call.Site.Where = {Build.Where, Build.Where.Line, Build.Where.Column};
-  if (Operand Callee = Call.Step.Operands.front();
+  if (Operand Callee = Call.Inst.Operands.front();
       Call.Site.Callee.empty() && Callee.Kind == Operand::Function)
     Call.Site.Callee = Unit.Module.Functions[Callee.Index].Name;
-  Operand Result = Function.appendCall(std::move(Call.Step), std::move(Call.Site));
-  LastCall = {&Whole, &Unit.Module.Sites.back()};
-  // Among errors, a status is known to be dropped only if the call is a whole statement.
-  if (Function.Built.HasErrors && Result.Ty->IsEnum && &Whole != Statement)
-    abandon(Result);
+  Operand Result = Function.appendCall(std::move(Call.Inst), std::move(Call.Site));
+  LastCall = {&E, &Unit.Module.Sites.back()};
+  // In a function with errors, the code that reads a status may have been lost. So a status counts
+  // as dropped only if the call is a statement of its own.
+  if (Function.IRFunction.HasErrors && Result.Ty->IsEnum && &E != LastExprStatement)
+    escapeValue(Result);
   return Result;
 }
 
-/// Tells a call that was just lowered what its result becomes.
-void BodyLowering::noteConversion(const Expr *Converted, const ir::Type *To) {
+/// If `Source` is the call just lowered, records the type that its result is converted to, as in
+/// `(float *)malloc(n)` or `(void)cudaFree(p)`.
+void BodyLowering::noteConversion(const Expr *Source, const ir::Type *To) {
   auto [Call, Site] = LastCall;
-  if (Converted->IgnoreParenCasts()->IgnoreImplicit() != Call)
+  if (Source->IgnoreParenCasts()->IgnoreImplicit() != Call)
     return;
-  const ir::Type *Before = Site->ResultAs;
+  const ir::Type *PreviousType = Site->ResultAs;
   if (To->Kind == ir::Type::Void)
     Site->IsCastToVoid = true;
-  else if (!Before || (Before->pointee() && Before->pointee()->Kind == ir::Type::Void))
+  else if (!PreviousType || isVoidPointer(*PreviousType))
     Site->ResultAs = To;
 }
 
 Operand BodyLowering::resolveCallee(const CallExpr &E, const Expr *ObjectExpr, Operand Address) {
-  const Expr *Named = E.getCallee()->IgnoreParens();
-  if (const auto *Pointer = dyn_cast<BinaryOperator>(Named); Pointer && Pointer->isPtrMemOp())
+  const Expr *CalleeExpr = E.getCallee()->IgnoreParens();
+  if (const auto *Pointer = dyn_cast<BinaryOperator>(CalleeExpr); Pointer && Pointer->isPtrMemOp())
     return scalar(Pointer->getRHS());
   const FunctionDecl *Callee = E.getDirectCallee();
   if (!Callee)
-    return evaluate(Named);
+    return evaluate(CalleeExpr);
   const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
-  const auto *Member = dyn_cast<MemberExpr>(Named);
+  const auto *Member = dyn_cast<MemberExpr>(CalleeExpr);
   if (!ObjectExpr || !Method || !Method->isVirtual() || (Member && Member->hasQualifier()))
     return Unit.function(*Callee);
-  // A library's object, such as an exception, has no table of ours.
+  // An object of a library class, such as an exception, has no virtual table in the IR.
   const CXXRecordDecl *Class = ObjectExpr->getBestDynamicClassType();
   if (!Unit.Sources.isUsers(Class->getLocation()))
     return Unit.function(*Method);
@@ -144,11 +151,11 @@ Operand BodyLowering::resolveCallee(const CallExpr &E, const Expr *ObjectExpr, O
           Method->getDevirtualizedMethod(ObjectExpr, /*IsAppleKext=*/false);
       Final && Final->getParent() == Method->getParent())
     return Unit.function(*Final);
-  at(E.getBeginLoc());
+  setLocation(E.getBeginLoc());
   return Function.virtualCallee(*Method, Address);
 }
 
-/// The answer to `typeid(T) == typeid(float)`, by which older templates choose their code.
+/// Folds `typeid(T) == typeid(float)`, which older templates use in place of `if constexpr`.
 static std::optional<bool> compareTypeIds(const CallExpr &E, const ASTContext &Context) {
   const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&E);
   if (!Operator ||
@@ -166,9 +173,9 @@ static std::optional<bool> compareTypeIds(const CallExpr &E, const ASTContext &C
          (Operator->getOperator() == OO_EqualEqual);
 }
 
-Operand BodyLowering::lowerCall(const CallExpr &E, Operand Into) {
-  if (std::optional<bool> Answer = compareTypeIds(E, Context))
-    return integer(*Answer, typeOf(&E));
+Operand BodyLowering::lowerCall(const CallExpr &E, Operand Dest) {
+  if (std::optional<bool> Folded = compareTypeIds(E, Context))
+    return integer(*Folded, typeOf(&E));
   if (const auto *Pseudo = dyn_cast<CXXPseudoDestructorExpr>(E.getCallee()->IgnoreParens())) {
     discard(Pseudo->getBase());
     return {};
@@ -190,18 +197,18 @@ Operand BodyLowering::lowerCall(const CallExpr &E, Operand Into) {
   if (ObjectExpr && Method && Method->isTrivial()) {
     if (Arguments.size() == 1) {
       Operand From = evaluate(Arguments.front());
-      at(E.getBeginLoc());
+      setLocation(E.getBeginLoc());
       copyObject(Context.getCanonicalTagType(Method->getParent()), Address, From, text(ObjectExpr));
     }
     return Address;
   }
 
   PendingCall Call = beginCall(E, nameLocation(E));
-  Call.Step.Operands.front() = resolveCallee(E, ObjectExpr, Address);
+  Call.Inst.Operands.front() = resolveCallee(E, ObjectExpr, Address);
   if (isAggregateValue(E))
-    addOperand(Call, Into, nullptr);
+    addOperand(Call, Dest, nullptr);
   else
-    Call.Step.Ty = E.isGLValue() ? Types.pointerTo(typeOf(&E)) : typeOf(&E);
+    Call.Inst.Ty = E.isGLValue() ? Types.pointerTo(typeOf(&E)) : typeOf(&E);
   if (ObjectExpr && !(Method && Method->isStatic()))
     addOperand(Call, Address, ObjectExpr);
   addArguments(Call, Arguments);
@@ -213,7 +220,7 @@ Operand BodyLowering::lowerCall(const CallExpr &E, Operand Into) {
 
 std::optional<Operand> BodyLowering::lowerBuiltin(const CallExpr &E, const FunctionDecl &Callee) {
   unsigned Id = Callee.getBuiltinID();
-  at(E.getBeginLoc());
+  setLocation(E.getBeginLoc());
   switch (Id) {
   case Builtin::NotBuiltin:
     return std::nullopt;
@@ -268,8 +275,8 @@ std::optional<Operand> BodyLowering::lowerBuiltin(const CallExpr &E, const Funct
 /// Passes the call's first argument to a helper.
 Operand BodyLowering::callHelper(Helper Callee, const CallExpr &E) {
   PendingCall Call = beginCall(E, nameLocation(E));
-  Call.Step.Operands.front() = Unit.helper(Callee);
-  Call.Step.Ty = typeOf(&E);
+  Call.Inst.Operands.front() = Unit.helper(Callee);
+  Call.Inst.Ty = typeOf(&E);
   addArguments(Call, E.getArg(0));
   return finishCall(std::move(Call), E);
 }
@@ -282,7 +289,7 @@ std::optional<Operand> BodyLowering::lowerLibraryIdiom(const CallExpr &E,
     noteConversion(E.getArg(1), Types.Void);
     return unknown(Types.VoidPointer);
   }
-  if (Callee.isReplaceableGlobalAllocationFunction() && !Unit.isUsers(Callee))
+  if (Callee.isReplaceableGlobalAllocationFunction() && !Unit.isUserFunction(Callee))
     return callHelper(Op == OO_New         ? Helper::New
                       : Op == OO_Array_New ? Helper::NewArray
                       : Op == OO_Delete    ? Helper::Delete
@@ -290,20 +297,24 @@ std::optional<Operand> BodyLowering::lowerLibraryIdiom(const CallExpr &E,
                       E);
 
   // `numeric_limits<T>::max()` and its like.
-  if (Callee.isConstexpr() && E.getNumArgs() == 0 && !isa<CXXMemberCallExpr>(E) && E.isPRValue() &&
-      E.getType()->isArithmeticType() && !Unit.isUsers(Callee) && E.isEvaluatable(Context))
+  bool IsNamedConstant = Callee.isConstexpr() && E.getNumArgs() == 0 &&
+                         !isa<CXXMemberCallExpr>(E) && E.isPRValue() &&
+                         E.getType()->isArithmeticType();
+  if (IsNamedConstant && !Unit.isUserFunction(Callee) && E.isEvaluatable(Context))
     return lowerConstant(&E);
 
   // The lesser or greater of two integers needs no branch.
   const IdentifierInfo *Name = Callee.getIdentifier();
   const ir::Type *Ty = typeOf(&E);
-  if (!Name || !(Name->isStr("min") || Name->isStr("max")) || E.getNumArgs() != 2 ||
-      Ty->Kind != ir::Type::Integer || isa<CXXMethodDecl>(Callee) || Unit.isUsers(Callee) ||
-      !E.getArg(0)->getType()->isIntegerType() || !E.getArg(1)->getType()->isIntegerType())
+  bool IsMinOrMax = Name && (Name->isStr("min") || Name->isStr("max")) && E.getNumArgs() == 2;
+  if (!IsMinOrMax || Ty->Kind != ir::Type::Integer || isa<CXXMethodDecl>(Callee) ||
+      Unit.isUserFunction(Callee))
+    return std::nullopt;
+  if (!E.getArg(0)->getType()->isIntegerType() || !E.getArg(1)->getType()->isIntegerType())
     return std::nullopt;
   Operand Left = Build.convert(scalar(E.getArg(0)), Ty);
   Operand Right = Build.convert(scalar(E.getArg(1)), Ty);
-  at(E.getBeginLoc());
+  setLocation(E.getBeginLoc());
   Operand Value =
       Build.binary(Name->isStr("min") ? ir::Operator::Min : ir::Operator::Max, Left, Right);
   if (E.isPRValue())
@@ -317,19 +328,20 @@ std::optional<Operand> BodyLowering::lowerLibraryIdiom(const CallExpr &E,
 void BodyLowering::addDimensions(PendingCall &Call, const Expr *Size) {
   const auto *Construct = dyn_cast<CXXConstructExpr>(Size->IgnoreImplicit()->IgnoreParenCasts());
   if (Construct && Construct->getNumArgs() == 3) {
-    for (const Expr *Each : Construct->arguments())
-      addOperand(Call, scalar(Each), Size);
+    for (const Expr *Argument : Construct->arguments())
+      addOperand(Call, scalar(Argument), Size);
     return;
   }
   bool IsCopy = Construct && Construct->getConstructor()->isCopyOrMoveConstructor();
   Operand Address = evaluate(IsCopy ? Construct->getArg(0) : Size);
   const ir::Type *Unsigned = Types.get(Context.UnsignedIntTy);
-  StringRef Whole = text(asWritten(Size, /*IgnoresCasts=*/false));
-  at(Size->getBeginLoc());
+  StringRef SizeText = text(asWritten(Size, /*IgnoresCasts=*/false));
+  setLocation(Size->getBeginLoc());
   for (auto [Number, Axis] : llvm::enumerate(StringRef("xyz"))) {
-    Operand Part = Build.offset(Address, static_cast<int64_t>(Number * Unsigned->Size), Unsigned);
-    StringRef Text = Whole.empty() ? "" : Unit.Module.save((Whole + "." + Twine(Axis)).str());
-    addOperand(Call, Build.load(Unsigned, Part, Text), Size);
+    Operand AxisAddress =
+        Build.offset(Address, static_cast<int64_t>(Number * Unsigned->Size), Unsigned);
+    StringRef Text = SizeText.empty() ? "" : Unit.Module.save((SizeText + "." + Twine(Axis)).str());
+    addOperand(Call, Build.load(Unsigned, AxisAddress, Text), Size);
   }
 }
 
@@ -340,13 +352,13 @@ void BodyLowering::lowerLaunch(const CUDAKernelCallExpr &E) {
     return;
   }
   PendingCall Call = beginCall(E, nameLocation(E));
-  Call.Step.Code = ir::Opcode::Launch;
-  Call.Step.Operands.front() = resolveCallee(E, nullptr, {});
+  Call.Inst.Code = ir::Opcode::Launch;
+  Call.Inst.Operands.front() = resolveCallee(E, nullptr, {});
   // In a launch from the device, other arguments come before these.
-  auto Given = ArrayRef(Configuration->getArgs(), Configuration->getNumArgs()).take_back(4);
-  addDimensions(Call, Given[0]);
-  addDimensions(Call, Given[1]);
-  addArguments(Call, {Given[2], Given[3]});
+  auto Settings = ArrayRef(Configuration->getArgs(), Configuration->getNumArgs()).take_back(4);
+  addDimensions(Call, Settings[0]);
+  addDimensions(Call, Settings[1]);
+  addArguments(Call, {Settings[2], Settings[3]});
   addArguments(Call, {E.getArgs(), E.getNumArgs()});
   finishCall(std::move(Call), E);
 }

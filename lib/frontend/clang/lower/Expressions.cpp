@@ -1,4 +1,4 @@
-// Names, constants, casts, loads and stores, and the way to every other kind of expression.
+// Names, constants, casts, loads and stores, and the dispatch on the kind of expression.
 #include "frontend/clang/lower/BodyLowering.h"
 
 #include "ir/PerThread.h"
@@ -16,8 +16,8 @@ namespace {
 /// The longest lvalue that a message would quote.
 constexpr size_t TextLimit = 48;
 
-/// The expression that `E` only stands for, or null.
-const Expr *wrapped(const Expr *E) {
+/// The operand of a transparent wrapper, such as parentheses; null if `E` is not one.
+const Expr *unwrap(const Expr *E) {
   if (const Expr *Inner = E->IgnoreParens(); Inner != E)
     return Inner;
   if (const auto *Constant = dyn_cast<ConstantExpr>(E))
@@ -26,9 +26,9 @@ const Expr *wrapped(const Expr *E) {
                : Constant->getSubExpr();
   if (const auto *Full = dyn_cast<FullExpr>(E))
     return Full->getSubExpr();
-  // Whoever gives a temporary its storage also destroys it.
-  if (const auto *Bound = dyn_cast<CXXBindTemporaryExpr>(E))
-    return Bound->getSubExpr();
+  // `materialize` pushes the destructor when it allocates the temporary.
+  if (const auto *Binding = dyn_cast<CXXBindTemporaryExpr>(E))
+    return Binding->getSubExpr();
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
     return Default->getExpr();
   if (const auto *Parameter = dyn_cast<SubstNonTypeTemplateParmExpr>(E))
@@ -38,7 +38,7 @@ const Expr *wrapped(const Expr *E) {
   return nullptr;
 }
 
-/// 0 is the offset of a first field.
+/// A null pointer to a data member is -1, because 0 is the offset of the first field.
 Operand nullMember(QualType Type, const ir::Type *Ty) {
   return integer(Type->isMemberDataPointerType() ? -1 : 0, Ty);
 }
@@ -52,23 +52,23 @@ const VarDecl *namedVariable(const Expr *E) {
 
 } // namespace
 
-void BodyLowering::at(SourceLocation Where) {
-  if (Function.Built.Origin == ir::Function::User)
+void BodyLowering::setLocation(SourceLocation Where) {
+  if (Function.IRFunction.Origin == ir::Function::User)
     if (ir::Location Place = Unit.Sources.location(Where))
       Build.Where = Place;
 }
 
 StringRef BodyLowering::text(const Expr *E) {
-  if (Function.Built.Origin != ir::Function::User)
+  if (Function.IRFunction.Origin != ir::Function::User)
     return {};
   E = E->IgnoreParenImpCasts();
   if (const auto *Name = dyn_cast<DeclRefExpr>(E); Name && Name->getDecl()->getIdentifier())
     return Name->getDecl()->isImplicit() ? "" : Unit.Module.save(Name->getDecl()->getName());
   if (const auto *Member = dyn_cast<MemberExpr>(E);
-      Member && Function.Declared && Function.Declared->isDefaulted())
+      Member && Function.Declaration && Function.Declaration->isDefaulted())
     return Unit.Module.save(Member->getMemberDecl()->getNameAsString());
   StringRef Text = Unit.Sources.text(*E);
-  // What a range-based loop does by itself stands at its colon.
+  // Clang locates the implicit expressions of a range-based loop at its colon.
   return Text.size() <= TextLimit && Text != ":" ? Text : "";
 }
 
@@ -134,34 +134,34 @@ void BodyLowering::copyObject(QualType Type, Operand To, Operand From, StringRef
     Build.copy(Types.get(Type), To, From, Text);
 }
 
-Operand BodyLowering::lower(const Expr *E, Operand Into) {
+Operand BodyLowering::lower(const Expr *E, Operand Dest) {
   if (isBroken(*E))
-    return lowerBroken(E, Into);
-  if (const Expr *Inner = wrapped(E))
-    return lower(Inner, Into);
-  if (isAggregateValue(*E) && !Into.Ty)
-    Into = Function.temporary(E->getType());
-  Operand Value = dispatch(E, Into);
+    return lowerBroken(E, Dest);
+  if (const Expr *Inner = unwrap(E))
+    return lower(Inner, Dest);
+  if (isAggregateValue(*E) && !Dest.Ty)
+    Dest = Function.temporary(E->getType());
+  Operand Value = dispatch(E, Dest);
   if (isAggregateValue(*E))
-    return Into;
+    return Dest;
   return Value.Ty ? Value : unknown(Types.get(E->getType()));
 }
 
-Operand BodyLowering::dispatch(const Expr *E, Operand Into) {
+Operand BodyLowering::dispatch(const Expr *E, Operand Dest) {
   if (const auto *Cast = dyn_cast<CastExpr>(E))
-    return lowerCast(*Cast, Into);
+    return lowerCast(*Cast, Dest);
   if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(E)) {
     lowerLaunch(*Launch);
     return {};
   }
   if (const auto *Call = dyn_cast<CallExpr>(E))
-    return lowerCall(*Call, Into);
+    return lowerCall(*Call, Dest);
 
   switch (E->getStmtClass()) {
   case Stmt::DeclRefExprClass:
     return lowerName(E, *cast<DeclRefExpr>(E)->getDecl());
   case Stmt::MemberExprClass:
-    return lowerMember(*cast<MemberExpr>(E), Into);
+    return lowerMember(*cast<MemberExpr>(E), Dest);
   case Stmt::CXXThisExprClass:
     return withType(thisValue(), typeOf(E));
   case Stmt::IntegerLiteralClass:
@@ -189,48 +189,48 @@ Operand BodyLowering::dispatch(const Expr *E, Operand Into) {
   case Stmt::StringLiteralClass:
     return Unit.string(cast<StringLiteral>(E)->getBytes(), E->getSourceRange());
   case Stmt::PredefinedExprClass:
-    return lower(cast<PredefinedExpr>(E)->getFunctionName(), Into);
+    return lower(cast<PredefinedExpr>(E)->getFunctionName(), Dest);
   case Stmt::UnaryOperatorClass:
-    return lowerUnary(*cast<UnaryOperator>(E), Into);
+    return lowerUnary(*cast<UnaryOperator>(E), Dest);
   case Stmt::BinaryOperatorClass:
-    return lowerBinary(*cast<BinaryOperator>(E), Into);
+    return lowerBinary(*cast<BinaryOperator>(E), Dest);
   case Stmt::CompoundAssignOperatorClass:
     return lowerCompoundAssignment(*cast<CompoundAssignOperator>(E));
   case Stmt::ArraySubscriptExprClass: {
     const auto &Subscript = *cast<ArraySubscriptExpr>(E);
     Operand Base = evaluate(Subscript.getBase());
     Operand Index = scalar(Subscript.getIdx());
-    at(E->getBeginLoc());
-    return fromAddress(E, advance(Base, E->getType(), Index, ir::Operator::Add), Into);
+    setLocation(E->getBeginLoc());
+    return fromAddress(E, advance(Base, E->getType(), Index, ir::Operator::Add), Dest);
   }
   case Stmt::ConditionalOperatorClass:
   case Stmt::BinaryConditionalOperatorClass: {
     const ir::Type *Ty = E->isGLValue() ? Types.pointerTo(typeOf(E)) : typeOf(E);
-    return choose(*cast<AbstractConditionalOperator>(E), Ty,
-                  [&](const Expr *Arm) { return lower(Arm, Into); });
+    return lowerConditional(*cast<AbstractConditionalOperator>(E), Ty,
+                            [&](const Expr *Arm) { return lower(Arm, Dest); });
   }
   case Stmt::OpaqueValueExprClass:
-    if (auto Bound = Opaques.find(cast<OpaqueValueExpr>(E)); Bound != Opaques.end())
-      return isAggregateValue(*E) ? fromAddress(E, Bound->second, Into) : Bound->second;
+    if (auto It = Opaques.find(cast<OpaqueValueExpr>(E)); It != Opaques.end())
+      return isAggregateValue(*E) ? fromAddress(E, It->second, Dest) : It->second;
     if (const Expr *Source = cast<OpaqueValueExpr>(E)->getSourceExpr())
-      return lower(Source, Into);
-    return lowerOther(E, Into);
+      return lower(Source, Dest);
+    return lowerOther(E, Dest);
   case Stmt::MaterializeTemporaryExprClass: {
     const auto *Temporary = cast<MaterializeTemporaryExpr>(E);
     const Expr *Value = Temporary->getSubExpr();
     return Value->isGLValue() ? evaluate(Value) : materialize(Value, Temporary);
   }
   case Stmt::CompoundLiteralExprClass: {
-    Operand Address = isAggregateValue(*E) ? Into : Function.temporary(E->getType());
+    Operand Address = isAggregateValue(*E) ? Dest : Function.temporary(E->getType());
     initialize(Address, E->getType(), cast<CompoundLiteralExpr>(E)->getInitializer());
-    return isAggregateValue(*E) ? Address : fromAddress(E, Address, Into);
+    return isAggregateValue(*E) ? Address : fromAddress(E, Address, Dest);
   }
   case Stmt::CXXDefaultInitExprClass: {
-    llvm::SaveAndRestore Within(ThisOverride, InitializedRecord);
-    return lower(cast<CXXDefaultInitExpr>(E)->getExpr(), Into);
+    llvm::SaveAndRestore RestoreThis(ThisOverride, InitializedRecord);
+    return lower(cast<CXXDefaultInitExpr>(E)->getExpr(), Dest);
   }
   case Stmt::StmtExprClass:
-    return lowerStatementExpression(*cast<StmtExpr>(E), Into);
+    return lowerStatementExpression(*cast<StmtExpr>(E), Dest);
   case Stmt::CXXThrowExprClass:
     lowerThrow(*cast<CXXThrowExpr>(E));
     return {};
@@ -244,12 +244,13 @@ Operand BodyLowering::dispatch(const Expr *E, Operand Into) {
                : Operand();
   }
   default:
-    return lowerInitialization(E, Into);
+    return lowerInitialization(E, Dest);
   }
 }
 
-/// What the IR has no instruction for. Its operands are evaluated, and escape.
-Operand BodyLowering::lowerOther(const Expr *E, Operand Into) {
+/// The fallback for expressions that the IR cannot represent: the operands are evaluated and
+/// escape, and the result is unknown.
+Operand BodyLowering::lowerOther(const Expr *E, Operand Dest) {
   const auto *TypeId = dyn_cast<CXXTypeidExpr>(E);
   if (!TypeId || TypeId->isPotentiallyEvaluated())
     for (const Stmt *Child : E->children())
@@ -257,7 +258,7 @@ Operand BodyLowering::lowerOther(const Expr *E, Operand Into) {
         if (Operand Value = evaluate(Part); Value.Ty->Kind == ir::Type::Pointer)
           Function.call(Helper::Escape, {Value});
   if (isAggregateValue(*E))
-    Function.call(Helper::Escape, {Into});
+    Function.call(Helper::Escape, {Dest});
   return unknown(E->isGLValue() ? Types.pointerTo(typeOf(E)) : typeOf(E));
 }
 
@@ -272,35 +273,35 @@ Operand BodyLowering::lowerConstant(const Expr *E) {
   return unknown(typeOf(E));
 }
 
-Operand BodyLowering::lowerName(const Expr *E, const ValueDecl &Named) {
-  if (const auto *Callee = dyn_cast<FunctionDecl>(&Named))
+Operand BodyLowering::lowerName(const Expr *E, const ValueDecl &Declaration) {
+  if (const auto *Callee = dyn_cast<FunctionDecl>(&Declaration))
     return Unit.function(*Callee);
-  if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(&Named)) {
+  if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(&Declaration)) {
     Operand Value = integer(Enumerator->getInitVal().extOrTrunc(64).getSExtValue(), typeOf(E));
     Value.SizeOf = Unit.measuredType(*E);
     return Value;
   }
-  at(E->getExprLoc());
-  return addressOf(Named);
+  setLocation(E->getExprLoc());
+  return addressOf(Declaration);
 }
 
-Operand BodyLowering::lowerMember(const MemberExpr &E, Operand Into) {
+Operand BodyLowering::lowerMember(const MemberExpr &E, Operand Dest) {
   Operand Base = evaluate(E.getBase());
   const auto *Field = dyn_cast<FieldDecl>(E.getMemberDecl());
   if (!Field)
     return lowerName(&E, *E.getMemberDecl());
-  at(E.getBeginLoc());
+  setLocation(E.getBeginLoc());
   Operand Address = fieldAddress(Base, *Field);
   if (Field->getType()->isReferenceType())
     Address = Build.load(Types.get(Field->getType()), Address, text(&E));
-  return fromAddress(&E, Address, Into);
+  return fromAddress(&E, Address, Dest);
 }
 
 /// The result of an expression that designates the object at `Address`.
-Operand BodyLowering::fromAddress(const Expr *E, Operand Address, Operand Into) {
+Operand BodyLowering::fromAddress(const Expr *E, Operand Address, Operand Dest) {
   if (isAggregateValue(*E)) {
-    copyObject(E->getType(), Into, Address, text(E));
-    return Into;
+    copyObject(E->getType(), Dest, Address, text(E));
+    return Dest;
   }
   if (E->isGLValue() || E->getType()->isFunctionType() || E->getType()->isVoidType())
     return Address;
@@ -326,8 +327,9 @@ std::optional<Operand> BodyLowering::readConstant(const Expr *Place) {
 /// The scalar that a glvalue holds.
 Operand BodyLowering::read(const Expr *Place) {
   Place = Place->IgnoreParens();
-  if (const auto *Choice = dyn_cast<ConditionalOperator>(Place))
-    return choose(*Choice, typeOf(Place), [&](const Expr *Arm) { return scalar(Arm); });
+  if (const auto *Conditional = dyn_cast<ConditionalOperator>(Place))
+    return lowerConditional(*Conditional, typeOf(Place),
+                            [&](const Expr *Arm) { return scalar(Arm); });
   if (const auto *Cast = dyn_cast<ImplicitCastExpr>(Place); Cast && Cast->getCastKind() == CK_NoOp)
     return scalar(Cast->getSubExpr());
   if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(Place))
@@ -341,12 +343,12 @@ Operand BodyLowering::loadFrom(const Expr *Place, Operand Address) {
   const ir::Type *Ty = Types.get(Place->getType());
   if (Place->refersToBitField())
     return unknown(Ty);
-  at(Place->getBeginLoc());
+  setLocation(Place->getBeginLoc());
   return Build.load(Ty, Address, text(Place), Place->getType().isVolatileQualified());
 }
 
 void BodyLowering::storeTo(const Expr *Place, Operand Address, Operand Value) {
-  at(Place->getBeginLoc());
+  setLocation(Place->getBeginLoc());
   if (!Place->refersToBitField())
     Build.store(Address, Build.convert(Value, Types.get(Place->getType())), text(Place),
                 Place->getType().isVolatileQualified());
@@ -354,34 +356,34 @@ void BodyLowering::storeTo(const Expr *Place, Operand Address, Operand Value) {
     Function.call(Helper::Escape, {Value});
 }
 
-/// From a derived class to the base at the end of the cast's path.
+/// The offset of the base at the end of the cast's path within the derived class.
 int64_t BodyLowering::pathOffset(const CastExpr &E, QualType Derived) {
-  const CXXRecordDecl *Whole =
+  const CXXRecordDecl *MostDerived =
       Derived->isPointerType() ? Derived->getPointeeCXXRecordDecl() : Derived->getAsCXXRecordDecl();
-  const CXXRecordDecl *Class = Whole;
+  const CXXRecordDecl *Class = MostDerived;
   int64_t Offset = 0;
-  for (const CXXBaseSpecifier *Step : E.path()) {
-    const CXXRecordDecl *Base = Step->getType()->getAsCXXRecordDecl();
+  for (const CXXBaseSpecifier *Specifier : E.path()) {
+    const CXXRecordDecl *Base = Specifier->getType()->getAsCXXRecordDecl();
     if (!Class || !Base)
       break;
-    Offset = Step->isVirtual() ? Unit.baseOffset(*Whole, *Base, /*IsVirtual=*/true)
-                               : Offset + Unit.baseOffset(*Class, *Base, /*IsVirtual=*/false);
+    Offset = Specifier->isVirtual() ? Unit.baseOffset(*MostDerived, *Base, /*IsVirtual=*/true)
+                                    : Offset + Unit.baseOffset(*Class, *Base, /*IsVirtual=*/false);
     Class = Base;
   }
   return Offset;
 }
 
-Operand BodyLowering::lowerCast(const CastExpr &E, Operand Into) {
+Operand BodyLowering::lowerCast(const CastExpr &E, Operand Dest) {
   const Expr *From = E.getSubExpr();
   const ir::Type *To = E.isGLValue() ? Types.pointerTo(typeOf(&E)) : typeOf(&E);
   switch (E.getCastKind()) {
   case CK_LValueToRValue:
     if (!isAggregate(E.getType()))
       return read(From);
-    copyObject(E.getType(), Into, evaluate(From), text(From));
-    return Into;
+    copyObject(E.getType(), Dest, evaluate(From), text(From));
+    return Dest;
   case CK_LValueToRValueBitCast:
-    return fromAddress(&E, evaluate(From), Into);
+    return fromAddress(&E, evaluate(From), Dest);
   case CK_ToVoid:
     // `(void)status` counts as a use.
     if (namedVariable(From->IgnoreParens()))
@@ -410,7 +412,7 @@ Operand BodyLowering::lowerCast(const CastExpr &E, Operand Into) {
     int64_t Offset = E.getCastKind() == CK_BaseToDerived ? -pathOffset(E, E.getType())
                                                          : pathOffset(E, From->getType());
     Operand Address = Build.offset(evaluate(From), Offset, Types.Void);
-    return isAggregateValue(E) ? fromAddress(&E, Address, Into) : withType(Address, To);
+    return isAggregateValue(E) ? fromAddress(&E, Address, Dest) : withType(Address, To);
   }
   case CK_NoOp:
   case CK_ConstructorConversion:
@@ -420,24 +422,23 @@ Operand BodyLowering::lowerCast(const CastExpr &E, Operand Into) {
     if (E.isGLValue())
       return evaluate(From);
     if (isAggregateValue(E)) {
-      initialize(Into, E.getType(), From);
-      return Into;
+      initialize(Dest, E.getType(), From);
+      return Dest;
     }
     break;
   case CK_Dynamic:
-
   case CK_BaseToDerivedMemberPointer:
   case CK_DerivedToBaseMemberPointer:
-    return lowerOther(&E, Into);
+    return lowerOther(&E, Dest);
   default:
     break;
   }
   if (isAggregate(E.getType()) || isAggregate(From->getType()))
-    return lowerOther(&E, Into);
+    return lowerOther(&E, Dest);
   Operand Value = evaluate(From);
   if (!Context.hasSameUnqualifiedType(E.getType(), From->getType()))
     noteConversion(From, To);
-  at(E.getBeginLoc());
+  setLocation(E.getBeginLoc());
   return Build.convert(Value, To);
 }
 

@@ -1,4 +1,4 @@
-// What a string would ask for as a printf format.
+// Parses a string as a printf format, to find the arguments that it expects.
 #include "frontend/clang/lower/Formats.h"
 
 #include "clang/AST/ASTContext.h"
@@ -12,11 +12,11 @@ using analyze_printf::PrintfSpecifier;
 namespace cudalint::frontend {
 namespace {
 
-class Collector : public analyze_format_string::FormatStringHandler {
+class ConversionCollector : public analyze_format_string::FormatStringHandler {
 public:
-  Collector(StringRef Format, ASTContext &Context) : Format(Format), Context(Context) {}
+  ConversionCollector(StringRef Format, ASTContext &Context) : Format(Format), Context(Context) {}
 
-  std::vector<ir::Conversion> Found;
+  std::vector<ir::Conversion> Conversions;
 
   bool HandlePrintfSpecifier(const PrintfSpecifier &Specifier, const char *Start, unsigned Length,
                              const TargetInfo &) override {
@@ -30,34 +30,36 @@ public:
   /// What follows an invalid conversion cannot be matched with its argument.
   bool HandleInvalidPrintfConversionSpecifier(const PrintfSpecifier &Specifier, const char *Start,
                                               unsigned Length) override {
-    uint32_t Position = Found.empty() ? 0 : Found.back().Position + 1;
+    uint32_t Position = Conversions.empty() ? 0 : Conversions.back().Position + 1;
     add(Specifier, Start, Length).Position = Position;
     return false;
   }
 
 private:
   ir::Conversion &add(uint32_t Position, const char *Start, unsigned Length) {
-    return Found.emplace_back(ir::Conversion{.Position = Position,
-                                             .Offset = static_cast<uint32_t>(Start - Format.data()),
-                                             .Length = Length,
-                                             .Letter = Start[Length - 1]});
+    return Conversions.emplace_back(
+        ir::Conversion{.Position = Position,
+                       .Offset = static_cast<uint32_t>(Start - Format.data()),
+                       .Length = Length,
+                       .Letter = Start[Length - 1]});
   }
 
   ir::Conversion &add(const PrintfSpecifier &Specifier, const char *Start, unsigned Length) {
-    ir::Conversion &Added = add(Specifier.getArgIndex(), Start, Length);
+    ir::Conversion &Conversion = add(Specifier.getArgIndex(), Start, Length);
     if (const char *Modifier = Specifier.getLengthModifier().getStart())
-      Added.Modifier = StringRef(Modifier, Specifier.getLengthModifier().getLength());
-    return Added;
+      Conversion.Modifier = StringRef(Modifier, Specifier.getLengthModifier().getLength());
+    return Conversion;
   }
 
+  /// A `*` for a width or a precision consumes an `int` argument of its own.
   void addStar(const OptionalAmount &Amount, const char *Start, unsigned Length,
                bool ir::Conversion::*Role) {
     if (!Amount.hasDataArgument())
       return;
-    ir::Conversion &Added = add(Amount.getArgIndex(), Start, Length);
-    Added.Kind = ir::Conversion::Integer;
-    Added.Size = promotedSize(Context.IntTy);
-    Added.*Role = true;
+    ir::Conversion &Conversion = add(Amount.getArgIndex(), Start, Length);
+    Conversion.Kind = ir::Conversion::Integer;
+    Conversion.Size = promotedSize(Context.IntTy);
+    Conversion.*Role = true;
   }
 
   uint8_t promotedSize(QualType Type) const {
@@ -66,23 +68,24 @@ private:
             .getQuantity());
   }
 
-  void classify(const PrintfSpecifier &Specifier, ir::Conversion &Asked) const {
-    analyze_format_string::ArgType Wanted = Specifier.getArgType(Context, /*IsObjCLiteral=*/false);
-    if (!Wanted.isValid())
+  void classify(const PrintfSpecifier &Specifier, ir::Conversion &Conversion) const {
+    analyze_format_string::ArgType Expected =
+        Specifier.getArgType(Context, /*IsObjCLiteral=*/false);
+    if (!Expected.isValid())
       return;
     const ConversionSpecifier &Letter = Specifier.getConversionSpecifier();
-    if (StringRef("sSpn").contains(Asked.Letter)) {
-      Asked.Kind = Asked.Letter == 's' ? ir::Conversion::String : ir::Conversion::Pointer;
-      Asked.Size = promotedSize(Context.VoidPtrTy);
-    } else if (StringRef("cC").contains(Asked.Letter)) {
-      Asked.Kind = ir::Conversion::Integer;
-      Asked.Size = promotedSize(Context.IntTy);
+    if (StringRef("sSpn").contains(Conversion.Letter)) {
+      Conversion.Kind = Conversion.Letter == 's' ? ir::Conversion::String : ir::Conversion::Pointer;
+      Conversion.Size = promotedSize(Context.VoidPtrTy);
+    } else if (StringRef("cC").contains(Conversion.Letter)) {
+      Conversion.Kind = ir::Conversion::Integer;
+      Conversion.Size = promotedSize(Context.IntTy);
     } else if (Letter.isAnyIntArg() || Letter.isDoubleArg()) {
-      QualType Type = Wanted.getRepresentativeType(Context);
+      QualType Type = Expected.getRepresentativeType(Context);
       if (Type.isNull())
         return;
-      Asked.Kind = Letter.isDoubleArg() ? ir::Conversion::Float : ir::Conversion::Integer;
-      Asked.Size = promotedSize(Type);
+      Conversion.Kind = Letter.isDoubleArg() ? ir::Conversion::Float : ir::Conversion::Integer;
+      Conversion.Size = promotedSize(Type);
     }
   }
 
@@ -95,11 +98,11 @@ private:
 std::vector<ir::Conversion> parseFormat(StringRef Format, ASTContext &Context) {
   if (!Format.contains('%'))
     return {};
-  Collector Conversions(Format, Context);
-  analyze_format_string::ParsePrintfString(Conversions, Format.begin(), Format.end(),
+  ConversionCollector Handler(Format, Context);
+  analyze_format_string::ParsePrintfString(Handler, Format.begin(), Format.end(),
                                            Context.getLangOpts(), Context.getTargetInfo(),
                                            /*isFreeBSDKPrintf=*/false);
-  return std::move(Conversions.Found);
+  return std::move(Handler.Conversions);
 }
 
 } // namespace cudalint::frontend

@@ -1,4 +1,4 @@
-// What a string would ask for as a printf format.
+// Parses a string as a printf format, to find the arguments that it expects.
 #pragma once
 
 #include "ir/Module.h"

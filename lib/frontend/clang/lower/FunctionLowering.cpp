@@ -16,19 +16,20 @@ const CXXDestructorDecl *destructorOf(QualType Type) {
   return Class->getDestructor();
 }
 
-FunctionLowering::FunctionLowering(ModuleLowering &Unit, ir::Function &Built,
-                                   const FunctionDecl *Declared)
-    : Unit(Unit), Types(Unit.Types), Built(Built), Declared(Declared), Build(Built, Unit.Types),
-      This(unknown(Types.VoidPointer)), Result(This), Body(std::make_unique<BodyLowering>(*this)) {
-  Build.Where = Built.Where;
-  for (auto [Number, Param] : llvm::enumerate(Built.Params)) {
+FunctionLowering::FunctionLowering(ModuleLowering &Unit, ir::Function &IRFunction,
+                                   const FunctionDecl *Declaration)
+    : Unit(Unit), Types(Unit.Types), IRFunction(IRFunction), Declaration(Declaration),
+      Build(IRFunction, Unit.Types), This(unknown(Types.VoidPointer)), Result(This),
+      Body(std::make_unique<BodyLowering>(*this)) {
+  Build.Where = IRFunction.Where;
+  for (auto [Number, Param] : llvm::enumerate(IRFunction.Params)) {
     FirstPlainParameter += Param.Role != ir::Parameter::Plain;
-    const ParmVarDecl *Written = Declared && Param.Role == ir::Parameter::Plain
-                                     ? Declared->getParamDecl(Number - FirstPlainParameter)
-                                     : nullptr;
-    bool IsIndirect = Written ? isAggregate(Written->getType()) : Param.Ty->isAggregate();
+    const ParmVarDecl *ParamDecl = Declaration && Param.Role == ir::Parameter::Plain
+                                       ? Declaration->getParamDecl(Number - FirstPlainParameter)
+                                       : nullptr;
+    bool IsIndirect = ParamDecl ? isAggregate(ParamDecl->getType()) : Param.Ty->isAggregate();
     Build.local(IsIndirect ? Types.pointerTo(Param.Ty) : Param.Ty, Param.Name,
-                Written ? Unit.Sources.location(Written->getLocation()) : Built.Where);
+                ParamDecl ? Unit.Sources.location(ParamDecl->getLocation()) : IRFunction.Where);
     if (Param.Role != ir::Parameter::Plain)
       (Param.Role == ir::Parameter::This ? This : Result) = incoming(Number);
   }
@@ -38,13 +39,12 @@ FunctionLowering::~FunctionLowering() = default;
 
 Operand FunctionLowering::parameterLocal(unsigned Number) {
   Number += FirstPlainParameter;
-  return {Operand::Local, Number, 0, Types.pointerTo(Built.Locals[Number].Ty)};
+  return {Operand::Local, Number, 0, Types.pointerTo(IRFunction.Locals[Number].Ty)};
 }
 
 Operand FunctionLowering::incoming(unsigned Number) {
-  const ir::Local &Arrived = Built.Locals[Number];
-  return Build.load(Arrived.Ty, {Operand::Local, Number, 0, Types.pointerTo(Arrived.Ty)},
-                    Arrived.Name);
+  const ir::Local &Slot = IRFunction.Locals[Number];
+  return Build.load(Slot.Ty, {Operand::Local, Number, 0, Types.pointerTo(Slot.Ty)}, Slot.Name);
 }
 
 Operand FunctionLowering::parameter(unsigned Number) {
@@ -52,22 +52,23 @@ Operand FunctionLowering::parameter(unsigned Number) {
 }
 
 Object FunctionLowering::parameterObject(unsigned Number) {
-  QualType Type = Declared->getParamDecl(Number)->getType();
+  QualType Type = Declaration->getParamDecl(Number)->getType();
   bool IsIndirect = Type->isReferenceType() || isAggregate(Type);
   return {IsIndirect ? parameter(Number) : parameterLocal(Number), Type.getNonReferenceType(),
           !Type->isLValueReferenceType()};
 }
 
 void FunctionLowering::returnValue(Operand Value) {
-  if (Built.Returns->Kind == ir::Type::Void)
+  if (IRFunction.Returns->Kind == ir::Type::Void)
     Build.ret();
   else
-    Build.ret(Value.Ty ? Build.convert(Value, Built.Returns) : unknown(Built.Returns));
+    Build.ret(Value.Ty ? Build.convert(Value, IRFunction.Returns) : unknown(IRFunction.Returns));
 }
 
 void FunctionLowering::finish() {
   popCleanups(0);
-  returnValue(Declared && Declared->isMain() ? integer(0, Types.Int) : unknown(Built.Returns));
+  returnValue(Declaration && Declaration->isMain() ? integer(0, Types.Int)
+                                                   : unknown(IRFunction.Returns));
   Build.finish();
 }
 
@@ -75,34 +76,34 @@ ir::CallSite FunctionLowering::implicitSite(ArrayRef<Operand> Operands) const {
   ir::CallSite Site{.Where = {Build.Where, Build.Where.Line, Build.Where.Column}};
   if (Operands.front().Kind == Operand::Function)
     Site.Callee = Unit.Module.Functions[Operands.front().Index].Name;
-  for (const Operand &Each : Operands)
-    Site.Arguments.push_back({.Written = Each.Ty, .Uncast = Each.Ty});
+  for (const Operand &Value : Operands)
+    Site.Arguments.push_back({.Written = Value.Ty, .Uncast = Value.Ty});
   return Site;
 }
 
-Operand FunctionLowering::appendCall(ir::Instruction Step, ir::CallSite Site) {
-  Operand Callee = Step.Operands.front();
+Operand FunctionLowering::appendCall(ir::Instruction Inst, ir::CallSite Site) {
+  Operand Callee = Inst.Operands.front();
   // Old C may call a function with too few arguments.
-  if (Step.Code == ir::Opcode::Call && Callee.Kind == Operand::Function)
-    for (const ir::Parameter &Missing :
-         llvm::drop_begin(Unit.Module.Functions[Callee.Index].Params,
-                          std::min(Step.Operands.size() - 1,
-                                   Unit.Module.Functions[Callee.Index].Params.size()))) {
-      Step.Operands.push_back(unknown(Missing.Ty));
+  if (Inst.Code == ir::Opcode::Call && Callee.Kind == Operand::Function) {
+    const auto &Params = Unit.Module.Functions[Callee.Index].Params;
+    size_t PassedCount = std::min(Inst.Operands.size() - 1, Params.size());
+    for (const ir::Parameter &Missing : llvm::drop_begin(Params, PassedCount)) {
+      Inst.Operands.push_back(unknown(Missing.Ty));
       Site.Arguments.push_back({.Written = Missing.Ty, .Uncast = Missing.Ty});
     }
-  if (Step.Code == ir::Opcode::Call && Unit.mayThrow(Callee))
-    Step.Unwind = unwindBlock();
-  Step.Site = &Unit.Module.Sites.emplace_back(std::move(Site));
-  return Build.append(std::move(Step));
+  }
+  if (Inst.Code == ir::Opcode::Call && Unit.mayThrow(Callee))
+    Inst.Unwind = unwindBlock();
+  Inst.Site = &Unit.Module.Sites.emplace_back(std::move(Site));
+  return Build.append(std::move(Inst));
 }
 
 Operand FunctionLowering::callAddress(Operand Callee, const ir::Type *Returns,
                                       ArrayRef<Operand> Arguments) {
-  ir::Instruction Step{.Code = ir::Opcode::Call, .Ty = Returns, .Operands = {Callee}};
-  llvm::append_range(Step.Operands, Arguments);
-  ir::CallSite Site = implicitSite(Step.Operands);
-  return appendCall(std::move(Step), std::move(Site));
+  ir::Instruction Inst{.Code = ir::Opcode::Call, .Ty = Returns, .Operands = {Callee}};
+  llvm::append_range(Inst.Operands, Arguments);
+  ir::CallSite Site = implicitSite(Inst.Operands);
+  return appendCall(std::move(Inst), std::move(Site));
 }
 
 Operand FunctionLowering::call(Helper Callee, ArrayRef<Operand> Arguments,
@@ -185,23 +186,25 @@ void FunctionLowering::deleteWith(Operand Pointer, QualType Pointee,
 
 void FunctionLowering::deallocate(Operand Pointer, const FunctionDecl *Deallocator,
                                   Helper Standard) {
-  if (Deallocator && Unit.isUsers(*Deallocator))
+  if (Deallocator && Unit.isUserFunction(*Deallocator))
     call(*Deallocator, {.Arguments = {Pointer}});
   else
     call(Standard, {Pointer});
 }
 
-void FunctionLowering::emitCleanups(size_t Depth, const VarDecl *Spared) {
-  // While one runs, an exception unwinds only those below it.
-  std::vector<Cleanup> Done;
+void FunctionLowering::emitCleanups(size_t Depth, const VarDecl *ReturnedVariable) {
+  // Each is taken off the stack while it is emitted, so that an exception in it unwinds only those
+  // below it.
+  std::vector<Cleanup> Popped;
   while (Cleanups.size() > Depth) {
-    Done.push_back(std::move(Cleanups.back()));
+    Popped.push_back(std::move(Cleanups.back()));
     Cleanups.pop_back();
-    const Cleanup &Next = Done.back();
-    if (Next.Emit && !Next.IsOnlyForUnwinding && !(Spared && Next.Variable == Spared))
-      Next.Emit();
+    const Cleanup &Innermost = Popped.back();
+    bool IsSpared = ReturnedVariable && Innermost.Variable == ReturnedVariable;
+    if (Innermost.Emit && !Innermost.IsOnlyForUnwinding && !IsSpared)
+      Innermost.Emit();
   }
-  std::move(Done.rbegin(), Done.rend(), std::back_inserter(Cleanups));
+  std::move(Popped.rbegin(), Popped.rend(), std::back_inserter(Cleanups));
 }
 
 void FunctionLowering::popCleanups(size_t Depth) {
@@ -210,30 +213,31 @@ void FunctionLowering::popCleanups(size_t Depth) {
 }
 
 uint32_t FunctionLowering::unwindBlock() {
-  return IsUnwinding ? ir::None : landing(Cleanups.size());
+  return IsUnwinding ? ir::None : landingPad(Cleanups.size());
 }
 
-uint32_t FunctionLowering::landing(size_t Depth) {
+/// The block that runs the lowest `Depth` clean-ups, innermost first, and then rethrows.
+uint32_t FunctionLowering::landingPad(size_t Depth) {
   if (Depth == 0)
     return ir::None;
   if (Cleanups[Depth - 1].Landing != ir::None)
     return Cleanups[Depth - 1].Landing;
-  uint32_t Next = landing(Depth - 1);
-  uint32_t Resumed = Build.currentBlock();
+  uint32_t OuterLanding = landingPad(Depth - 1);
+  uint32_t SavedBlock = Build.currentBlock();
   uint32_t Landing = Cleanups[Depth - 1].Landing = Build.newBlock();
-  llvm::SaveAndRestore Unwinding(IsUnwinding, true);
-  llvm::SaveAndRestore Place(Build.Where);
+  llvm::SaveAndRestore RestoreUnwinding(IsUnwinding, true);
+  llvm::SaveAndRestore RestoreLocation(Build.Where);
   // Many calls share this block, so it stands where its variable is declared.
   if (const VarDecl *Variable = Cleanups[Depth - 1].Variable)
     Build.Where = Unit.Sources.location(Variable->getLocation());
   Build.moveTo(Landing);
   std::function<void()> Emit = Cleanups[Depth - 1].Emit;
   Emit();
-  if (Next == ir::None)
+  if (OuterLanding == ir::None)
     Build.append({.Code = ir::Opcode::Throw});
   else
-    Build.jump(Next);
-  Build.moveTo(Resumed);
+    Build.jump(OuterLanding);
+  Build.moveTo(SavedBlock);
   return Landing;
 }
 

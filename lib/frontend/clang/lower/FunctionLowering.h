@@ -1,4 +1,5 @@
-// Lowers one function's body: what a model may use, and the clean-ups that all code shares.
+// The state of one function being lowered: its parameters, calls and clean-ups. Both source bodies
+// and library models are written through it.
 #pragma once
 
 #include "frontend/clang/lower/ModuleLowering.h"
@@ -8,7 +9,7 @@ namespace cudalint::frontend {
 /// An object in memory, as an argument of an operation that Clang resolves.
 struct Object {
   ir::Operand Address;
-  /// No reference. Its constness takes part in overload resolution.
+  /// Never a reference type. Its constness takes part in overload resolution.
   clang::QualType Type;
   /// Whether it is an rvalue, and may be moved from.
   bool IsMovable = false;
@@ -27,13 +28,13 @@ struct CallOperands {
 
 /// What must be done when control leaves a scope.
 struct Cleanup {
-  /// Emits it. It may be called many times, also after the scope is closed.
+  /// Emits the clean-up. It is called once for each way out, perhaps after the scope has closed.
   std::function<void()> Emit;
   /// Whether only an exception needs it, as for a member of a half-built object.
   bool IsOnlyForUnwinding = false;
   /// The variable that it destroys, if any.
   const clang::VarDecl *Variable = nullptr;
-  /// Where an exception enters it, once that is needed. A `try` has only this.
+  /// Its landing pad, created on first use. The entry for a `try` block sets only this field.
   uint32_t Landing = ir::None;
 };
 
@@ -41,21 +42,22 @@ class BodyLowering;
 
 class FunctionLowering {
 public:
-  /// `Declared` is null for a function that `ModuleLowering::synthesize` made.
-  FunctionLowering(ModuleLowering &Unit, ir::Function &Built, const clang::FunctionDecl *Declared);
+  /// `Declaration` is null for a function that `ModuleLowering::synthesize` made.
+  FunctionLowering(ModuleLowering &Unit, ir::Function &IRFunction,
+                   const clang::FunctionDecl *Declaration);
   ~FunctionLowering();
 
   ModuleLowering &Unit;
   TypeMap &Types;
-  ir::Function &Built;
-  const clang::FunctionDecl *const Declared;
+  ir::Function &IRFunction;
+  const clang::FunctionDecl *const Declaration;
   Builder Build;
 
-  /// What was passed for `Built.Params[Number]`.
+  /// The value passed for `IRFunction.Params[Number]`, which counts the result and `this` too.
   ir::Operand incoming(unsigned Number);
   /// Declared parameter `Number`: a scalar's value; for a reference or an aggregate, an address.
   ir::Operand parameter(unsigned Number);
-  /// The address of the local in which it arrives.
+  /// The address of the local that holds declared parameter `Number`.
   ir::Operand parameterLocal(unsigned Number);
   /// The object that declared parameter `Number` is or refers to. It is movable unless the
   /// parameter is an lvalue reference.
@@ -75,8 +77,8 @@ public:
   /// Calls an address, with operands as the instruction takes them.
   ir::Operand callAddress(ir::Operand Callee, const ir::Type *Returns,
                           llvm::ArrayRef<ir::Operand> Arguments);
-  /// Appends a Call or Launch whose operands `Site` describes, and gives it a way to unwind.
-  ir::Operand appendCall(ir::Instruction Step, ir::CallSite Site);
+  /// Appends a Call or Launch whose operands `Site` describes, with an unwind edge if it may throw.
+  ir::Operand appendCall(ir::Instruction Inst, ir::CallSite Site);
   /// A site for a call that the user did not write.
   ir::CallSite implicitSite(llvm::ArrayRef<ir::Operand> Operands) const;
 
@@ -88,8 +90,8 @@ public:
   /// `To = From`
   void assign(const Object &To, const Object &From);
   /// `std::invoke(Callee, Arguments...)`. With `ResultType`, the result initialises the object at
-  /// `Into`; without, it is discarded.
-  void invoke(const Object &Callee, llvm::ArrayRef<Object> Arguments, ir::Operand Into = {},
+  /// `Dest`; without, it is discarded.
+  void invoke(const Object &Callee, llvm::ArrayRef<Object> Arguments, ir::Operand Dest = {},
               clang::QualType ResultType = {});
 
   /// Runs the destructor of an object or of each element of an array, if there is one.
@@ -107,9 +109,10 @@ public:
 
   /// Innermost last.
   std::vector<Cleanup> Cleanups;
-  /// Emits the clean-ups above `Depth` for a jump out of their scopes, and keeps them.
-  void emitCleanups(size_t Depth, const clang::VarDecl *Spared = nullptr);
-  /// Emits the clean-ups above `Depth`, and forgets them.
+  /// Emits the clean-ups above `Depth` for a jump out of their scopes, without popping them. The
+  /// variable `ReturnedVariable` is not destroyed, because it is being returned in place.
+  void emitCleanups(size_t Depth, const clang::VarDecl *ReturnedVariable = nullptr);
+  /// Emits the clean-ups above `Depth`, and pops them.
   void popCleanups(size_t Depth);
   /// Where an exception thrown here goes; `ir::None` if straight to the caller.
   uint32_t unwindBlock();
@@ -123,7 +126,7 @@ public:
   void finish();
 
 private:
-  uint32_t landing(size_t Depth);
+  uint32_t landingPad(size_t Depth);
   const clang::Expr *defaultArgument(const clang::FunctionDecl &Callee,
                                      const clang::ParmVarDecl &Param);
   const clang::FunctionDecl *classDeallocator(clang::QualType Type);

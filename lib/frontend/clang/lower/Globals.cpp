@@ -28,13 +28,13 @@ const VarDecl *definitionOf(const VarDecl &Variable) {
   if (const VarDecl *Definition = Variable.getInitializingDeclaration();
       Definition && (Definition->hasInit() || Definition->isThisDeclarationADefinition()))
     return Definition;
-  for (const VarDecl *Each : Variable.redecls())
-    if (Each->isThisDeclarationADefinition())
-      return Each;
+  for (const VarDecl *Redeclaration : Variable.redecls())
+    if (Redeclaration->isThisDeclarationADefinition())
+      return Redeclaration;
   return nullptr;
 }
 
-bool isUnsound(const VarDecl &Definition) {
+bool isBrokenDefinition(const VarDecl &Definition) {
   const Expr *Init = Definition.getInit();
   return Definition.isInvalidDecl() ||
          (Init && (Init->containsErrors() || Init->isValueDependent()));
@@ -45,18 +45,18 @@ bool holdsLibraryObject(QualType Type, SourceMap &Sources) {
   const CXXRecordDecl *Class = Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (!Class || !Class->hasDefinition() || Class->isTriviallyCopyable())
     return false;
-  auto Holds = [&](QualType Part) { return holdsLibraryObject(Part, Sources); };
+  auto HoldsOne = [&](QualType Part) { return holdsLibraryObject(Part, Sources); };
   return !Sources.isUsers(Class->getLocation()) || Class->isDynamicClass() ||
-         llvm::any_of(Class->fields(), [&](auto *Field) { return Holds(Field->getType()); }) ||
-         llvm::any_of(Class->bases(), [&](auto &Base) { return Holds(Base.getType()); });
+         llvm::any_of(Class->fields(), [&](auto *Field) { return HoldsOne(Field->getType()); }) ||
+         llvm::any_of(Class->bases(), [&](auto &Base) { return HoldsOne(Base.getType()); });
 }
 
 } // namespace
 
 bool ModuleLowering::isInitializedStatically(const VarDecl &Definition) {
-  if (isUnsound(Definition))
+  if (isBrokenDefinition(Definition))
     return false;
-  if (!Context.getLangOpts().CPlusPlus || hasNothingToRun(Definition.getInit()))
+  if (!Context.getLangOpts().CPlusPlus || isNoOpInitializer(Definition.getInit()))
     return true;
   return Definition.hasConstantInitialization() && !Definition.getType()->isReferenceType() &&
          !holdsLibraryObject(Definition.getType(), Sources);
@@ -74,31 +74,32 @@ ir::Operand ModuleLowering::synthesizeGlobal(StringRef Name, const ir::Type *Ty)
 }
 
 ir::Operand ModuleLowering::global(const VarDecl &Variable) {
-  if (auto Known = Globals.find(Variable.getCanonicalDecl()); Known != Globals.end())
-    return Known->second;
+  if (auto It = Globals.find(Variable.getCanonicalDecl()); It != Globals.end())
+    return It->second;
   const VarDecl *Definition = definitionOf(Variable);
-  const VarDecl &Best = Definition ? *Definition : *Variable.getMostRecentDecl();
-  ir::Global Made{.Symbol = symbol(&Best),
-                  .Name = Module.save(Best.getName()),
-                  .Ty = Types.ofVariable(Best),
-                  .Where = Sources.location(Best.getLocation()),
-                  .Space = spaceOf(Best),
-                  .IsConstant = hasLayout(Context.getBaseElementType(Best.getType())) &&
-                                Best.getType().isConstantStorage(Context, /*ExcludeCtor=*/true,
-                                                                 /*ExcludeDtor=*/true),
-                  .IsThreadLocal = Best.getTLSKind() != VarDecl::TLS_None};
+  const VarDecl &Declaration = Definition ? *Definition : *Variable.getMostRecentDecl();
+  ir::Global Global{.Symbol = symbol(&Declaration),
+                    .Name = Module.save(Declaration.getName()),
+                    .Ty = Types.ofVariable(Declaration),
+                    .Where = Sources.location(Declaration.getLocation()),
+                    .Space = spaceOf(Declaration),
+                    .IsConstant =
+                        hasLayout(Context.getBaseElementType(Declaration.getType())) &&
+                        Declaration.getType().isConstantStorage(Context, /*ExcludeCtor=*/true,
+                                                                /*ExcludeDtor=*/true),
+                    .IsThreadLocal = Declaration.getTLSKind() != VarDecl::TLS_None};
   auto Index = static_cast<uint32_t>(Module.Globals.size());
-  if (Definition && !Best.isInvalidDecl())
-    Made.Linkage = Best.isThisDeclarationADefinition()
-                       ? linkageOf(Context.GetGVALinkageForVariable(&Best))
-                       : ir::Function::Shared;
+  if (Definition && !Declaration.isInvalidDecl())
+    Global.Linkage = Declaration.isThisDeclarationADefinition()
+                         ? linkageOf(Context.GetGVALinkageForVariable(&Declaration))
+                         : ir::Function::Shared;
   // C gives the static locals of two functions one name.
-  if (Best.isStaticLocal() && Made.Linkage != ir::Function::Shared) {
-    Made.Linkage = ir::Function::Internal;
-    Made.Symbol = Module.save((Made.Symbol + "." + Twine(Index)).str());
+  if (Declaration.isStaticLocal() && Global.Linkage != ir::Function::Shared) {
+    Global.Linkage = ir::Function::Internal;
+    Global.Symbol = Module.save((Global.Symbol + "." + Twine(Index)).str());
   }
-  ir::Operand Address{ir::Operand::Global, Index, 0, Types.pointerTo(Made.Ty)};
-  Module.Globals.push_back(std::move(Made));
+  ir::Operand Address{ir::Operand::Global, Index, 0, Types.pointerTo(Global.Ty)};
+  Module.Globals.push_back(std::move(Global));
   Globals[Variable.getCanonicalDecl()] = Address;
   if (Definition)
     define(*Definition, Address);
@@ -109,52 +110,53 @@ std::optional<ir::Operand> ModuleLowering::guard(const VarDecl &Variable) {
   if (!Variable.isStaticLocal() || Variable.isInvalidDecl() || Variable.hasAttr<CUDASharedAttr>() ||
       (isInitializedStatically(Variable) && !destructorOf(Variable.getType())))
     return std::nullopt;
-  if (auto Known = Guards.find(&Variable); Known != Guards.end())
-    return Known->second;
+  if (auto It = Guards.find(&Variable); It != Guards.end())
+    return It->second;
   const ir::Global &Guarded = Module.Globals[global(Variable).Index];
   ir::Operand Address = synthesizeGlobal((Guarded.Name + ".guard").str(), Types.Bool);
-  ir::Global &Made = Module.Globals[Address.Index];
-  Made.Symbol = Module.save((Guarded.Symbol + ".guard").str());
-  Made.Linkage = Guarded.Linkage;
-  Made.IsThreadLocal = Guarded.IsThreadLocal;
+  ir::Global &Global = Module.Globals[Address.Index];
+  Global.Symbol = Module.save((Guarded.Symbol + ".guard").str());
+  Global.Linkage = Guarded.Linkage;
+  Global.IsThreadLocal = Guarded.IsThreadLocal;
   return Guards[&Variable] = Address;
 }
 
 void ModuleLowering::define(const VarDecl &Definition, ir::Operand Address) {
-  ir::Global &Made = Module.Globals[Address.Index];
-  Made.IsDefined = true;
-  if (isUnsound(Definition) || Made.Space >= ir::Global::Shared)
+  ir::Global &Global = Module.Globals[Address.Index];
+  Global.IsDefined = true;
+  if (isBrokenDefinition(Definition) || Global.Space >= ir::Global::Shared)
     return;
   bool IsStatic = isInitializedStatically(Definition);
-  if (hasNothingToRun(Definition.getInit())) {
-    Made.HasData = true;
+  if (isNoOpInitializer(Definition.getInit())) {
+    Global.HasData = true;
   } else if (!IsStatic) {
-    Made.IsConstant = false;
-    Made.HasData = Made.Where || Definition.isStaticLocal();
+    Global.IsConstant = false;
+    Global.HasData = Global.Where || Definition.isStaticLocal();
   } else if (const APValue *Value = Definition.evaluateValue()) {
     std::vector<ir::Global::Datum> Data;
-    Made.HasData = flatten(*Value, Definition.getType(), 0, Data);
+    Global.HasData = flatten(*Value, Definition.getType(), 0, Data);
     if (Data.size() == 1 && Data.front().Value.Kind == ir::Operand::Integer)
       Data.front().Value.SizeOf = measuredType(*Definition.getInit());
-    if (Made.HasData)
-      Made.Data = std::move(Data);
+    if (Global.HasData)
+      Global.Data = std::move(Data);
   }
-  if (!Made.Where)
+  if (!Global.Where)
     return;
 
-  auto Runs = [&](StringRef Verb, BodyEmitter Emit) {
-    uint32_t Index = synthesize((Verb + Made.Name).str(), {}, Types.Void, std::move(Emit)).Index;
+  auto AddFunction = [&](StringRef Verb, BodyEmitter Emit) {
+    uint32_t Index = synthesize((Verb + Global.Name).str(), {}, Types.Void, std::move(Emit)).Index;
     ir::Function &Function = Module.Functions[Index];
     Function.Origin = ir::Function::User;
-    Function.Where = Function.Begin = Made.Where;
+    Function.Where = Function.Begin = Global.Where;
     return Index;
   };
   if (!IsStatic && !Definition.isStaticLocal())
-    Made.Constructor = Runs("construct ", [&Definition, Address](FunctionLowering &Function) {
-      Function.body().initializeVariable(Definition, Address);
-    });
+    Global.Constructor =
+        AddFunction("construct ", [&Definition, Address](FunctionLowering &Function) {
+          Function.body().initializeVariable(Definition, Address);
+        });
   if (destructorOf(Definition.getType()))
-    Made.Destructor = Runs("destroy ", [&Definition, Address](FunctionLowering &Function) {
+    Global.Destructor = AddFunction("destroy ", [&Definition, Address](FunctionLowering &Function) {
       Function.body().destroyStatic(Definition, Address);
     });
 }
@@ -182,10 +184,10 @@ std::optional<ir::Operand> ModuleLowering::constant(const APValue &Value, QualTy
   if (!Base)
     return integer(Offset, Ty);
   ir::Operand Address;
-  const auto *Named = Base.dyn_cast<const ValueDecl *>();
-  const auto *Variable = dyn_cast_or_null<VarDecl>(Named);
+  const auto *Target = Base.dyn_cast<const ValueDecl *>();
+  const auto *Variable = dyn_cast_or_null<VarDecl>(Target);
   const auto *Literal = dyn_cast_or_null<StringLiteral>(Base.dyn_cast<const Expr *>());
-  if (const auto *Function = dyn_cast_or_null<FunctionDecl>(Named))
+  if (const auto *Function = dyn_cast_or_null<FunctionDecl>(Target))
     Address = function(*Function);
   else if (Variable && Variable->hasGlobalStorage())
     Address = global(*Variable);
@@ -197,6 +199,8 @@ std::optional<ir::Operand> ModuleLowering::constant(const APValue &Value, QualTy
   return withType(Address, Ty);
 }
 
+/// Appends the non-zero scalars of a constant, with their offsets. Returns false if there are too
+/// many, or the IR cannot represent one.
 bool ModuleLowering::flatten(const APValue &Value, QualType Type, uint64_t Offset,
                              std::vector<ir::Global::Datum> &Data) {
   if (Data.size() > DataLimit)
@@ -209,11 +213,11 @@ bool ModuleLowering::flatten(const APValue &Value, QualType Type, uint64_t Offse
     QualType Element = Context.getAsArrayType(Type)->getElementType();
     for (unsigned Index = 0; Index < Value.getArraySize(); ++Index) {
       bool IsFiller = Index >= Value.getArrayInitializedElts();
-      size_t Before = Data.size();
+      size_t SizeBefore = Data.size();
       if (!flatten(IsFiller ? Value.getArrayFiller() : Value.getArrayInitializedElt(Index), Element,
                    Offset + Index * sizeOf(Element), Data))
         return false;
-      if (IsFiller && Data.size() == Before)
+      if (IsFiller && Data.size() == SizeBefore)
         break;
     }
     return true;
@@ -248,26 +252,26 @@ bool ModuleLowering::flattenRecord(const APValue &Value, const RecordDecl &Recor
 }
 
 const ir::Type *ModuleLowering::measuredType(const Expr &Constant) {
-  const Expr *Bare = Constant.IgnoreParenCasts();
-  if (const auto *Trait = dyn_cast<UnaryExprOrTypeTraitExpr>(Bare))
+  const Expr *Stripped = Constant.IgnoreParenCasts();
+  if (const auto *Trait = dyn_cast<UnaryExprOrTypeTraitExpr>(Stripped))
     return Trait->getKind() == UETT_SizeOf ? Types.get(Trait->getTypeOfArgument()) : nullptr;
-  if (const auto *List = dyn_cast<InitListExpr>(Bare))
+  if (const auto *List = dyn_cast<InitListExpr>(Stripped))
     return List->getNumInits() == 1 && !isAggregate(List->getType())
                ? measuredType(*List->getInit(0))
                : nullptr;
-  if (const auto *Name = dyn_cast<DeclRefExpr>(Bare)) {
+  if (const auto *Name = dyn_cast<DeclRefExpr>(Stripped)) {
     const Expr *Init = nullptr;
     if (const auto *Variable = dyn_cast<VarDecl>(Name->getDecl()))
       Init = Variable->getAnyInitializer();
     else if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(Name->getDecl()))
       Init = Enumerator->getInitExpr();
-    auto [Known, IsNew] = MeasuredTypes.try_emplace(Name->getDecl(), nullptr);
+    auto [It, IsNew] = MeasuredTypes.try_emplace(Name->getDecl(), nullptr);
     if (!IsNew || !Init)
-      return Known->second;
-    const ir::Type *Measured = measuredType(*Init);
-    return MeasuredTypes[Name->getDecl()] = Measured;
+      return It->second;
+    const ir::Type *Result = measuredType(*Init);
+    return MeasuredTypes[Name->getDecl()] = Result;
   }
-  const auto *Binary = dyn_cast<BinaryOperator>(Bare);
+  const auto *Binary = dyn_cast<BinaryOperator>(Stripped);
   if (!Binary)
     return nullptr;
   const ir::Type *Left = measuredType(*Binary->getLHS());
@@ -304,44 +308,45 @@ std::vector<ir::Global::Datum> ModuleLowering::virtualPointers(const CXXRecordDe
 }
 
 ir::Operand ModuleLowering::virtualTable(const CXXRecordDecl &Class) {
-  if (auto Known = Globals.find(&Class); Known != Globals.end())
-    return Known->second;
+  if (auto It = Globals.find(&Class); It != Globals.end())
+    return It->second;
   const VTableLayout &Layout =
       cast<ItaniumVTableContext>(Context.getVTableContext())->getVTableLayout(&Class);
   ir::Operand Address = Globals[&Class] =
       synthesizeGlobal("virtual table of " + qualifiedName(Class),
                        Types.arrayOf(Types.VoidPointer, Layout.vtable_components().size()));
-  ir::Global &Made = Module.Globals[Address.Index];
-  Made.IsConstant = true;
+  ir::Global &Global = Module.Globals[Address.Index];
+  Global.IsConstant = true;
   for (auto [Slot, Component] : llvm::enumerate(Layout.vtable_components())) {
     if (!Component.isUsedFunctionPointerKind())
       continue;
     const CXXMethodDecl &Method = *Component.getFunctionDecl();
-    const auto *Thunk =
-        llvm::find_if(Layout.vtable_thunks(), [&](const auto &Each) { return Each.first == Slot; });
+    const auto *Thunk = llvm::find_if(Layout.vtable_thunks(),
+                                      [&](const auto &Entry) { return Entry.first == Slot; });
     ir::Operand Callee = unknown(Types.VoidPointer);
     if (Thunk == Layout.vtable_thunks().end())
       Callee = function(Method);
     else if (Thunk->second.Return.isEmpty() && Thunk->second.This.Virtual.isEmpty())
       Callee = thunk(Method, Thunk->second.This.NonVirtual);
-    Made.Data.push_back({Slot * Types.VoidPointer->Size, Callee});
+    Global.Data.push_back({Slot * Types.VoidPointer->Size, Callee});
   }
   return Address;
 }
 
-/// Calls a method of the whole object, given the address of a base that does not come first.
+/// A function that adjusts `this` from a non-primary base to the complete object, and calls
+/// `Method`.
 ir::Operand ModuleLowering::thunk(const CXXMethodDecl &Method, int64_t Adjustment) {
   ir::Operand Callee = function(Method);
   const ir::Function &Target = Module.Functions[Callee.Index];
   ir::Operand Thunk = synthesize(Target.Name, {}, Target.Returns, [=](FunctionLowering &Function) {
     SmallVector<ir::Operand> Arguments;
-    for (auto [Number, Param] : llvm::enumerate(Function.Built.Params)) {
+    for (auto [Number, Param] : llvm::enumerate(Function.IRFunction.Params)) {
       ir::Operand Value = Function.incoming(Number);
       if (Param.Role == ir::Parameter::This)
         Value = Function.Build.offset(Value, Adjustment, Param.Ty->Element);
       Arguments.push_back(Value);
     }
-    Function.returnValue(Function.callAddress(Callee, Function.Built.Returns, Arguments));
+    Function.returnValue(Function.callAddress(Callee, Function.IRFunction.Returns, Arguments));
   });
   Module.Functions[Thunk.Index].Params = Target.Params;
   return Thunk;

@@ -9,74 +9,76 @@ using namespace clang;
 namespace cudalint::frontend {
 namespace {
 
-/// The nodes of syntax that a library function may have, with all that it calls.
+/// A library function keeps its own body only if it has at most this many AST nodes, counting all
+/// that it calls.
 constexpr unsigned CostLimit = 600;
 constexpr unsigned TooCostly = CostLimit + 1;
 
 /// Whether every instance would be too costly, which saves making one to find out.
-bool loopsInEveryInstance(const FunctionDecl &Declared) {
-  const FunctionDecl *Pattern = Declared.getTemplateInstantiationPattern();
+bool loopsInEveryInstance(const FunctionDecl &Declaration) {
+  const FunctionDecl *Pattern = Declaration.getTemplateInstantiationPattern();
   const auto *Body = dyn_cast_or_null<CompoundStmt>(Pattern ? Pattern->getBody() : nullptr);
   return Body && llvm::any_of(Body->body(), llvm::IsaPred<ForStmt, WhileStmt, CXXForRangeStmt>);
 }
 
 } // namespace
 
-bool ModuleLowering::isUsers(const FunctionDecl &Declared) {
-  if (const FunctionDecl *Definition = Declared.getDefinition())
+bool ModuleLowering::isUserFunction(const FunctionDecl &Declaration) {
+  if (const FunctionDecl *Definition = Declaration.getDefinition())
     return Sources.isUsers(Definition->getLocation());
-  return !Declared.getBuiltinID() && Sources.isUsers(Declared.getFirstDecl()->getLocation()) &&
-         !isDescribed(Declared);
+  return !Declaration.getBuiltinID() &&
+         Sources.isUsers(Declaration.getFirstDecl()->getLocation()) && !isDescribed(Declaration);
 }
 
-bool ModuleLowering::isDescribed(const FunctionDecl &Declared) const {
-  std::string Name = qualifiedName(Declared);
-  if (Table.find(Name, Declared.getNumParams()))
+/// Whether the API table describes the function, or knows from its name which library it is in.
+bool ModuleLowering::isDescribed(const FunctionDecl &Declaration) const {
+  std::string Name = qualifiedName(Declaration);
+  if (Table.find(Name, Declaration.getNumParams()))
     return true;
   // A project's own `cudaCheck` is not the library's.
-  return !Sources.isUsers(Declared.getLocation()) &&
-         Declared.getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+  return !Sources.isUsers(Declaration.getLocation()) &&
+         Declaration.getDeclContext()->getRedeclContext()->isTranslationUnit() &&
          Table.libraryOfName(Name);
 }
 
-BodyEmitter ModuleLowering::chooseBody(const FunctionDecl &Declared, bool IsForBase) {
-  bool IsUsers = isUsers(Declared);
-  if (!IsUsers) {
-    if (isDescribed(Declared))
+BodyEmitter ModuleLowering::chooseBody(const FunctionDecl &Declaration, bool IsForBase) {
+  bool IsUserCode = isUserFunction(Declaration);
+  if (!IsUserCode) {
+    if (isDescribed(Declaration))
       return nullptr;
-    if (std::optional<BodyEmitter> Model = findModel(Declared, *this))
+    if (std::optional<BodyEmitter> Model = findModel(Declaration, *this))
       return std::move(*Model);
-    if (loopsInEveryInstance(Declared))
+    if (loopsInEveryInstance(Declaration))
       return nullptr;
-    makePostponedInstance(Sema, Declared);
+    makePostponedInstance(Sema, Declaration);
   }
-  if (!Declared.hasBody() || !Declared.getBody() || Declared.isTemplated() ||
-      (!IsUsers && libraryCost(Declared) > CostLimit))
+  if (!Declaration.hasBody() || !Declaration.getBody() || Declaration.isTemplated() ||
+      (!IsUserCode && libraryCost(Declaration) > CostLimit))
     return nullptr;
   return [IsForBase](FunctionLowering &Function) { Function.body().lowerDefinition(IsForBase); };
 }
 
-unsigned ModuleLowering::libraryCost(const FunctionDecl &Declared) {
-  if (Declared.isTrivial() || Declared.getBuiltinID() || Declared.isNoReturn() ||
-      Declared.isReservedGlobalPlacementOperator())
+unsigned ModuleLowering::libraryCost(const FunctionDecl &Declaration) {
+  if (Declaration.isTrivial() || Declaration.getBuiltinID() || Declaration.isNoReturn() ||
+      Declaration.isReservedGlobalPlacementOperator())
     return 1;
-  // Recursion meets this first answer.
-  auto [Known, IsNew] = LibraryCosts.try_emplace(Declared.getCanonicalDecl(), TooCostly);
+  // A recursive call finds this placeholder, so recursive functions are too costly.
+  auto [It, IsNew] = LibraryCosts.try_emplace(Declaration.getCanonicalDecl(), TooCostly);
   if (!IsNew)
-    return Known->second;
-  auto Remember = [&](unsigned Cost) {
-    return LibraryCosts[Declared.getCanonicalDecl()] = std::min(Cost, TooCostly);
+    return It->second;
+  auto CacheCost = [&](unsigned Cost) {
+    return LibraryCosts[Declaration.getCanonicalDecl()] = std::min(Cost, TooCostly);
   };
-  if (isUsers(Declared) || isDescribed(Declared))
-    return Remember(1);
-  if (std::optional<BodyEmitter> Model = findModel(Declared, *this))
-    return Remember(*Model ? 1 : TooCostly);
-  if (loopsInEveryInstance(Declared))
+  if (isUserFunction(Declaration) || isDescribed(Declaration))
+    return CacheCost(1);
+  if (std::optional<BodyEmitter> Model = findModel(Declaration, *this))
+    return CacheCost(*Model ? 1 : TooCostly);
+  if (loopsInEveryInstance(Declaration))
     return TooCostly;
 
-  makePostponedInstance(Sema, Declared);
+  makePostponedInstance(Sema, Declaration);
   const FunctionDecl *Definition = nullptr;
-  const Stmt *Body = Declared.getBody(Definition);
+  const Stmt *Body = Declaration.getBody(Definition);
   if (!Body || Definition->isInvalidDecl())
     return TooCostly;
   unsigned Cost = libraryCost(Body);
@@ -89,7 +91,7 @@ unsigned ModuleLowering::libraryCost(const FunctionDecl &Declared) {
     for (const CXXBaseSpecifier &Base : Destructor->getParent()->bases())
       Cost += destructionCost(Base.getType());
   }
-  return Remember(Cost);
+  return CacheCost(Cost);
 }
 
 unsigned ModuleLowering::destructionCost(QualType Type) {
@@ -106,8 +108,8 @@ unsigned ModuleLowering::libraryCost(const Stmt *Code) {
   if (const auto *Loop = dyn_cast<DoStmt>(Code); Loop && !Loop->getCond()->isEvaluatable(Context))
     return TooCostly;
   if (const auto *If = dyn_cast<IfStmt>(Code))
-    if (std::optional<const Stmt *> Taken = If->getNondiscardedCase(Context))
-      return libraryCost(*Taken);
+    if (std::optional<const Stmt *> LiveBranch = If->getNondiscardedCase(Context))
+      return libraryCost(*LiveBranch);
 
   unsigned Cost = 1;
   if (const auto *Call = dyn_cast<CallExpr>(Code); Call && Call->getDirectCallee())

@@ -1,5 +1,11 @@
-// Expressions whose types Clang does not know, for an error or a template's parameter. Pointers are
-// followed through them; the numbers that they compute are unknown.
+// "Loose" lowering, of expressions whose types Clang does not know because of an error or a
+// template parameter. Pointers are followed through them; the numbers that they compute are
+// unknown.
+//
+//   template <class T> void f(int n) {
+//     T *p;
+//     cudaMalloc(&p, n * sizeof(T));  // `p` is tracked; the size is unknown
+//   }
 #include "frontend/clang/lower/BodyLowering.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -12,17 +18,18 @@ using ir::Operand;
 
 namespace {
 
-/// Under parentheses, and the wrapping that Clang gives to what it could not convert.
-const Expr *bare(const Expr *E) {
+/// Strips parentheses, and the nodes that Clang wraps around an expression that it could not
+/// convert.
+const Expr *stripWrappers(const Expr *E) {
   E = E->IgnoreParens();
   if (const auto *Full = dyn_cast<FullExpr>(E); Full && isBroken(*E))
-    return bare(Full->getSubExpr());
+    return stripWrappers(Full->getSubExpr());
   if (const auto *Cast = dyn_cast<ImplicitCastExpr>(E); Cast && isBroken(*E))
-    return bare(Cast->getSubExpr());
-  const auto *Recovered = dyn_cast<RecoveryExpr>(E);
-  bool IsWrapper = Recovered && Recovered->subExpressions().size() == 1 &&
-                   Recovered->subExpressions()[0]->getSourceRange() == E->getSourceRange();
-  return IsWrapper ? bare(Recovered->subExpressions()[0]) : E;
+    return stripWrappers(Cast->getSubExpr());
+  const auto *Recovery = dyn_cast<RecoveryExpr>(E);
+  bool IsWrapper = Recovery && Recovery->subExpressions().size() == 1 &&
+                   Recovery->subExpressions()[0]->getSourceRange() == E->getSourceRange();
+  return IsWrapper ? stripWrappers(Recovery->subExpressions()[0]) : E;
 }
 
 /// An operator, whether or not Clang has looked for overloads of it.
@@ -65,106 +72,112 @@ bool isPointer(Operand Value) { return Value.Ty->Kind == ir::Type::Pointer; }
 
 } // namespace
 
-/// Clang keeps only the place of a name whose declaration has errors.
+/// The variable that `E` names, or null. If its declaration has errors, Clang keeps only the
+/// location of the name, so it is looked up again by its spelling.
 const VarDecl *BodyLowering::looseVariable(const Expr &E) {
   if (const auto *Name = dyn_cast<DeclRefExpr>(&E))
     return dyn_cast<VarDecl>(Name->getDecl());
   if (!isa<RecoveryExpr>(E) || E.getBeginLoc() != E.getEndLoc())
     return nullptr;
   StringRef Name = Unit.Sources.calleeName(E.getBeginLoc());
-  for (const VarDecl *Each : llvm::reverse(InScope))
-    if (Each->getName() == Name)
-      return Each;
-  for (const NamedDecl *Each : Context.getTranslationUnitDecl()->lookup(&Context.Idents.get(Name)))
-    if (isa<VarDecl>(Each) && Each->isInvalidDecl())
-      return cast<VarDecl>(Each);
+  for (const VarDecl *Candidate : llvm::reverse(InScope))
+    if (Candidate->getName() == Name)
+      return Candidate;
+  for (const NamedDecl *Candidate :
+       Context.getTranslationUnitDecl()->lookup(&Context.Idents.get(Name)))
+    if (isa<VarDecl>(Candidate) && Candidate->isInvalidDecl())
+      return cast<VarDecl>(Candidate);
   return nullptr;
 }
 
 const ir::Type *BodyLowering::looseTypeOf(const Expr &E) {
-  const Expr *Inner = bare(&E);
+  const Expr *Inner = stripWrappers(&E);
   if (const VarDecl *Variable = looseVariable(*Inner)) {
-    const ir::Type *Ty = Variables.lookup(Variable).Deduced;
+    const ir::Type *Ty = Variables.lookup(Variable).DeducedType;
     Ty = Ty ? Ty : Types.ofVariable(*Variable);
     return Ty->IsReference ? Ty->Element : Ty;
   }
-  Operation Done = operationOf(*Inner);
-  if (isBroken(*Inner) && Done.Op == OO_Amp && !Done.Right)
-    return Types.pointerTo(looseTypeOf(*Done.Left));
+  Operation Parts = operationOf(*Inner);
+  if (isBroken(*Inner) && Parts.Op == OO_Amp && !Parts.Right)
+    return Types.pointerTo(looseTypeOf(*Parts.Left));
   return Types.loosely(Inner->getType());
 }
 
 /// The address of what an expression designates, or nothing if it is not lowered.
 std::optional<Operand> BodyLowering::loosePlace(const Expr *E) {
-  E = bare(E);
+  E = stripWrappers(E);
   if (const VarDecl *Variable = looseVariable(*E))
     return withType(addressOf(*Variable), Types.pointerTo(looseTypeOf(*E)));
   if (!isBroken(*E))
     return E->isGLValue() && !E->hasPlaceholderType() && !E->refersToBitField()
                ? std::optional(withType(evaluate(E), Types.pointerTo(typeOf(E))))
                : std::nullopt;
-  Operation Done = operationOf(*E);
-  if (Done.Op != OO_Subscript && !(Done.Op == OO_Star && !Done.Right))
+  Operation Parts = operationOf(*E);
+  bool IsDereference = Parts.Op == OO_Star && !Parts.Right;
+  if (Parts.Op != OO_Subscript && !IsDereference)
     return std::nullopt;
-  Operand Base = looseValue(Done.Left);
-  Operand Index = Done.Right ? looseValue(Done.Right) : integer(0, Types.Difference);
+  Operand Base = looseValue(Parts.Left);
+  Operand Index = Parts.Right ? looseValue(Parts.Right) : integer(0, Types.Difference);
   if (!isPointer(Base)) {
-    abandon(Index);
+    escapeValue(Index);
     return unknown(Types.pointerTo(Types.Unknown));
   }
   uint64_t Size = Base.Ty->Element->Size;
-  bool IsPlaced = Index.Ty->Kind == ir::Type::Integer &&
-                  (Size || (Index.Kind == Operand::Integer && Index.Value == 0));
-  return IsPlaced ? Build.advance(Base, Index, integer(static_cast<int64_t>(Size), Types.Size))
-                  : Build.binary(ir::Operator::Add, Base, unknown(Types.Difference));
+  bool HasKnownOffset = Index.Ty->Kind == ir::Type::Integer &&
+                        (Size || (Index.Kind == Operand::Integer && Index.Value == 0));
+  return HasKnownOffset
+             ? Build.advance(Base, Index, integer(static_cast<int64_t>(Size), Types.Size))
+             : Build.binary(ir::Operator::Add, Base, unknown(Types.Difference));
 }
 
-/// Anything may be done with the value, so a status counts as read.
-Operand BodyLowering::abandon(Operand Value) {
+/// Makes the value escape, so that a status counts as checked. Returns an unknown value.
+Operand BodyLowering::escapeValue(Operand Value) {
   if (Value.Kind == Operand::Register || (isPointer(Value) && Value.Kind != Operand::Unknown))
     Function.call(Helper::Escape, {Value});
   return unknown(Types.Unknown);
 }
 
 Operand BodyLowering::looseLoad(const Expr *E, Operand Address, bool WantsPointer) {
-  const ir::Type *Held = Address.Ty->Element;
-  if (Held->Kind == ir::Type::Array)
-    return withType(Address, Types.pointerTo(Held->Element));
-  if (Held->Kind == ir::Type::Function)
+  const ir::Type *ValueType = Address.Ty->Element;
+  if (ValueType->Kind == ir::Type::Array)
+    return withType(Address, Types.pointerTo(ValueType->Element));
+  if (ValueType->Kind == ir::Type::Function)
     return Address;
-  if (WantsPointer && Held->Kind == ir::Type::Unknown)
-    Held = Types.VoidPointer;
-  at(E->getBeginLoc());
-  return Held->isScalar() ? Build.load(Held, Address, text(E)) : abandon(Address);
+  if (WantsPointer && ValueType->Kind == ir::Type::Unknown)
+    ValueType = Types.VoidPointer;
+  setLocation(E->getBeginLoc());
+  return ValueType->isScalar() ? Build.load(ValueType, Address, text(E)) : escapeValue(Address);
 }
 
 void BodyLowering::looseStore(Operand Address, Operand Value, StringRef Text) {
-  const ir::Type *Held = Address.Ty->Element;
-  if (!Held->isScalar())
-    abandon(Address);
+  const ir::Type *ValueType = Address.Ty->Element;
+  if (!ValueType->isScalar())
+    escapeValue(Address);
   else
-    Build.store(Address, Build.convert(Value, Held), Text);
-  if (!Held->isScalar() || !Value.Ty->isScalar())
-    abandon(Value);
+    Build.store(Address, Build.convert(Value, ValueType), Text);
+  if (!ValueType->isScalar() || !Value.Ty->isScalar())
+    escapeValue(Value);
 }
 
 std::optional<Operand> BodyLowering::looseOperation(const Expr &E) {
   auto [Op, Left, Right] = operationOf(E);
-  bool Assigns = CXXOperatorCallExpr::isAssignmentOp(Op);
-  if (Assigns || Op == OO_PlusPlus || Op == OO_MinusMinus || (Op == OO_Amp && !Right)) {
-    Operand Value = Assigns ? looseValue(Right) : unknown(Types.Unknown);
+  bool IsAssignment = CXXOperatorCallExpr::isAssignmentOp(Op);
+  bool NeedsAddress =
+      IsAssignment || Op == OO_PlusPlus || Op == OO_MinusMinus || (Op == OO_Amp && !Right);
+  if (NeedsAddress) {
+    Operand Value = IsAssignment ? looseValue(Right) : unknown(Types.Unknown);
     std::optional<Operand> Address = loosePlace(Left);
     if (!Address) {
-      abandon(Value);
+      escapeValue(Value);
       return lowerBroken(Left, {});
     }
     if (Op == OO_Amp)
       return Address;
     if (Op != OO_Equal) {
-      abandon(Value);
-      Value = abandon(looseLoad(Left, *Address, /*WantsPointer=*/false));
+      escapeValue(Value);
+      Value = escapeValue(looseLoad(Left, *Address, /*WantsPointer=*/false));
     }
-    at(Left->getBeginLoc());
+    setLocation(Left->getBeginLoc());
     looseStore(*Address, Value, text(Left));
     return Value;
   }
@@ -173,15 +186,15 @@ std::optional<Operand> BodyLowering::looseOperation(const Expr &E) {
     return std::nullopt;
   Operand First = looseValue(Left);
   if (Op == OO_AmpAmp || Op == OO_PipePipe) {
-    llvm::SaveAndRestore Conditional(ConditionStart, conditionStart());
-    Build.ifThen(unknown(Types.Bool), [&, Right = Right] { abandon(looseValue(Right)); });
-    return abandon(First);
+    llvm::SaveAndRestore RestoreCondition(ConditionStart, conditionStart());
+    Build.ifThen(unknown(Types.Bool), [&, Right = Right] { escapeValue(looseValue(Right)); });
+    return escapeValue(First);
   }
   Operand Second = Right ? looseValue(Right) : unknown(Types.Unknown);
-  abandon(Second);
+  escapeValue(Second);
   if (Op == OO_Plus && Right && isPointer(First))
     return Build.binary(ir::Operator::Add, First, unknown(Types.Difference));
-  return abandon(First);
+  return escapeValue(First);
 }
 
 Operand BodyLowering::looseCast(const ExplicitCastExpr &E) {
@@ -194,13 +207,13 @@ Operand BodyLowering::looseCast(const ExplicitCastExpr &E) {
     return withType(Value, Types.pointerTo(To));
   if (To->isScalar() && Value.Ty->isScalar())
     return Build.convert(Value, To);
-  abandon(Value);
+  escapeValue(Value);
   return unknown(To);
 }
 
 Operand BodyLowering::looseValue(const Expr *E, bool WantsPointer) {
-  E = bare(E);
-  Function.Built.HasErrors |= isBroken(*E);
+  E = stripWrappers(E);
+  Function.IRFunction.HasErrors |= isBroken(*E);
   if (!isBroken(*E) && E->hasPlaceholderType())
     return unknown(Types.Unknown);
   if (!isBroken(*E) && typeOf(E)->isScalar())
@@ -208,19 +221,19 @@ Operand BodyLowering::looseValue(const Expr *E, bool WantsPointer) {
   if (std::optional<Operand> Address = loosePlace(E))
     return looseLoad(E, *Address, WantsPointer);
   if (!isBroken(*E))
-    return abandon(evaluate(E));
+    return escapeValue(evaluate(E));
   if (isa<UnaryExprOrTypeTraitExpr, DeclRefExpr, DependentScopeDeclRefExpr, SizeOfPackExpr>(E))
     return unknown(Types.loosely(E->getType()));
   if (const auto *Cast = dyn_cast<ExplicitCastExpr>(E))
     return looseCast(*Cast);
   if (const auto *Block = dyn_cast<StmtExpr>(E))
-    return abandon(lowerStatementExpression(*Block, {}));
-  if (const auto *Choice = dyn_cast<ConditionalOperator>(E))
-    return choose(*Choice, Types.Unknown,
-                  [&](const Expr *Arm) { return abandon(looseValue(Arm)); });
+    return escapeValue(lowerStatementExpression(*Block, {}));
+  if (const auto *Conditional = dyn_cast<ConditionalOperator>(E))
+    return lowerConditional(*Conditional, Types.Unknown,
+                            [&](const Expr *Arm) { return escapeValue(looseValue(Arm)); });
   if (isDataOfVector(*E)) {
     // Code that is not seen may have pinned it.
-    at(E->getBeginLoc());
+    setLocation(E->getBeginLoc());
     Operand Elements =
         Function.call(Helper::HostBuffer, {unknown(Types.Size)}, Types.pointerTo(Types.Unknown));
     callUnknown({}, {Elements}, Types.Void);
@@ -231,8 +244,9 @@ Operand BodyLowering::looseValue(const Expr *E, bool WantsPointer) {
   if (std::optional<Operand> Result = looseOperation(*E))
     return *Result;
   Operand Result = lowerBroken(E, {});
-  // An untyped result is held as a pointer, which is all that it can be believed as.
-  return WantsPointer || Types.loosely(E->getType())->isScalar() ? Result : abandon(Result);
+  // `lowerBroken` gives an untyped result a pointer type, so it is usable only where a pointer is
+  // expected.
+  return WantsPointer || Types.loosely(E->getType())->isScalar() ? Result : escapeValue(Result);
 }
 
 Operand BodyLowering::looseAddress(const Expr *E) {
@@ -241,7 +255,7 @@ Operand BodyLowering::looseAddress(const Expr *E) {
 }
 
 void BodyLowering::declareLoosely(const VarDecl &Variable) {
-  Function.Built.HasErrors = true;
+  Function.IRFunction.HasErrors = true;
   const Expr *Init = Variable.getInit();
   const ir::Type *Ty = Types.ofVariable(Variable);
   Operand Value = unknown(Types.Unknown);
@@ -254,14 +268,15 @@ void BodyLowering::declareLoosely(const VarDecl &Variable) {
   Operand Address = Build.local(Ty, Name, Unit.Sources.location(Variable.getLocation()));
   InScope.push_back(&Variable);
   Variables[&Variable] = {Address, Ty->IsReference, Ty};
-  at(Variable.getLocation());
+  setLocation(Variable.getLocation());
   Build.declare(Address);
   // A declaration with errors may have lost its initialiser.
   if (Init || Ty->isScalar())
     looseStore(Address, Value, Name);
 }
 
-/// A template's lambda has no fields yet, so each pointer that it captures is given a place.
+/// A lambda in a template has no capture fields yet, so each pointer that it captures is given an
+/// offset in the closure object.
 void BodyLowering::captureLoosely(const Stmt *Part) {
   if (!Part)
     return;
@@ -269,8 +284,10 @@ void BodyLowering::captureLoosely(const Stmt *Part) {
     captureLoosely(Child);
   const auto *Name = dyn_cast<DeclRefExpr>(Part);
   const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-  if (!Variable || !Variable->hasLocalStorage() || !Variable->getType()->isPointerType() ||
-      Function.Declared->Encloses(Variable->getDeclContext()) || Variables.contains(Variable))
+  bool IsCapturedPointer = Variable && Variable->hasLocalStorage() &&
+                           Variable->getType()->isPointerType() &&
+                           !Function.Declaration->Encloses(Variable->getDeclContext());
+  if (!IsCapturedPointer || Variables.contains(Variable))
     return;
   auto Offset = static_cast<int64_t>(Variables.size() * Types.VoidPointer->Size);
   Variables[Variable] = {Build.offset(Function.thisPointer(), Offset, Types.ofVariable(*Variable))};

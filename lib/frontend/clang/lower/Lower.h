@@ -29,8 +29,8 @@ struct LowerInput {
   clang::Sema &Sema;
   /// Where the compiler reported errors.
   llvm::ArrayRef<clang::SourceLocation> Errors;
-  /// What the consumer was handed. If empty, the translation unit's own declarations are walked;
-  /// those of a precompiled header are not.
+  /// The declarations passed to the `ASTConsumer`. If empty, the translation unit's own
+  /// declarations are walked; those of a precompiled header are not.
   llvm::ArrayRef<clang::Decl *> TopLevelDecls;
   const api::Table &Table;
   /// The map of the module being filled.

@@ -19,7 +19,8 @@ namespace {
 
 struct HelperSignature {
   StringRef Name;
-  /// The result, then each parameter: void, bool, pointer, constant pointer or size.
+  /// A letter for the result, then one for each parameter: `v` void, `b` bool, `p` pointer, `c` C
+  /// string, `s` size.
   StringRef Types;
 };
 
@@ -49,29 +50,29 @@ constexpr HelperSignature HelperSignatures[] = {
     {"builtin::surely", "bb"},
 };
 
-ir::Function::Targets targetOf(const FunctionDecl &Declared) {
-  if (Declared.hasAttr<CUDAGlobalAttr>())
+ir::Function::Targets targetOf(const FunctionDecl &Declaration) {
+  if (Declaration.hasAttr<CUDAGlobalAttr>())
     return ir::Function::Kernel;
-  const auto *Device = Declared.getAttr<CUDADeviceAttr>();
+  const auto *Device = Declaration.getAttr<CUDADeviceAttr>();
   if (!Device)
     return ir::Function::Host;
-  // A lambda that does not say where it runs is where its function is.
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(&Declared);
+  // A lambda with no explicit target runs where its enclosing function does.
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(&Declaration);
       Method && Method->getParent()->isLambda() && Device->isImplicit()) {
     const auto *Outer = dyn_cast_or_null<FunctionDecl>(Method->getParentFunctionOrMethod());
     return Outer ? std::min(targetOf(*Outer), ir::Function::Device) : ir::Function::Host;
   }
-  return Declared.hasAttr<CUDAHostAttr>() ? ir::Function::HostAndDevice : ir::Function::Device;
+  return Declaration.hasAttr<CUDAHostAttr>() ? ir::Function::HostAndDevice : ir::Function::Device;
 }
 
-GlobalDecl variantOf(const FunctionDecl &Declared, bool IsForBase) {
-  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Declared))
+GlobalDecl variantOf(const FunctionDecl &Declaration, bool IsForBase) {
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Declaration))
     return {Constructor, IsForBase ? Ctor_Base : Ctor_Complete};
-  if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Declared))
+  if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Declaration))
     return {Destructor, IsForBase ? Dtor_Base : Dtor_Complete};
-  if (Declared.hasAttr<CUDAGlobalAttr>())
-    return {&Declared, KernelReferenceKind::Kernel};
-  return {&Declared};
+  if (Declaration.hasAttr<CUDAGlobalAttr>())
+    return {&Declaration, KernelReferenceKind::Kernel};
+  return {&Declaration};
 }
 
 uint32_t maxThreads(const FunctionDecl &Kernel) {
@@ -83,28 +84,29 @@ uint32_t maxThreads(const FunctionDecl &Kernel) {
   return Count ? static_cast<uint32_t>(Count->getLimitedValue(ir::None)) : 0;
 }
 
-bool isDeclaredNotToThrow(const FunctionDecl &Declared) {
-  const auto *Prototype = Declared.getType()->getAs<FunctionProtoType>();
+bool isDeclaredNotToThrow(const FunctionDecl &Declaration) {
+  const auto *Prototype = Declaration.getType()->getAs<FunctionProtoType>();
   if (!Prototype)
     return false;
   if (isUnresolvedExceptionSpec(Prototype->getExceptionSpecType()) ||
       Prototype->getExceptionSpecType() == EST_Unparsed)
-    return isa<CXXDestructorDecl>(Declared);
+    return isa<CXXDestructorDecl>(Declaration);
   return Prototype->isNothrow();
 }
 
-bool isSound(const NamedDecl &Declared) {
-  for (const DeclContext *Scope = Declared.getDeclContext(); Scope; Scope = Scope->getParent())
+/// Whether the declaration and its scopes are valid and not dependent, as the mangler requires.
+bool canMangle(const NamedDecl &Declaration) {
+  for (const DeclContext *Scope = Declaration.getDeclContext(); Scope; Scope = Scope->getParent())
     if (cast<Decl>(Scope)->isInvalidDecl())
       return false;
-  QualType Type = cast<ValueDecl>(Declared).getType();
-  return !Declared.isInvalidDecl() && !Type->containsErrors() && !Type->isDependentType();
+  QualType Type = cast<ValueDecl>(Declaration).getType();
+  return !Declaration.isInvalidDecl() && !Type->containsErrors() && !Type->isDependentType();
 }
 
 } // namespace
 
-std::string qualifiedName(const NamedDecl &Named) {
-  auto OwnName = [](const NamedDecl &Part) -> std::string {
+std::string qualifiedName(const NamedDecl &Declaration) {
+  auto UnqualifiedName = [](const NamedDecl &Part) -> std::string {
     if (isa<CXXConstructorDecl, CXXDestructorDecl>(Part))
       return (isa<CXXDestructorDecl>(Part) ? "~" : "") +
              cast<CXXMethodDecl>(Part).getParent()->getNameAsString();
@@ -112,10 +114,10 @@ std::string qualifiedName(const NamedDecl &Named) {
       return "lambda";
     return Part.getNameAsString();
   };
-  std::string Name = OwnName(Named);
-  for (const DeclContext *Scope = Named.getDeclContext(); Scope; Scope = Scope->getParent())
+  std::string Name = UnqualifiedName(Declaration);
+  for (const DeclContext *Scope = Declaration.getDeclContext(); Scope; Scope = Scope->getParent())
     if (const auto *Outer = dyn_cast<NamedDecl>(Scope); Outer && !Scope->isInlineNamespace())
-      if (std::string Prefix = OwnName(*Outer); !Prefix.empty())
+      if (std::string Prefix = UnqualifiedName(*Outer); !Prefix.empty())
         Name.insert(0, Prefix + "::");
   return Name;
 }
@@ -126,8 +128,8 @@ ir::Function::Linkages linkageOf(GVALinkage Linkage) {
   return Linkage == GVA_StrongExternal ? ir::Function::External : ir::Function::Shared;
 }
 
-bool hasAnnotation(const Decl &Declared, StringRef Text) {
-  return llvm::any_of(Declared.specific_attrs<AnnotateAttr>(),
+bool hasAnnotation(const Decl &Declaration, StringRef Text) {
+  return llvm::any_of(Declaration.specific_attrs<AnnotateAttr>(),
                       [&](const AnnotateAttr *Note) { return Note->getAnnotation() == Text; });
 }
 
@@ -150,40 +152,40 @@ bool ModuleLowering::hasErrorIn(SourceRange Tokens) const {
   return First != Errors.end() && *First <= InFile.getEnd();
 }
 
-void ModuleLowering::addDefinitions(const Decl &Declared) {
-  if (!Sources.isUsers(Declared.getLocation()) || !Visited.insert(&Declared).second)
+void ModuleLowering::addDefinitions(const Decl &Declaration) {
+  if (!Sources.isUsers(Declaration.getLocation()) || !Visited.insert(&Declaration).second)
     return;
-  addPatterns(Declared);
-  auto AddEach = [&](auto &&Range) {
+  addPatterns(Declaration);
+  auto AddAll = [&](auto &&Range) {
     // Lowering a constant may add to the range.
-    for (const Decl *Each : llvm::to_vector(Range))
-      addDefinitions(*Each);
+    for (const Decl *Member : llvm::to_vector(Range))
+      addDefinitions(*Member);
   };
-  if (const auto *Functions = dyn_cast<FunctionTemplateDecl>(&Declared)) {
-    for (const FunctionDecl *Instance : llvm::to_vector(Functions->specializations()))
-      AddEach(Instance->redecls());
-    addTemplate(*Functions);
-  } else if (const auto *Classes = dyn_cast<ClassTemplateDecl>(&Declared)) {
-    AddEach(Classes->specializations());
-  } else if (const auto *Friend = dyn_cast<FriendDecl>(&Declared)) {
+  if (const auto *FunctionTemplate = dyn_cast<FunctionTemplateDecl>(&Declaration)) {
+    for (const FunctionDecl *Instance : llvm::to_vector(FunctionTemplate->specializations()))
+      AddAll(Instance->redecls());
+    addTemplate(*FunctionTemplate);
+  } else if (const auto *ClassTemplate = dyn_cast<ClassTemplateDecl>(&Declaration)) {
+    AddAll(ClassTemplate->specializations());
+  } else if (const auto *Friend = dyn_cast<FriendDecl>(&Declaration)) {
     if (const NamedDecl *Befriended = Friend->getFriendDecl())
       addDefinitions(*Befriended);
-  } else if (Declared.isTemplated()) {
+  } else if (Declaration.isTemplated()) {
     return;
-  } else if (const auto *Function = dyn_cast<FunctionDecl>(&Declared)) {
-    // An instance may have been asked for by name, for other files to call.
+  } else if (const auto *Function = dyn_cast<FunctionDecl>(&Declaration)) {
+    // An explicit instantiation counts even if its body was skipped, since other files may call it.
     bool IsDefinition = Function->doesThisDeclarationHaveABody() ||
                         (Function->hasSkippedBody() && Function->isTemplateInstantiation());
     if (IsDefinition && !Function->isImplicit() && !Function->isDefaulted() &&
         !Function->isConsteval())
       function(*Function);
-  } else if (const auto *Variable = dyn_cast<VarDecl>(&Declared)) {
+  } else if (const auto *Variable = dyn_cast<VarDecl>(&Declaration)) {
     // A constant matters only where it is used.
     if (Variable->hasGlobalStorage() && Variable->isThisDeclarationADefinition() &&
         (Variable->isExternallyVisible() || !Variable->isUsableInConstantExpressions(Context)))
       global(*Variable);
-  } else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, RecordDecl>(Declared)) {
-    AddEach(cast<DeclContext>(Declared).decls());
+  } else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, RecordDecl>(Declaration)) {
+    AddAll(cast<DeclContext>(Declaration).decls());
   }
 }
 
@@ -193,25 +195,25 @@ void ModuleLowering::addTemplate(const FunctionTemplateDecl &Template) {
   if (!Template.specializations().empty() || targetOf(Pattern) == ir::Function::Host ||
       !Pattern.isThisDeclarationADefinition() || isa<CXXMethodDecl>(Pattern))
     return;
-  ir::Function &Made = Module.Functions[addFunction(/*MayThrow=*/false)];
-  Made.Name = Module.save(qualifiedName(Pattern));
-  Made.Target = targetOf(Pattern);
-  Made.Linkage = ir::Function::Shared;
-  Made.IsTemplate = true;
-  Made.Where = Sources.location(Pattern.getLocation());
-  Made.Begin = Sources.location(Template.getBeginLoc());
+  ir::Function &IRFunction = Module.Functions[addFunction(/*MayThrow=*/false)];
+  IRFunction.Name = Module.save(qualifiedName(Pattern));
+  IRFunction.Target = targetOf(Pattern);
+  IRFunction.Linkage = ir::Function::Shared;
+  IRFunction.IsTemplate = true;
+  IRFunction.Where = Sources.location(Pattern.getLocation());
+  IRFunction.Begin = Sources.location(Template.getBeginLoc());
 }
 
-void ModuleLowering::addPatterns(const Decl &Declared) {
-  if (const auto *Template = dyn_cast<TemplateDecl>(&Declared);
+void ModuleLowering::addPatterns(const Decl &Declaration) {
+  if (const auto *Template = dyn_cast<TemplateDecl>(&Declaration);
       Template && Template->getTemplatedDecl())
     return addPatterns(*Template->getTemplatedDecl());
-  if (!Declared.isTemplated())
+  if (!Declaration.isTemplated())
     return;
-  if (const auto *Class = dyn_cast<CXXRecordDecl>(&Declared))
+  if (const auto *Class = dyn_cast<CXXRecordDecl>(&Declaration))
     for (const Decl *Member : Class->decls())
       addPatterns(*Member);
-  if (const auto *Function = dyn_cast<FunctionDecl>(&Declared);
+  if (const auto *Function = dyn_cast<FunctionDecl>(&Declaration);
       Function && Function->doesThisDeclarationHaveABody())
     addPattern(*Function);
 }
@@ -220,19 +222,19 @@ void ModuleLowering::addPattern(const FunctionDecl &Pattern) { Patterns.insert(&
 
 void ModuleLowering::lowerUnusedPatterns() {
   // Lowering one adds those of its lambdas.
-  for (size_t Next = 0; Next < Patterns.size(); ++Next) {
-    const FunctionDecl &Pattern = *Patterns[Next];
+  for (size_t I = 0; I < Patterns.size(); ++I) {
+    const FunctionDecl &Pattern = *Patterns[I];
     if (Instantiated.contains(Pattern.getCanonicalDecl()) ||
         targetOf(Pattern) >= ir::Function::Device || !usesCuda(Pattern.getBody(), *this))
       continue;
     uint32_t Index = addFunction(/*MayThrow=*/true);
-    ir::Function &Made = Module.Functions[Index];
-    Made.Name = Module.save(qualifiedName(Pattern));
-    Made.Symbol = Module.save((Made.Name + ".pattern").str());
-    Made.Linkage = ir::Function::Internal;
-    Made.IsTemplate = Made.HasErrors = true;
-    Made.Where = Sources.location(Pattern.getLocation());
-    describeParameters(Pattern, Made);
+    ir::Function &IRFunction = Module.Functions[Index];
+    IRFunction.Name = Module.save(qualifiedName(Pattern));
+    IRFunction.Symbol = Module.save((IRFunction.Name + ".pattern").str());
+    IRFunction.Linkage = ir::Function::Internal;
+    IRFunction.IsTemplate = IRFunction.HasErrors = true;
+    IRFunction.Where = Sources.location(Pattern.getLocation());
+    describeParameters(Pattern, IRFunction);
     Pending.push_back({Index, &Pattern, [](FunctionLowering &Code) {
                          Code.body().lowerDefinition(/*IsForBase=*/false);
                        }});
@@ -241,31 +243,32 @@ void ModuleLowering::lowerUnusedPatterns() {
 }
 
 void ModuleLowering::lowerPendingBodies() {
-  // A library of kernels makes hundreds of instances of each. Past this many instructions of such
-  // repeats, further ones are only declared, which makes them unknown code.
+  // A kernel library may instantiate each template hundreds of times. Once the instances after the
+  // first add up to this many instructions, further ones are only declared, and so are unknown
+  // code.
   constexpr size_t MaxRepeatedDeviceCode = 6000;
-  size_t Repeated = 0;
+  size_t RepeatedInstructions = 0;
   while (!Pending.empty()) {
-    PendingBody Next = std::move(Pending.front());
+    PendingBody Body = std::move(Pending.front());
     Pending.pop_front();
-    ir::Function &Made = Module.Functions[Next.Index];
+    ir::Function &IRFunction = Module.Functions[Body.Index];
     const FunctionDecl *Pattern =
-        Next.Declared ? Next.Declared->getTemplateInstantiationPattern() : nullptr;
+        Body.Declaration ? Body.Declaration->getTemplateInstantiationPattern() : nullptr;
     bool IsRepeat = Pattern && !Instantiated.insert(Pattern->getCanonicalDecl()).second &&
-                    Made.Target >= ir::Function::Device;
-    if (IsRepeat && Repeated > MaxRepeatedDeviceCode)
+                    IRFunction.Target >= ir::Function::Device;
+    if (IsRepeat && RepeatedInstructions > MaxRepeatedDeviceCode)
       continue;
-    FunctionLowering Lowering(*this, Made, Next.Declared);
+    FunctionLowering Lowering(*this, IRFunction, Body.Declaration);
     // An exception that reaches the edge of a `noexcept` function ends the process.
-    if (!Throws[Next.Index] && Context.getLangOpts().CPlusPlus &&
-        Lowering.Built.Target < ir::Function::Device)
+    if (!Throws[Body.Index] && Context.getLangOpts().CPlusPlus &&
+        Lowering.IRFunction.Target < ir::Function::Device)
       Lowering.Cleanups.push_back(
           {.Emit = [&] { Lowering.Build.stop(); }, .IsOnlyForUnwinding = true});
-    Next.Emit(Lowering);
+    Body.Emit(Lowering);
     Lowering.finish();
     if (IsRepeat)
-      for (const ir::Block &Each : Made.Blocks)
-        Repeated += Each.Instructions.size();
+      for (const ir::Block &Block : IRFunction.Blocks)
+        RepeatedInstructions += Block.Instructions.size();
   }
 }
 
@@ -284,94 +287,100 @@ bool ModuleLowering::mayThrow(ir::Operand Callee) const {
                                               : Callee.Kind != ir::Operand::Unknown;
 }
 
-ir::Operand ModuleLowering::function(const FunctionDecl &Named, bool IsForBase) {
-  const auto *Method = dyn_cast<CXXMethodDecl>(&Named);
+ir::Operand ModuleLowering::function(const FunctionDecl &Callee, bool IsForBase) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
   IsForBase = IsForBase && Method && Method->getParent()->getNumVBases() > 0;
-  auto [Known, IsNew] = Functions.try_emplace({Named.getCanonicalDecl(), IsForBase},
-                                              static_cast<uint32_t>(Module.Functions.size()));
-  uint32_t Index = Known->second;
+  auto [It, IsNew] = Functions.try_emplace({Callee.getCanonicalDecl(), IsForBase},
+                                           static_cast<uint32_t>(Module.Functions.size()));
+  uint32_t Index = It->second;
   if (!IsNew)
     return functionAddress(Index);
   addFunction(/*MayThrow=*/false);
 
-  BodyEmitter Emit = chooseBody(Named, IsForBase);
-  const FunctionDecl *Declared = Named.getDefinition();
-  if (!Declared)
-    Declared = Named.getMostRecentDecl();
-  ir::Function &Made = Module.Functions[Index];
-  describe(*Declared, Made);
-  const FunctionDecl *Pattern = Declared->getTemplateInstantiationPattern();
-  if (Made.Origin == ir::Function::User && (Pattern ? Pattern : Declared)->hasSkippedBody())
-    LackingBody = Made.Name;
-  Made.Symbol = symbol(variantOf(*Declared, IsForBase));
-  Throws[Index] = Context.getLangOpts().CPlusPlus && (Emit || Made.Origin == ir::Function::User) &&
-                  Made.Target < ir::Function::Device && !isDeclaredNotToThrow(*Declared);
+  BodyEmitter Emit = chooseBody(Callee, IsForBase);
+  const FunctionDecl *Declaration = Callee.getDefinition();
+  if (!Declaration)
+    Declaration = Callee.getMostRecentDecl();
+  ir::Function &IRFunction = Module.Functions[Index];
+  describe(*Declaration, IRFunction);
+  const FunctionDecl *Pattern = Declaration->getTemplateInstantiationPattern();
+  if (IRFunction.Origin == ir::Function::User &&
+      (Pattern ? Pattern : Declaration)->hasSkippedBody())
+    LackingBody = IRFunction.Name;
+  IRFunction.Symbol = symbol(variantOf(*Declaration, IsForBase));
+  Throws[Index] = Context.getLangOpts().CPlusPlus &&
+                  (Emit || IRFunction.Origin == ir::Function::User) &&
+                  IRFunction.Target < ir::Function::Device && !isDeclaredNotToThrow(*Declaration);
   if (Emit)
-    Pending.push_back({Index, Declared, std::move(Emit)});
+    Pending.push_back({Index, Declaration, std::move(Emit)});
   return functionAddress(Index);
 }
 
-StringRef ModuleLowering::symbol(GlobalDecl Declared) {
-  const auto &Named = *cast<NamedDecl>(Declared.getDecl());
-  if (!isSound(Named))
-    return Module.save(qualifiedName(Named));
-  if (!Mangler->shouldMangleDeclName(&Named))
-    return Module.save(Named.getNameAsString());
+StringRef ModuleLowering::symbol(GlobalDecl Variant) {
+  const auto &Declaration = *cast<NamedDecl>(Variant.getDecl());
+  if (!canMangle(Declaration))
+    return Module.save(qualifiedName(Declaration));
+  if (!Mangler->shouldMangleDeclName(&Declaration))
+    return Module.save(Declaration.getNameAsString());
   SmallString<128> Mangled;
   llvm::raw_svector_ostream Out(Mangled);
-  Mangler->mangleName(Declared, Out);
+  Mangler->mangleName(Variant, Out);
   // An assembler label is marked with a first byte of 1.
   return Module.save(Mangled.str().ltrim('\1'));
 }
 
-void ModuleLowering::describe(const FunctionDecl &Declared, ir::Function &Made) {
-  std::string Name = qualifiedName(Declared);
-  StringRef Plain = Name;
-  if (Declared.getBuiltinID())
-    Plain.consume_front("__builtin_");
-  Made.Name = Module.save(Plain);
-  Made.Origin = isUsers(Declared) ? ir::Function::User : ir::Function::Library;
-  Made.Target = targetOf(*Declared.getMostRecentDecl());
-  if (Declared.isDefined())
-    Made.Linkage = linkageOf(Context.GetGVALinkageForFunction(&Declared));
-  else if (!Declared.isExternallyVisible())
-    Made.Linkage = ir::Function::Internal;
-  Made.HasCLinkage = Declared.isExternC();
-  Made.IsTemplate = Declared.isTemplateInstantiation() || Declared.getPrimaryTemplate();
-  Made.IsVariadic = Declared.isVariadic() || Declared.getType()->isFunctionNoProtoType();
-  Made.IsConstructor = isa<CXXConstructorDecl>(Declared);
-  Made.IsDestructor = isa<CXXDestructorDecl>(Declared);
-  const auto *Prototype = Declared.getType()->getAs<FunctionProtoType>();
-  Made.IsNoexcept = Prototype && !isUnresolvedExceptionSpec(Prototype->getExceptionSpecType()) &&
-                    Prototype->getExceptionSpecType() != EST_Unparsed && Prototype->isNothrow();
-  Made.HasErrors = Declared.isInvalidDecl() || hasErrorIn(Declared.getSourceRange());
-  Made.IsRemoved = hasAnnotation(Declared, "removed");
-  Made.Where = Sources.location(Declared.getLocation());
-  Made.Begin = Sources.location(Declared.getBeginLoc());
-  Made.MaxThreads = maxThreads(Declared);
-  describeParameters(Declared, Made);
+void ModuleLowering::describe(const FunctionDecl &Declaration, ir::Function &IRFunction) {
+  std::string Name = qualifiedName(Declaration);
+  StringRef UnprefixedName = Name;
+  if (Declaration.getBuiltinID())
+    UnprefixedName.consume_front("__builtin_");
+  IRFunction.Name = Module.save(UnprefixedName);
+  IRFunction.Origin = isUserFunction(Declaration) ? ir::Function::User : ir::Function::Library;
+  IRFunction.Target = targetOf(*Declaration.getMostRecentDecl());
+  if (Declaration.isDefined())
+    IRFunction.Linkage = linkageOf(Context.GetGVALinkageForFunction(&Declaration));
+  else if (!Declaration.isExternallyVisible())
+    IRFunction.Linkage = ir::Function::Internal;
+  IRFunction.HasCLinkage = Declaration.isExternC();
+  IRFunction.IsTemplate = Declaration.isTemplateInstantiation() || Declaration.getPrimaryTemplate();
+  IRFunction.IsVariadic =
+      Declaration.isVariadic() || Declaration.getType()->isFunctionNoProtoType();
+  IRFunction.IsConstructor = isa<CXXConstructorDecl>(Declaration);
+  IRFunction.IsDestructor = isa<CXXDestructorDecl>(Declaration);
+  const auto *Prototype = Declaration.getType()->getAs<FunctionProtoType>();
+  IRFunction.IsNoexcept =
+      Prototype && !isUnresolvedExceptionSpec(Prototype->getExceptionSpecType()) &&
+      Prototype->getExceptionSpecType() != EST_Unparsed && Prototype->isNothrow();
+  IRFunction.HasErrors = Declaration.isInvalidDecl() || hasErrorIn(Declaration.getSourceRange());
+  IRFunction.IsRemoved = hasAnnotation(Declaration, "removed");
+  IRFunction.Where = Sources.location(Declaration.getLocation());
+  IRFunction.Begin = Sources.location(Declaration.getBeginLoc());
+  IRFunction.MaxThreads = maxThreads(Declaration);
+  describeParameters(Declaration, IRFunction);
 }
 
-void ModuleLowering::describeParameters(const FunctionDecl &Declared, ir::Function &Made) {
-  const ir::Type *Returns = Types.get(Declared.getReturnType());
-  if (isAggregate(Declared.getReturnType()))
-    Made.Params.push_back({{}, Types.pointerTo(Returns), ir::Parameter::Result});
+void ModuleLowering::describeParameters(const FunctionDecl &Declaration, ir::Function &IRFunction) {
+  const ir::Type *Returns = Types.get(Declaration.getReturnType());
+  if (isAggregate(Declaration.getReturnType()))
+    IRFunction.Params.push_back({{}, Types.pointerTo(Returns), ir::Parameter::Result});
   else
-    Made.Returns = Returns;
+    IRFunction.Returns = Returns;
   // The attribute counts from 1, with the object but not the result.
-  if (const auto *Format = Declared.getAttr<FormatAttr>();
+  if (const auto *Format = Declaration.getAttr<FormatAttr>();
       Format && Format->getType()->getName().ends_with("printf"))
-    Made.FormatParam = static_cast<uint32_t>(Made.Params.size()) + Format->getFormatIdx() - 1;
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(&Declared);
+    IRFunction.FormatParam =
+        static_cast<uint32_t>(IRFunction.Params.size()) + Format->getFormatIdx() - 1;
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(&Declaration);
       Method && Method->isImplicitObjectMemberFunction())
-    Made.Params.push_back({"this", Types.loosely(Method->getThisType()), ir::Parameter::This});
-  for (const ParmVarDecl *Param : Declared.parameters())
-    Made.Params.push_back({Module.save(Param->getName()), Types.ofVariable(*Param)});
+    IRFunction.Params.push_back(
+        {"this", Types.loosely(Method->getThisType()), ir::Parameter::This});
+  for (const ParmVarDecl *Param : Declaration.parameters())
+    IRFunction.Params.push_back({Module.save(Param->getName()), Types.ofVariable(*Param)});
 }
 
-ir::Operand ModuleLowering::helper(Helper Which) {
-  if (auto Known = Helpers.find(Which); Known != Helpers.end())
-    return functionAddress(Known->second);
+ir::Operand ModuleLowering::helper(Helper Kind) {
+  if (auto It = Helpers.find(Kind); It != Helpers.end())
+    return functionAddress(It->second);
   auto TypeOf = [&](char Letter) {
     return Letter == 'v'   ? Types.Void
            : Letter == 'b' ? Types.Bool
@@ -379,41 +388,41 @@ ir::Operand ModuleLowering::helper(Helper Which) {
            : Letter == 'c' ? Types.CString
                            : Types.Size;
   };
-  const HelperSignature &Signature = HelperSignatures[llvm::to_underlying(Which)];
-  uint32_t Index = Helpers[Which] = addFunction(/*MayThrow=*/false);
-  ir::Function &Made = Module.Functions[Index];
-  Made.Symbol = Made.Name = Signature.Name;
-  Made.Origin = ir::Function::Library;
-  Made.Returns = TypeOf(Signature.Types.front());
+  const HelperSignature &Signature = HelperSignatures[llvm::to_underlying(Kind)];
+  uint32_t Index = Helpers[Kind] = addFunction(/*MayThrow=*/false);
+  ir::Function &IRFunction = Module.Functions[Index];
+  IRFunction.Symbol = IRFunction.Name = Signature.Name;
+  IRFunction.Origin = ir::Function::Library;
+  IRFunction.Returns = TypeOf(Signature.Types.front());
   for (char Letter : Signature.Types.drop_front())
-    Made.Params.push_back({{}, TypeOf(Letter)});
+    IRFunction.Params.push_back({{}, TypeOf(Letter)});
   return functionAddress(Index);
 }
 
 ir::Operand ModuleLowering::synthesize(StringRef Name, ArrayRef<const ir::Type *> Params,
                                        const ir::Type *Returns, BodyEmitter Emit) {
   uint32_t Index = addFunction(/*MayThrow=*/true);
-  ir::Function &Made = Module.Functions[Index];
-  Made.Name = Module.save(Name);
-  Made.Symbol = Module.save((Name + "." + Twine(Index)).str());
-  Made.Origin = ir::Function::Library;
-  Made.Linkage = ir::Function::Internal;
-  Made.Returns = Returns;
+  ir::Function &IRFunction = Module.Functions[Index];
+  IRFunction.Name = Module.save(Name);
+  IRFunction.Symbol = Module.save((Name + "." + Twine(Index)).str());
+  IRFunction.Origin = ir::Function::Library;
+  IRFunction.Linkage = ir::Function::Internal;
+  IRFunction.Returns = Returns;
   for (const ir::Type *Ty : Params)
-    Made.Params.push_back({{}, Ty});
+    IRFunction.Params.push_back({{}, Ty});
   Pending.push_back({Index, nullptr, std::move(Emit)});
   return functionAddress(Index);
 }
 
-ir::Operand ModuleLowering::string(StringRef Text, SourceRange Written) {
-  auto [Known, IsNew] = Strings.try_emplace(Text, static_cast<uint32_t>(Module.Strings.size()));
+ir::Operand ModuleLowering::string(StringRef Text, SourceRange Range) {
+  auto [It, IsNew] = Strings.try_emplace(Text, static_cast<uint32_t>(Module.Strings.size()));
   if (IsNew) {
     StringRef Saved = Module.save(Text);
     Module.Strings.push_back({Saved, {}, parseFormat(Saved, Context)});
   }
-  if (ir::Range &Where = Module.Strings[Known->second].Where; !Where)
-    Where = Sources.range(Written);
-  return {ir::Operand::String, Known->second, 0, Types.CString};
+  if (ir::Range &Where = Module.Strings[It->second].Where; !Where)
+    Where = Sources.range(Range);
+  return {ir::Operand::String, It->second, 0, Types.CString};
 }
 
 std::optional<int64_t> ModuleLowering::fieldOffset(const FieldDecl &Field) const {

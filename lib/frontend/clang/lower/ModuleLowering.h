@@ -63,44 +63,44 @@ public:
   std::vector<clang::SourceLocation> SeenCalls;
   std::string LackingBody;
 
-  /// Asks for all that a declaration of the user's defines, templates' instances included.
-  void addDefinitions(const clang::Decl &Declared);
-  /// Lowers each body that has been asked for, and those that they ask for.
+  /// Queues everything that a user declaration defines, including template instances.
+  void addDefinitions(const clang::Decl &Declaration);
+  /// Lowers each queued body, and the bodies that those refer to.
   void lowerPendingBodies();
-  /// Notes a function that is, or lies within, a template.
+  /// Records a pattern: a function that is a template, or lies within one.
   void addPattern(const clang::FunctionDecl &Pattern);
-  /// Lowers each of those as it is written, if it uses CUDA and has had no instance lowered.
+  /// Lowers each pattern as it is written, if it uses CUDA and no instance of it has been lowered.
   void lowerUnusedPatterns();
 
   /// A constructor or destructor that runs for a base leaves the virtual bases alone.
-  ir::Operand function(const clang::FunctionDecl &Declared, bool IsForBase = false);
-  ir::Operand helper(Helper Which);
+  ir::Operand function(const clang::FunctionDecl &Declaration, bool IsForBase = false);
+  ir::Operand helper(Helper Kind);
   /// A function of internal linkage that no declaration stands for, such as a thread's entry.
   /// `Emit` runs later, so it must own what it captures.
   ir::Operand synthesize(llvm::StringRef Name, llvm::ArrayRef<const ir::Type *> Params,
                          const ir::Type *Returns, BodyEmitter Emit);
   /// Whether the function is of `User` origin.
-  bool isUsers(const clang::FunctionDecl &Declared);
-  /// Whether a call of `Callee` needs a way to unwind.
+  bool isUserFunction(const clang::FunctionDecl &Declaration);
+  /// Whether a call of `Callee` needs an unwind edge.
   bool mayThrow(ir::Operand Callee) const;
   /// Has Clang define a template's instance or an implicit member that nothing has used yet.
-  void requireDefinition(const clang::FunctionDecl &Needed);
+  void requireDefinition(const clang::FunctionDecl &Declaration);
 
   ir::Operand global(const clang::VarDecl &Variable);
   /// The flag that says whether a static local has been initialised, if it needs one.
   std::optional<ir::Operand> guard(const clang::VarDecl &Variable);
   /// A global of internal linkage that no declaration stands for. It starts as zeros.
   ir::Operand synthesizeGlobal(llvm::StringRef Name, const ir::Type *Ty);
-  ir::Operand string(llvm::StringRef Text, clang::SourceRange Written = {});
-  /// Each offset in an object of the class that holds a pointer to virtual functions, and its
-  /// value.
+  ir::Operand string(llvm::StringRef Text, clang::SourceRange Range = {});
+  /// The offset and value of each virtual table pointer in an object of the class.
   std::vector<ir::Global::Datum> virtualPointers(const clang::CXXRecordDecl &Class);
-  /// Where a virtual function lies, in bytes from where such a pointer points.
+  /// The offset in bytes of a virtual function's slot from where such a pointer points.
   int64_t virtualSlot(const clang::CXXMethodDecl &Method);
 
-  /// A scalar constant, or nothing if the IR cannot say it.
+  /// A scalar constant, or nothing if the IR cannot represent it.
   std::optional<ir::Operand> constant(const clang::APValue &Value, clang::QualType Type);
-  /// The type whose `sizeof` makes a constant expression a number of bytes, or null.
+  /// For a constant that counts bytes, the type that it measures: `float` for `4 * sizeof(float)`.
+  /// Null for any other constant.
   const ir::Type *measuredType(const clang::Expr &Constant);
   /// Whether the variable's first value is known without running code.
   bool isInitializedStatically(const clang::VarDecl &Definition);
@@ -118,20 +118,20 @@ public:
 private:
   struct PendingBody {
     uint32_t Index;
-    const clang::FunctionDecl *Declared;
+    const clang::FunctionDecl *Declaration;
     BodyEmitter Emit;
   };
 
   ir::Operand functionAddress(uint32_t Index) const;
   uint32_t addFunction(bool MayThrow);
-  void describe(const clang::FunctionDecl &Declared, ir::Function &Made);
-  void describeParameters(const clang::FunctionDecl &Declared, ir::Function &Made);
+  void describe(const clang::FunctionDecl &Declaration, ir::Function &IRFunction);
+  void describeParameters(const clang::FunctionDecl &Declaration, ir::Function &IRFunction);
   void addTemplate(const clang::FunctionTemplateDecl &Template);
-  void addPatterns(const clang::Decl &Declared);
-  llvm::StringRef symbol(clang::GlobalDecl Declared);
-  BodyEmitter chooseBody(const clang::FunctionDecl &Declared, bool IsForBase);
-  bool isDescribed(const clang::FunctionDecl &Declared) const;
-  unsigned libraryCost(const clang::FunctionDecl &Declared);
+  void addPatterns(const clang::Decl &Declaration);
+  llvm::StringRef symbol(clang::GlobalDecl Declaration);
+  BodyEmitter chooseBody(const clang::FunctionDecl &Declaration, bool IsForBase);
+  bool isDescribed(const clang::FunctionDecl &Declaration) const;
+  unsigned libraryCost(const clang::FunctionDecl &Declaration);
   unsigned libraryCost(const clang::Stmt *Code);
   unsigned destructionCost(clang::QualType Type);
 
@@ -150,6 +150,7 @@ private:
   /// The bodies of the user's templates, and the first declarations of those with an instance.
   llvm::SetVector<const clang::FunctionDecl *> Patterns;
   llvm::DenseSet<const clang::Decl *> Instantiated;
+  /// Whether each function of the module may throw, by index.
   std::vector<bool> Throws;
   llvm::DenseMap<llvm::PointerIntPair<const clang::Decl *, 1, bool>, uint32_t> Functions;
   llvm::DenseMap<Helper, uint32_t> Helpers;
@@ -162,10 +163,10 @@ private:
 };
 
 /// As `ir::Function::Name`: `std::vector::push_back`.
-std::string qualifiedName(const clang::NamedDecl &Named);
+std::string qualifiedName(const clang::NamedDecl &Declaration);
 ir::Function::Linkages linkageOf(clang::GVALinkage Linkage);
 /// The destructor of the type or of its elements; null if there is nothing to run.
 const clang::CXXDestructorDecl *destructorOf(clang::QualType Type);
-bool hasAnnotation(const clang::Decl &Declared, llvm::StringRef Text);
+bool hasAnnotation(const clang::Decl &Declaration, llvm::StringRef Text);
 
 } // namespace cudalint::frontend

@@ -1,4 +1,4 @@
-// How objects begin and end: constructors, destructors, lambdas, `new` and `delete`.
+// Object lifetimes: constructors, destructors, lambdas, `new` and `delete`.
 #include "frontend/clang/lower/BodyLowering.h"
 
 #include "clang/AST/DeclTemplate.h"
@@ -31,7 +31,8 @@ Cleanup BodyLowering::fieldCleanup(const FieldDecl &Field) {
 void BodyLowering::setVirtualPointers(const CXXRecordDecl &Class) {
   for (const ir::Global::Datum &Pointer : Unit.virtualPointers(Class)) {
     auto Offset = static_cast<int64_t>(Pointer.Offset);
-    // Where a base's virtual bases lie is up to the whole object.
+    // Only the complete object knows where the virtual bases are, so a base leaves their pointers
+    // alone.
     if (!IsForBase || Offset < Context.getASTRecordLayout(&Class).getNonVirtualSize().getQuantity())
       Build.store(Build.offset(Function.thisPointer(), Offset, Types.VoidPointer), Pointer.Value);
   }
@@ -44,25 +45,26 @@ void BodyLowering::lowerInitializers(const CXXConstructorDecl &Constructor) {
       initialize(Function.thisPointer(), Context.getCanonicalTagType(&Class),
                  (*Constructor.init_begin())->getInit());
     });
-  for (const CXXCtorInitializer *Each : Constructor.inits()) {
-    const CXXRecordDecl *Base =
-        Each->isBaseInitializer() ? Each->getBaseClass()->getAsCXXRecordDecl() : nullptr;
-    if (!Base || (IsForBase && Each->isBaseVirtual()))
+  for (const CXXCtorInitializer *Initializer : Constructor.inits()) {
+    const CXXRecordDecl *Base = Initializer->isBaseInitializer()
+                                    ? Initializer->getBaseClass()->getAsCXXRecordDecl()
+                                    : nullptr;
+    if (!Base || (IsForBase && Initializer->isBaseVirtual()))
       continue;
     QualType Type = Context.getCanonicalTagType(Base);
-    at(Each->getSourceLocation());
+    setLocation(Initializer->getSourceLocation());
     Operand Address =
-        Build.offset(Function.thisPointer(), Unit.baseOffset(Class, *Base, Each->isBaseVirtual()),
-                     Types.get(Type));
-    fullExpression([&] { initialize(Address, Type, Each->getInit()); });
+        Build.offset(Function.thisPointer(),
+                     Unit.baseOffset(Class, *Base, Initializer->isBaseVirtual()), Types.get(Type));
+    fullExpression([&] { initialize(Address, Type, Initializer->getInit()); });
     if (destructorOf(Type))
-      Function.Cleanups.emplace_back(baseCleanup(Class, *Base, Each->isBaseVirtual()))
+      Function.Cleanups.emplace_back(baseCleanup(Class, *Base, Initializer->isBaseVirtual()))
           .IsOnlyForUnwinding = true;
   }
   setVirtualPointers(Class);
-  for (const CXXCtorInitializer *Each : Constructor.inits())
-    if (Each->isAnyMemberInitializer())
-      initializeMember(*Each);
+  for (const CXXCtorInitializer *Initializer : Constructor.inits())
+    if (Initializer->isAnyMemberInitializer())
+      initializeMember(*Initializer);
   // The compiler drops an initialiser that it cannot read.
   if (Unit.hasErrorIn({Constructor.getLocation(), Constructor.getBody()->getBeginLoc()}))
     recoverInitializers(Constructor);
@@ -71,11 +73,12 @@ void BodyLowering::lowerInitializers(const CXXConstructorDecl &Constructor) {
 void BodyLowering::initializeMember(const CXXCtorInitializer &Initializer) {
   const FieldDecl &Field = *Initializer.getAnyMember();
   Operand Record = Function.thisPointer();
-  at(Initializer.isWritten() ? Initializer.getSourceLocation() : Function.Declared->getLocation());
+  setLocation(Initializer.isWritten() ? Initializer.getSourceLocation()
+                                      : Function.Declaration->getLocation());
   if (const IndirectFieldDecl *Nested = Initializer.getIndirectMember())
     for (const NamedDecl *Anonymous : Nested->chain().drop_back())
       Record = fieldAddress(Record, *cast<FieldDecl>(Anonymous));
-  SaveAndRestore Within(InitializedRecord, Function.thisPointer());
+  SaveAndRestore RestoreRecord(InitializedRecord, Function.thisPointer());
   fullExpression([&] { initializeField(Record, Field, Initializer.getInit()); });
   if (Initializer.isMemberInitializer() && destructorOf(Field.getType()))
     Function.Cleanups.emplace_back(fieldCleanup(Field)).IsOnlyForUnwinding = true;
@@ -100,51 +103,51 @@ void BodyLowering::pushSubobjectCleanups(const CXXRecordDecl &Class) {
       Function.Cleanups.push_back(fieldCleanup(*Field));
 }
 
-void BodyLowering::lowerConstruct(const CXXConstructExpr &E, Operand Into, QualType Type) {
+void BodyLowering::lowerConstruct(const CXXConstructExpr &E, Operand Dest, QualType Type) {
   const CXXConstructorDecl &Constructor = *E.getConstructor();
   if (E.isElidable())
     if (const auto *Source = dyn_cast<MaterializeTemporaryExpr>(E.getArg(0));
         Source && Context.hasSameUnqualifiedType(Source->getType(), Type))
-      return initialize(Into, Type, Source->getSubExpr());
-  at(E.getBeginLoc());
+      return initialize(Dest, Type, Source->getSubExpr());
+  setLocation(E.getBeginLoc());
   if (E.requiresZeroInitialization() && !isEmptyClass(Type))
-    Build.zero(Types.get(Type), Into);
+    Build.zero(Types.get(Type), Dest);
   if (Constructor.isTrivial()) {
     if (E.getNumArgs() > 0)
-      copyObject(Type, Into, evaluate(E.getArg(0)), text(E.getArg(0)));
+      copyObject(Type, Dest, evaluate(E.getArg(0)), text(E.getArg(0)));
     return;
   }
   if (const ArrayType *Array = Context.getAsArrayType(Type)) {
     QualType Element = Array->getElementType();
-    return forEachElement(Into, Element, integer(0, Types.Size), elementCount(Type),
+    return forEachElement(Dest, Element, integer(0, Types.Size), elementCount(Type),
                           [&](Operand Address) { lowerConstruct(E, Address, Element); });
   }
   CXXConstructionKind Kind = E.getConstructionKind();
   PendingCall Call = beginCall(E, {});
-  Call.Step.Operands.front() = Unit.function(
+  Call.Inst.Operands.front() = Unit.function(
       Constructor,
       Kind == CXXConstructionKind::Delegating ? IsForBase : Kind != CXXConstructionKind::Complete);
-  addOperand(Call, Into, nullptr);
+  addOperand(Call, Dest, nullptr);
   addArguments(Call, {E.getArgs(), E.getNumArgs()});
   finishCall(std::move(Call), E);
 }
 
-void BodyLowering::lowerInheritedConstruct(const CXXInheritedCtorInitExpr &E, Operand Into) {
-  CallOperands Operands{.This = Into, .IsForBase = true};
-  for (unsigned Number = 0; Number < Function.Declared->getNumParams(); ++Number)
+void BodyLowering::lowerInheritedConstruct(const CXXInheritedCtorInitExpr &E, Operand Dest) {
+  CallOperands Operands{.This = Dest, .IsForBase = true};
+  for (unsigned Number = 0; Number < Function.Declaration->getNumParams(); ++Number)
     Operands.Arguments.push_back(Function.parameter(Number));
   Function.call(*E.getConstructor(), std::move(Operands));
 }
 
-void BodyLowering::lowerLambda(const LambdaExpr &E, Operand Into) {
+void BodyLowering::lowerLambda(const LambdaExpr &E, Operand Dest) {
   if (const FunctionTemplateDecl *Generic = E.getDependentCallOperator())
     Unit.addDefinitions(*Generic);
   else
     Unit.addDefinitions(*E.getCallOperator());
-  at(E.getBeginLoc());
+  setLocation(E.getBeginLoc());
   for (auto [Field, Init] : llvm::zip(E.getLambdaClass()->fields(), E.capture_inits()))
     if (Init)
-      initializeField(Into, *Field, Init);
+      initializeField(Dest, *Field, Init);
 }
 
 /// The function that a lambda without captures converts to.
@@ -181,13 +184,13 @@ Operand BodyLowering::lowerNew(const CXXNewExpr &E) {
     Address = scalar(E.getPlacementArg(0));
   } else {
     bool IsStandard =
-        Allocator->isReplaceableGlobalAllocationFunction() && !Unit.isUsers(*Allocator);
+        Allocator->isReplaceableGlobalAllocationFunction() && !Unit.isUserFunction(*Allocator);
     PendingCall Call = beginCall(E, {});
-    Call.Step.Operands.front() = IsStandard
+    Call.Inst.Operands.front() = IsStandard
                                      ? Unit.helper(E.isArray() ? Helper::NewArray : Helper::New)
                                      : Unit.function(*Allocator);
     Call.Site.Callee = E.isArray() ? "new[]" : "new";
-    Call.Step.Ty = Call.Site.ResultAs = typeOf(&E);
+    Call.Inst.Ty = Call.Site.ResultAs = typeOf(&E);
     addOperand(Call, Bytes, nullptr);
     if (!IsStandard)
       for (const Expr *Placement : E.placement_arguments())
@@ -195,7 +198,7 @@ Operand BodyLowering::lowerNew(const CXXNewExpr &E) {
     Address = finishCall(std::move(Call), E);
   }
   Address.Ty = typeOf(&E);
-  if (hasNothingToRun(E.getInitializer()))
+  if (isNoOpInitializer(E.getInitializer()))
     return Address;
   if (E.isArray())
     initializeNewArray(E, Address, Count);
@@ -209,15 +212,15 @@ void BodyLowering::lowerDelete(const CXXDeleteExpr &E) {
   QualType Type = E.getDestroyedType();
   const FunctionDecl *Deallocator = E.getOperatorDelete();
   bool HasDestructor = !Type.isNull() && destructorOf(Type);
-  at(E.getBeginLoc());
+  setLocation(E.getBeginLoc());
   if (HasDestructor && !E.isArrayForm())
     return Function.deleteWith(Pointer, Type, Deallocator);
   // How many elements there are to destroy is not known here.
   if (HasDestructor)
     Function.call(Helper::Escape, {Pointer});
   PendingCall Call = beginCall(E, {});
-  Call.Step.Operands.front() =
-      Deallocator && Unit.isUsers(*Deallocator)
+  Call.Inst.Operands.front() =
+      Deallocator && Unit.isUserFunction(*Deallocator)
           ? Unit.function(*Deallocator)
           : Unit.helper(E.isArrayForm() ? Helper::DeleteArray : Helper::Delete);
   Call.Site.Callee = E.isArrayForm() ? "delete[]" : "delete";

@@ -43,19 +43,19 @@ Operand number(int Value, const ir::Type *Ty) {
   return Ty->Kind == ir::Type::Float ? floating(Value, Ty) : integer(Value, Ty);
 }
 
-/// The expression whose being zero decides `Condition`.
-const Expr *decider(const Expr *Condition) {
+/// Strips what does not change the truth of a condition: conversions to `bool`, `__builtin_expect`.
+const Expr *stripTruthWrappers(const Expr *Condition) {
   Condition = Condition->IgnoreParens();
   if (const auto *Cast = dyn_cast<CastExpr>(Condition)) {
     CastKind Kind = Cast->getCastKind();
     bool KeepsTruth = Kind == CK_IntegralToBoolean || Kind == CK_PointerToBoolean ||
                       ((Kind == CK_IntegralCast || Kind == CK_NoOp) &&
                        Cast->getSubExpr()->isKnownToHaveBooleanValue());
-    return KeepsTruth ? decider(Cast->getSubExpr()) : Condition;
+    return KeepsTruth ? stripTruthWrappers(Cast->getSubExpr()) : Condition;
   }
   const auto *Call = dyn_cast<CallExpr>(Condition);
   if (Call && Call->getBuiltinCallee() == Builtin::BI__builtin_expect)
-    return decider(Call->getArg(0));
+    return stripTruthWrappers(Call->getArg(0));
   return Condition;
 }
 
@@ -67,20 +67,20 @@ Operand BodyLowering::advance(Operand Pointer, QualType Pointee, Operand Index, 
   return Build.advance(Pointer, Index, Size, Op);
 }
 
-Operand BodyLowering::lowerUnary(const UnaryOperator &E, Operand Into) {
+Operand BodyLowering::lowerUnary(const UnaryOperator &E, Operand Dest) {
   const Expr *Inner = E.getSubExpr();
   const ir::Type *Ty = typeOf(&E);
   if (E.getOpcode() == UO_Deref)
-    return fromAddress(&E, scalar(Inner), Into);
+    return fromAddress(&E, scalar(Inner), Dest);
   if (E.getOpcode() == UO_AddrOf)
     return E.getType()->isMemberPointerType() ? memberPointer(E) : withType(evaluate(Inner), Ty);
   if (isAggregate(Inner->getType()) || E.getOpcode() > UO_LNot)
-    return lowerOther(&E, Into);
+    return lowerOther(&E, Dest);
   if (E.isIncrementDecrementOp())
     return lowerIncrement(E);
 
   Operand Value = scalar(Inner);
-  at(E.getOperatorLoc());
+  setLocation(E.getOperatorLoc());
   if (E.getOpcode() == UO_LNot)
     return Value.Kind == Operand::Integer
                ? integer(Value.Value == 0, Ty)
@@ -98,7 +98,7 @@ Operand BodyLowering::lowerUnary(const UnaryOperator &E, Operand Into) {
                    : Build.binary(Operator::Sub, number(0, Ty), Value);
 }
 
-/// A method that is not virtual, or a field's offset.
+/// Lowers `&Class::member`, to the address of a non-virtual method or the offset of a field.
 Operand BodyLowering::memberPointer(const UnaryOperator &E) {
   const auto *Name = dyn_cast<DeclRefExpr>(E.getSubExpr());
   const ValueDecl *Member = Name ? Name->getDecl() : nullptr;
@@ -142,22 +142,22 @@ Operand BodyLowering::arithmetic(BinaryOperatorKind Op, Operand Left, Operand Ri
   return Build.binary(arithmeticOperator(Op), Left, Build.convert(Right, Ty));
 }
 
-Operand BodyLowering::lowerBinary(const BinaryOperator &E, Operand Into) {
+Operand BodyLowering::lowerBinary(const BinaryOperator &E, Operand Dest) {
   const Expr *LeftExpr = E.getLHS();
   const Expr *RightExpr = E.getRHS();
   if (E.isCommaOp()) {
     discard(LeftExpr);
-    return lower(RightExpr, Into);
+    return lower(RightExpr, Dest);
   }
   if (E.getOpcode() == BO_Assign)
-    return lowerAssignment(E, Into);
+    return lowerAssignment(E, Dest);
   if (E.isPtrMemOp()) {
     Operand Record = evaluate(LeftExpr);
-    return fromAddress(&E, Build.advance(Record, scalar(RightExpr), integer(1, Types.Size)), Into);
+    return fromAddress(&E, Build.advance(Record, scalar(RightExpr), integer(1, Types.Size)), Dest);
   }
   if (isAggregate(E.getType()) || isAggregate(LeftExpr->getType()) ||
       isAggregate(RightExpr->getType()))
-    return lowerOther(&E, Into);
+    return lowerOther(&E, Dest);
   if (E.isLogicalOp())
     return lowerLogical(E);
   if (E.isComparisonOp())
@@ -165,7 +165,7 @@ Operand BodyLowering::lowerBinary(const BinaryOperator &E, Operand Into) {
 
   Operand Left = arithmeticOperand(LeftExpr);
   Operand Right = arithmeticOperand(RightExpr);
-  at(E.getOperatorLoc());
+  setLocation(E.getOperatorLoc());
   if (E.getType()->isPointerType()) {
     if (RightExpr->getType()->isPointerType())
       std::swap(Left, Right);
@@ -184,10 +184,10 @@ Operand BodyLowering::lowerBinary(const BinaryOperator &E, Operand Into) {
 Operand BodyLowering::lowerComparison(const BinaryOperator &E) {
   Operand Left = arithmeticOperand(E.getLHS());
   Operand Right = arithmeticOperand(E.getRHS());
-  at(E.getOperatorLoc());
+  setLocation(E.getOperatorLoc());
   const ir::Type *Common = Types.get(E.getLHS()->getType());
-  bool AreAlike = Left.Ty->IsEnum && Left.Ty->Canonical == Right.Ty->Canonical;
-  if (AreAlike || Left.Ty->IsIntegerAddress)
+  bool AreSameEnum = Left.Ty->IsEnum && Left.Ty->Canonical == Right.Ty->Canonical;
+  if (AreSameEnum || Left.Ty->IsIntegerAddress)
     Common = Left.Ty;
   else if (Right.Ty->IsIntegerAddress)
     Common = Right.Ty;
@@ -196,14 +196,14 @@ Operand BodyLowering::lowerComparison(const BinaryOperator &E) {
   BinaryOperatorKind Op = E.getOpcode();
   if (Op == BO_GT || Op == BO_GE)
     std::swap(Left, Right);
-  Operator Compared = Op == BO_EQ                  ? Operator::Equal
-                      : Op == BO_NE                ? Operator::NotEqual
-                      : Op == BO_LT || Op == BO_GT ? Operator::Less
-                                                   : Operator::LessEqual;
-  return Build.compute(Compared, typeOf(&E), {Left, Right});
+  Operator Comparison = Op == BO_EQ                  ? Operator::Equal
+                        : Op == BO_NE                ? Operator::NotEqual
+                        : Op == BO_LT || Op == BO_GT ? Operator::Less
+                                                     : Operator::LessEqual;
+  return Build.compute(Comparison, typeOf(&E), {Left, Right});
 }
 
-Operand BodyLowering::lowerAssignment(const BinaryOperator &E, Operand Into) {
+Operand BodyLowering::lowerAssignment(const BinaryOperator &E, Operand Dest) {
   const Expr *Place = E.getLHS();
   if (!isAggregate(Place->getType())) {
     Operand Value = scalar(E.getRHS());
@@ -213,9 +213,9 @@ Operand BodyLowering::lowerAssignment(const BinaryOperator &E, Operand Into) {
   }
   Operand From = evaluate(E.getRHS()->IgnoreParenLValueCasts());
   Operand Address = evaluate(Place);
-  at(Place->getBeginLoc());
+  setLocation(Place->getBeginLoc());
   copyObject(Place->getType(), Address, From, text(Place));
-  return Into.Ty ? fromAddress(&E, Address, Into) : Address;
+  return Dest.Ty ? fromAddress(&E, Address, Dest) : Address;
 }
 
 Operand BodyLowering::lowerCompoundAssignment(const CompoundAssignOperator &E) {
@@ -240,26 +240,26 @@ Operand BodyLowering::lowerCompoundAssignment(const CompoundAssignOperator &E) {
 
 void BodyLowering::branchOn(const Expr *Condition, uint32_t IfTrue, uint32_t IfFalse) {
   if (!isBroken(*Condition))
-    Condition = decider(Condition);
+    Condition = stripTruthWrappers(Condition);
   if (const auto *Not = dyn_cast<UnaryOperator>(Condition->IgnoreParens());
       Not && Not->getOpcode() == UO_LNot)
     return branchOn(Not->getSubExpr(), IfFalse, IfTrue);
   const auto *Logical = dyn_cast<BinaryOperator>(Condition->IgnoreParens());
   if (!Logical || !Logical->isLogicalOp()) {
     Operand Value = scalar(Condition);
-    at(Condition->getBeginLoc());
+    setLocation(Condition->getBeginLoc());
     if (Value.Ty->Kind == ir::Type::Float)
       Value = Build.convert(Value, Types.Bool);
     return Build.branch(Value, IfTrue, IfFalse);
   }
   uint32_t Start = conditionStart();
-  uint32_t Second = Build.newBlock();
+  uint32_t RightBlock = Build.newBlock();
   if (Logical->getOpcode() == BO_LAnd)
-    branchOn(Logical->getLHS(), Second, IfFalse);
+    branchOn(Logical->getLHS(), RightBlock, IfFalse);
   else
-    branchOn(Logical->getLHS(), IfTrue, Second);
-  llvm::SaveAndRestore Conditional(ConditionStart, Start);
-  Build.moveTo(Second);
+    branchOn(Logical->getLHS(), IfTrue, RightBlock);
+  llvm::SaveAndRestore RestoreCondition(ConditionStart, Start);
+  Build.moveTo(RightBlock);
   branchOn(Logical->getRHS(), IfTrue, IfFalse);
 }
 
@@ -267,37 +267,37 @@ Operand BodyLowering::lowerLogical(const BinaryOperator &E) {
   const ir::Type *Ty = typeOf(&E);
   Operand Result = Build.local(Ty);
   uint32_t Outcomes[] = {Build.newBlock(), Build.newBlock()};
-  uint32_t After = Build.newBlock();
+  uint32_t Exit = Build.newBlock();
   branchOn(&E, Outcomes[1], Outcomes[0]);
   for (auto [Value, Block] : llvm::enumerate(Outcomes)) {
     Build.moveTo(Block);
     Build.store(Result, integer(static_cast<int64_t>(Value), Ty));
-    Build.jump(After);
+    Build.jump(Exit);
   }
-  Build.moveTo(After);
+  Build.moveTo(Exit);
   return Build.load(Ty, Result);
 }
 
-/// The value of the arm that is taken, if `Ty` is a scalar.
-Operand BodyLowering::choose(const AbstractConditionalOperator &E, const ir::Type *Ty,
-                             llvm::function_ref<Operand(const Expr *)> Arm) {
-  if (const auto *Short = dyn_cast<BinaryConditionalOperator>(&E))
-    bind(*Short->getOpaqueValue(), evaluate(Short->getCommon()));
+/// Lowers `?:`. Returns the value of the arm that is taken, if `Ty` is a scalar.
+Operand BodyLowering::lowerConditional(const AbstractConditionalOperator &E, const ir::Type *Ty,
+                                       llvm::function_ref<Operand(const Expr *)> LowerArm) {
+  if (const auto *Elvis = dyn_cast<BinaryConditionalOperator>(&E))
+    bind(*Elvis->getOpaqueValue(), evaluate(Elvis->getCommon()));
   Operand Result = Ty->isScalar() ? Build.local(Ty) : Operand();
   uint32_t Start = conditionStart();
   std::pair<uint32_t, const Expr *> Arms[] = {{Build.newBlock(), E.getTrueExpr()},
                                               {Build.newBlock(), E.getFalseExpr()}};
-  uint32_t After = Build.newBlock();
+  uint32_t Exit = Build.newBlock();
   branchOn(E.getCond(), Arms[0].first, Arms[1].first);
-  llvm::SaveAndRestore Conditional(ConditionStart, Start);
-  for (auto [Block, Taken] : Arms) {
+  llvm::SaveAndRestore RestoreCondition(ConditionStart, Start);
+  for (auto [Block, Arm] : Arms) {
     Build.moveTo(Block);
-    Operand Value = Arm(Taken);
+    Operand Value = LowerArm(Arm);
     if (Result.Ty)
       Build.store(Result, Build.convert(Value, Ty));
-    Build.jump(After);
+    Build.jump(Exit);
   }
-  Build.moveTo(After);
+  Build.moveTo(Exit);
   return Build.load(Ty, Result);
 }
 

@@ -14,27 +14,28 @@ using ir::Operand;
 
 namespace {
 
-bool has(ArrayRef<Token> Text, tok::TokenKind Kind) {
-  return llvm::any_of(Text, [&](const Token &Each) { return Each.is(Kind); });
+bool containsToken(ArrayRef<Token> Text, tok::TokenKind Kind) {
+  return llvm::any_of(Text, [&](const Token &Tok) { return Tok.is(Kind); });
 }
 
 } // namespace
 
-/// Also passes the address of each variable that `Text` names.
+/// Stands in for code that could not be lowered. The unknown callee receives `Arguments` and the
+/// address of each variable that `Text` names, so nothing is assumed about them afterwards.
 Operand BodyLowering::callUnknown(ArrayRef<Token> Text, SmallVector<Operand> Arguments,
                                   const ir::Type *Returns) {
-  Function.Built.HasErrors = true;
+  Function.IRFunction.HasErrors = true;
   llvm::StringMap<bool> IsAssigned;
-  for (auto [Index, Each] : llvm::enumerate(Text))
-    if (Each.is(tok::raw_identifier))
-      IsAssigned[Each.getRawIdentifier()] |=
+  for (auto [Index, Tok] : llvm::enumerate(Text))
+    if (Tok.is(tok::raw_identifier))
+      IsAssigned[Tok.getRawIdentifier()] |=
           Index + 1 < Text.size() && Text[Index + 1].is(tok::equal);
   for (const VarDecl *Variable : llvm::reverse(InScope)) {
     if (!isa<DecompositionDecl>(Variable) && !IsAssigned.contains(Variable->getName()))
       continue;
     Arguments.push_back(addressOf(*Variable));
     if (IsAssigned.lookup(Variable->getName()))
-      abandon(Arguments.back());
+      escapeValue(Arguments.back());
     IsAssigned.erase(Variable->getName());
   }
   // Any other name may be a member's, or a capture's.
@@ -45,8 +46,8 @@ Operand BodyLowering::callUnknown(ArrayRef<Token> Text, SmallVector<Operand> Arg
 
 /// Lowers the calls in a broken expression that are certain to run, adds their results and the
 /// globals that it names, and takes those calls out of `Text`.
-void BodyLowering::salvage(const Stmt *Part, SmallVectorImpl<Operand> &Results,
-                           SmallVectorImpl<Token> &Text) {
+void BodyLowering::salvageCalls(const Stmt *Part, SmallVectorImpl<Operand> &Results,
+                                SmallVectorImpl<Token> &Text) {
   if (!Part || isa<UnaryExprOrTypeTraitExpr, StmtExpr>(Part))
     return;
   if (const auto *Lambda = dyn_cast<LambdaExpr>(Part)) {
@@ -64,14 +65,14 @@ void BodyLowering::salvage(const Stmt *Part, SmallVectorImpl<Operand> &Results,
       if (Result->Kind != Operand::Unknown)
         Results.push_back(*Result);
       llvm::erase_if(Text,
-                     [&](const Token &Each) { return covers(E->getSourceRange(), Each, Context); });
+                     [&](const Token &Tok) { return covers(E->getSourceRange(), Tok, Context); });
       return;
     }
   }
   const auto *Binary = dyn_cast<BinaryOperator>(Part);
   bool IsConditional = isa<AbstractConditionalOperator>(Part) || (Binary && Binary->isLogicalOp());
   for (const Stmt *Child : Part->children()) {
-    salvage(Child, Results, Text);
+    salvageCalls(Child, Results, Text);
     if (IsConditional)
       break;
   }
@@ -85,21 +86,21 @@ static bool neverReturns(const Expr &E) {
   return isa<CXXThrowExpr>(E) || (Callee && Callee->isNoReturn());
 }
 
-Operand BodyLowering::lowerBroken(const Expr *E, Operand Into) {
+Operand BodyLowering::lowerBroken(const Expr *E, Operand Dest) {
   SmallVector<Operand> Arguments;
   SmallVector<Token> Text = tokensAround(E->getSourceRange(), Context);
   if (isBroken(*E))
-    salvage(E, Arguments, Text);
-  if (Into.Ty)
-    Arguments.push_back(Into);
+    salvageCalls(E, Arguments, Text);
+  if (Dest.Ty)
+    Arguments.push_back(Dest);
   const ir::Type *Ty = Types.get(E->getType());
   if (E->isGLValue() || !Ty->isScalar())
     Ty = Types.pointerTo(Types.Unknown);
-  at(E->getBeginLoc());
+  setLocation(E->getBeginLoc());
   Operand Result = callUnknown(Text, std::move(Arguments), Ty);
   if (neverReturns(*E))
     Build.stop();
-  return Into.Ty ? Into : Result;
+  return Dest.Ty ? Dest : Result;
 }
 
 /// A computed `goto`, a coroutine's body and their like.
@@ -111,7 +112,7 @@ void BodyLowering::recoverStatementAt(SourceLocation Start) {
   SmallVector<Token> Text = tokensBetween(Start, {}, Context);
   if (Text.size() < 2 || !Unit.hasErrorIn({Start, Text.back().getLocation()}))
     return;
-  at(Start);
+  setLocation(Start);
   callUnknown(Text, {}, Types.Void);
 }
 
@@ -124,8 +125,8 @@ void BodyLowering::recoverInitializers(const CXXConstructorDecl &Constructor) {
 void BodyLowering::recoverDeclaration(const DeclStmt &Declaration) {
   if (!Unit.hasErrors())
     return;
-  bool IsLost = llvm::any_of(Declaration.decls(), [&](const Decl *Each) {
-    const auto *Variable = dyn_cast<VarDecl>(Each);
+  bool IsLost = llvm::any_of(Declaration.decls(), [&](const Decl *Member) {
+    const auto *Variable = dyn_cast<VarDecl>(Member);
     if (!Variable || (Variable->hasInit() && Variable->hasLocalStorage()))
       return false;
     return Variable->isInvalidDecl() ||
@@ -136,30 +137,31 @@ void BodyLowering::recoverDeclaration(const DeclStmt &Declaration) {
                 Types.Void);
 }
 
-/// Looks for statements that the compiler dropped between two tokens. It may have said nothing, if
-/// they use a declaration that it has already complained of.
+/// Looks for statements that Clang dropped between two tokens. It drops them without a diagnostic
+/// if they use a declaration that already had an error.
 void BodyLowering::recoverBetween(SourceLocation After, SourceLocation Before) {
-  if (Function.Built.Origin != ir::Function::User || After.isInvalid() || Before.isInvalid())
+  if (Function.IRFunction.Origin != ir::Function::User || After.isInvalid() || Before.isInvalid())
     return;
   const SourceManager &Sources = Context.getSourceManager();
   CharSourceRange Use = Sources.getExpansionRange(After);
-  SourceLocation Next = Sources.getExpansionLoc(Before);
-  if (Use.getBegin() == Next) {
+  SourceLocation NextStart = Sources.getExpansionLoc(Before);
+  if (Use.getBegin() == NextStart) {
     if (After.isMacroID() && Unit.hasErrorIn(After))
       callUnknown(tokensBetween(After, Before, Context), {}, Types.Void);
     return;
   }
-  SmallVector<Token> Found = tokensBetween(Use.getEnd(), Next, Context);
-  while (!Found.empty() && Found.back().getLocation() >= Next)
-    Found.pop_back();
-  ArrayRef<Token> Text = ArrayRef(Found).drop_front(std::min<size_t>(Found.size(), 1));
-  Text = Text.drop_while([](const Token &Each) { return Each.is(tok::semi); });
+  SmallVector<Token> Tokens = tokensBetween(Use.getEnd(), NextStart, Context);
+  while (!Tokens.empty() && Tokens.back().getLocation() >= NextStart)
+    Tokens.pop_back();
+  ArrayRef<Token> Text = ArrayRef(Tokens).drop_front(std::min<size_t>(Tokens.size(), 1));
+  Text = Text.drop_while([](const Token &Tok) { return Tok.is(tok::semi); });
   if (Text.empty())
     return;
-  bool IsStatement = (has(Text, tok::semi) || has(Text, tok::r_brace)) && !has(Text, tok::hash);
+  bool IsStatement = (containsToken(Text, tok::semi) || containsToken(Text, tok::r_brace)) &&
+                     !containsToken(Text, tok::hash);
   if (!IsStatement && !Unit.hasErrorIn({Text.front().getLocation(), Text.back().getLocation()}))
     return;
-  at(Text.front().getLocation());
+  setLocation(Text.front().getLocation());
   callUnknown(Text, {}, Types.Void);
 }
 

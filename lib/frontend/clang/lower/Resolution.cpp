@@ -1,4 +1,5 @@
-// All that the lowering asks of Sema: operations that no expression spells, and their instances.
+// Everything that lowering needs Sema for: overload resolution of operations that have no
+// expression in the source, and instantiation of the functions that they call.
 #include "frontend/clang/lower/BodyLowering.h"
 
 #include "clang/Basic/SourceManager.h"
@@ -16,25 +17,26 @@ class Resolver {
 public:
   explicit Resolver(FunctionLowering &Function)
       : Function(Function), Sema(Function.Unit.Sema),
-        Where(Function.Declared ? Function.Declared->getLocation()
-                                : Sema.getSourceManager().getLocForStartOfFile(
-                                      Sema.getSourceManager().getMainFileID())) {}
+        Where(Function.Declaration ? Function.Declaration->getLocation()
+                                   : Sema.getSourceManager().getLocForStartOfFile(
+                                         Sema.getSourceManager().getMainFileID())) {}
 
   FunctionLowering &Function;
   clang::Sema &Sema;
   SourceLocation Where;
 
-  Expr *operand(const Object &Given) {
-    bool IsMovable = Given.IsMovable && !Given.Type->isFunctionType();
+  Expr *operand(const Object &Argument) {
+    bool IsMovable = Argument.IsMovable && !Argument.Type->isFunctionType();
     auto *Opaque =
-        new (Sema.Context) OpaqueValueExpr({}, Given.Type, IsMovable ? VK_XValue : VK_LValue);
-    Function.body().bind(*Opaque, Given.Address);
-    Addresses.push_back(Given.Address);
+        new (Sema.Context) OpaqueValueExpr({}, Argument.Type, IsMovable ? VK_XValue : VK_LValue);
+    Function.body().bind(*Opaque, Argument.Address);
+    Addresses.push_back(Argument.Address);
     return Opaque;
   }
 
-  SmallVector<Expr *> operands(ArrayRef<Object> Given) {
-    return llvm::map_to_vector(Given, [&](const Object &Each) { return operand(Each); });
+  SmallVector<Expr *> operands(ArrayRef<Object> Arguments) {
+    return llvm::map_to_vector(Arguments,
+                               [&](const Object &Argument) { return operand(Argument); });
   }
 
   ExprResult initialization(QualType Type, MultiExprArg Arguments) {
@@ -49,24 +51,25 @@ public:
     if (!Callee->getType()->isMemberFunctionPointerType() || Arguments.empty())
       return Sema.BuildCallExpr(nullptr, Callee, Where, Arguments, Where);
     bool IsArrow = Arguments.front()->getType()->isPointerType();
-    ExprResult Bound = Sema.BuildBinOp(nullptr, Where, IsArrow ? BO_PtrMemI : BO_PtrMemD,
-                                       Arguments.front(), Callee);
-    if (!Bound.isUsable())
-      return Bound;
-    return Sema.BuildCallExpr(nullptr, Bound.get(), Where, Arguments.drop_front(), Where);
+    ExprResult BoundMethod = Sema.BuildBinOp(nullptr, Where, IsArrow ? BO_PtrMemI : BO_PtrMemD,
+                                             Arguments.front(), Callee);
+    if (!BoundMethod.isUsable())
+      return BoundMethod;
+    return Sema.BuildCallExpr(nullptr, BoundMethod.get(), Where, Arguments.drop_front(), Where);
   }
 
-  /// The result initialises the object of type `Type` at `Into`, or with no type is discarded.
-  void lower(llvm::function_ref<ExprResult()> Make, ir::Operand Into = {}, QualType Type = {}) {
-    const Expr *Made = resolve(Make);
+  /// The result initialises the object of type `Type` at `Dest`, or with no type is discarded.
+  void lower(llvm::function_ref<ExprResult()> BuildExpr, ir::Operand Dest = {},
+             QualType Type = {}) {
+    const Expr *E = resolve(BuildExpr);
     size_t Depth = Function.Cleanups.size();
-    if (Made && Type.isNull()) {
-      Function.body().discard(Made);
-    } else if (Made) {
-      Function.body().initialize(Into, Type, Made);
+    if (E && Type.isNull()) {
+      Function.body().discard(E);
+    } else if (E) {
+      Function.body().initialize(Dest, Type, E);
     } else {
       if (!Type.isNull())
-        Addresses.push_back(Into);
+        Addresses.push_back(Dest);
       for (ir::Operand Address : Addresses)
         Function.call(Helper::Escape, {Address});
     }
@@ -80,17 +83,17 @@ private:
         .Perform(Sema, Entity, Kind, Arguments);
   }
 
-  const Expr *resolve(llvm::function_ref<ExprResult()> Make) {
-    ExprResult Made;
+  const Expr *resolve(llvm::function_ref<ExprResult()> BuildExpr) {
+    ExprResult Result;
     {
       Sema::SFINAETrap Trap(Sema);
-      Made = Make();
+      Result = BuildExpr();
       Sema.DiscardCleanupsInEvaluationContext();
       if (Trap.hasErrorOccurred())
         return nullptr;
     }
     Sema.PerformPendingInstantiations();
-    return Made.isUsable() && !Made.get()->containsErrors() ? Made.get() : nullptr;
+    return Result.isUsable() && !Result.get()->containsErrors() ? Result.get() : nullptr;
   }
 
   SmallVector<ir::Operand> Addresses;
@@ -102,35 +105,35 @@ void FunctionLowering::construct(ir::Operand Address, QualType Type, ArrayRef<Ob
   if (Arguments.size() == 1 && Type.isTriviallyCopyableType(Unit.Context) && isAggregate(Type) &&
       Unit.Context.hasSameUnqualifiedType(Type, Arguments.front().Type))
     return Build.copy(Types.get(Type), Address, Arguments.front().Address);
-  Resolver Resolve(*this);
-  SmallVector<Expr *> Operands = Resolve.operands(Arguments);
-  Resolve.lower([&] { return Resolve.initialization(Type, Operands); }, Address, Type);
+  Resolver Resolution(*this);
+  SmallVector<Expr *> Operands = Resolution.operands(Arguments);
+  Resolution.lower([&] { return Resolution.initialization(Type, Operands); }, Address, Type);
 }
 
 void FunctionLowering::assign(const Object &To, const Object &From) {
-  Resolver Resolve(*this);
-  Expr *Left = Resolve.operand({To.Address, To.Type});
-  Expr *Right = Resolve.operand(From);
-  Resolve.lower(
-      [&] { return Unit.Sema.BuildBinOp(nullptr, Resolve.Where, BO_Assign, Left, Right); });
+  Resolver Resolution(*this);
+  Expr *Left = Resolution.operand({To.Address, To.Type});
+  Expr *Right = Resolution.operand(From);
+  Resolution.lower(
+      [&] { return Unit.Sema.BuildBinOp(nullptr, Resolution.Where, BO_Assign, Left, Right); });
 }
 
-void FunctionLowering::invoke(const Object &Callee, ArrayRef<Object> Arguments, ir::Operand Into,
+void FunctionLowering::invoke(const Object &Callee, ArrayRef<Object> Arguments, ir::Operand Dest,
                               QualType ResultType) {
   if (!ResultType.isNull() && ResultType->isVoidType())
     ResultType = {};
-  Resolver Resolve(*this);
-  Expr *Called = Resolve.operand(Callee);
-  SmallVector<Expr *> Operands = Resolve.operands(Arguments);
-  Resolve.lower(
+  Resolver Resolution(*this);
+  Expr *CalleeExpr = Resolution.operand(Callee);
+  SmallVector<Expr *> Operands = Resolution.operands(Arguments);
+  Resolution.lower(
       [&] {
-        ExprResult Call = Resolve.invocation(Called, Operands);
+        ExprResult Call = Resolution.invocation(CalleeExpr, Operands);
         if (!Call.isUsable() || ResultType.isNull())
           return Call;
         Expr *Value = Call.get();
-        return Resolve.initialization(ResultType, Value);
+        return Resolution.initialization(ResultType, Value);
       },
-      Into, ResultType);
+      Dest, ResultType);
 }
 
 const Expr *FunctionLowering::defaultArgument(const FunctionDecl &Callee,
@@ -147,25 +150,25 @@ const FunctionDecl *FunctionLowering::classDeallocator(QualType Type) {
   CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
   if (!Class || !hasLayout(Type))
     return nullptr;
-  FunctionDecl *Found = nullptr;
+  FunctionDecl *Deallocator = nullptr;
   Unit.Sema.FindDeallocationFunction(
       Class->getLocation(), Class, Unit.Context.DeclarationNames.getCXXOperatorName(OO_Delete),
-      Found,
+      Deallocator,
       {Type, TypeAwareAllocationMode::No, AlignedAllocationMode::No, SizedDeallocationMode::No},
       /*Diagnose=*/false);
-  return Found;
+  return Deallocator;
 }
 
-void ModuleLowering::requireDefinition(const FunctionDecl &Needed) {
-  if (Needed.isUsed() || Needed.isDefined() || Needed.isInvalidDecl() ||
-      !(Needed.isDefaulted() || Needed.isImplicitlyInstantiable()))
+void ModuleLowering::requireDefinition(const FunctionDecl &Declaration) {
+  if (Declaration.isUsed() || Declaration.isDefined() || Declaration.isInvalidDecl() ||
+      !(Declaration.isDefaulted() || Declaration.isImplicitlyInstantiable()))
     return;
-  Sema.MarkFunctionReferenced(Needed.getLocation(), const_cast<FunctionDecl *>(&Needed));
+  Sema.MarkFunctionReferenced(Declaration.getLocation(), const_cast<FunctionDecl *>(&Declaration));
   Sema.PerformPendingInstantiations();
 }
 
 LowerResult lowerTranslationUnit(const LowerInput &Input, ir::Module &Module) {
-  // What goes wrong in the instances that are made here is not the user's doing.
+  // Errors in the templates that lowering instantiates are not the user's, so they are not shown.
   DiagnosticsEngine &Diagnostics = Input.Sema.getDiagnostics();
   bool WasSuppressed = Diagnostics.getSuppressAllDiagnostics();
   Diagnostics.setSuppressAllDiagnostics(true);

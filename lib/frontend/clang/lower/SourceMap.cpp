@@ -38,7 +38,8 @@ bool hasMacroArgument(const Stmt &Node, const SourceManager &Sources) {
          });
 }
 
-/// Has Clang print only what joins the pieces that can be copied from the source.
+/// Prints an expression from a macro's body with its arguments substituted. Subexpressions are
+/// copied from the source where possible, and Clang prints only the syntax between them.
 class PiecePrinter final : public PrinterHelper {
 public:
   PiecePrinter(SourceMap &Map, const SourceManager &Sources, const LangOptions &Language)
@@ -71,23 +72,23 @@ private:
 } // namespace
 
 const ir::SourceFile *SourceMap::file(FileID File) {
-  auto [Known, IsNew] = Files.try_emplace(File, nullptr);
+  auto [It, IsNew] = Files.try_emplace(File, nullptr);
   if (!IsNew)
-    return Known->second;
+    return It->second;
   OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
   if (!Entry || Sources.isInSystemHeader(Sources.getLocForStartOfFile(File)))
     return nullptr;
-  llvm::SmallString<256> Named(Entry->getName());
-  Sources.getFileManager().makeAbsolutePath(Named);
+  llvm::SmallString<256> AbsolutePath(Entry->getName());
+  Sources.getFileManager().makeAbsolutePath(AbsolutePath);
   llvm::SmallString<256> Path;
-  if (llvm::sys::fs::real_path(Named, Path)) {
-    Path = Named;
+  if (llvm::sys::fs::real_path(AbsolutePath, Path)) {
+    Path = AbsolutePath;
     llvm::sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
   }
-  const ir::SourceFile *&Shared = FilesByPath[Path];
-  if (!Shared)
-    Shared = &Module.Files.emplace_back(ir::SourceFile{Module.save(Path)});
-  return Known->second = Shared;
+  const ir::SourceFile *&UniqueFile = FilesByPath[Path];
+  if (!UniqueFile)
+    UniqueFile = &Module.Files.emplace_back(ir::SourceFile{Module.save(Path)});
+  return It->second = UniqueFile;
 }
 
 bool SourceMap::isUsers(SourceLocation Where) {
@@ -98,10 +99,10 @@ ir::Location SourceMap::location(SourceLocation Where) {
   if (Where.isInvalid())
     return {};
   auto [File, Offset] = Sources.getDecomposedLoc(Sources.getFileLoc(Where));
-  const ir::SourceFile *Users = file(File);
-  if (!Users)
+  const ir::SourceFile *UserFile = file(File);
+  if (!UserFile)
     return {};
-  return {Users, Sources.getLineNumber(File, Offset), Sources.getColumnNumber(File, Offset)};
+  return {UserFile, Sources.getLineNumber(File, Offset), Sources.getColumnNumber(File, Offset)};
 }
 
 CharSourceRange SourceMap::inFile(SourceRange Tokens) const {
@@ -112,16 +113,16 @@ CharSourceRange SourceMap::inFile(SourceRange Tokens) const {
 
 /// Lifts both ends out of their expansions until they lie in one macro's body or one file.
 CharSourceRange SourceMap::asSpelled(SourceRange Tokens) const {
-  auto Outward = [&](SourceLocation Where, bool IsEnd) {
-    llvm::SmallVector<SourceLocation, 8> Steps = {Where};
+  auto ExpansionChain = [&](SourceLocation Where, bool IsEnd) {
+    llvm::SmallVector<SourceLocation, 8> Chain = {Where};
     while (Where.isMacroID()) {
       CharSourceRange Use = Sources.getImmediateExpansionRange(Where);
-      Where = Steps.emplace_back(IsEnd ? Use.getEnd() : Use.getBegin());
+      Where = Chain.emplace_back(IsEnd ? Use.getEnd() : Use.getBegin());
     }
-    return Steps;
+    return Chain;
   };
-  llvm::SmallVector<SourceLocation, 8> Ends = Outward(Tokens.getEnd(), true);
-  for (SourceLocation Begin : Outward(Tokens.getBegin(), false))
+  llvm::SmallVector<SourceLocation, 8> Ends = ExpansionChain(Tokens.getEnd(), true);
+  for (SourceLocation Begin : ExpansionChain(Tokens.getBegin(), false))
     for (SourceLocation End : Ends)
       if (Sources.getFileID(Begin) == Sources.getFileID(End))
         return inFile({Sources.getSpellingLoc(Begin), Sources.getSpellingLoc(End)});
@@ -139,7 +140,8 @@ ir::Range SourceMap::rangeOfCharacters(CharSourceRange Characters) {
 ir::Range SourceMap::range(SourceRange Tokens) {
   if (Tokens.isInvalid())
     return {};
-  // What lies within a macro's argument stays there, though it may come from a macro used there.
+  // Tokens within one macro argument map to that argument's text, even if they come from another
+  // macro used there.
   while (Tokens.getBegin().isMacroID() || Tokens.getEnd().isMacroID()) {
     if (CharSourceRange Characters = inFile(Tokens); Characters.isValid())
       return rangeOfCharacters(Characters);
@@ -170,13 +172,12 @@ StringRef SourceMap::text(SourceRange Tokens) {
   return Text.contains('\n') ? Module.save(onOneLine(Text)) : Module.save(Text);
 }
 
-StringRef SourceMap::text(const Expr &Written) {
-  if (inFile(Written.getSourceRange()).isValid() || Written.containsErrors() ||
-      !hasMacroArgument(Written, Sources))
-    return text(Written.getSourceRange());
+StringRef SourceMap::text(const Expr &E) {
+  if (inFile(E.getSourceRange()).isValid() || E.containsErrors() || !hasMacroArgument(E, Sources))
+    return text(E.getSourceRange());
   llvm::SmallString<128> Text;
   llvm::raw_svector_ostream Out(Text);
-  PiecePrinter(*this, Sources, Language).print(Written, Out);
+  PiecePrinter(*this, Sources, Language).print(E, Out);
   return Module.save(onOneLine(Text));
 }
 
@@ -217,23 +218,23 @@ void SourceMap::placeArgument(SourceRange Use, SourceLocation CallEnd, ir::Macro
     return;
 
   StringRef Buffer = Sources.getBufferData(File);
-  Lexer Raw(Sources.getLocForStartOfFile(File), Language, Buffer.begin(), Buffer.begin() + Offset,
-            Buffer.end());
+  Lexer RawLexer(Sources.getLocForStartOfFile(File), Language, Buffer.begin(),
+                 Buffer.begin() + Offset, Buffer.end());
   int32_t Commas = 0;
   int Depth = 0;
   bool HasOnlyCallee = true;
-  clang::Token Next;
-  while (!Raw.LexFromRawLexer(Next) && Sources.getFileOffset(Next.getLocation()) < EndOffset) {
-    if (Next.is(tok::r_paren) && --Depth == 0)
+  clang::Token Tok;
+  while (!RawLexer.LexFromRawLexer(Tok) && Sources.getFileOffset(Tok.getLocation()) < EndOffset) {
+    if (Tok.is(tok::r_paren) && --Depth == 0)
       return;
-    HasOnlyCallee &= Depth != 1 || Next.isOneOf(tok::raw_identifier, tok::coloncolon, tok::l_paren);
-    Depth += Next.is(tok::l_paren);
-    Commas += Next.is(tok::comma) && Depth == 1;
+    HasOnlyCallee &= Depth != 1 || Tok.isOneOf(tok::raw_identifier, tok::coloncolon, tok::l_paren);
+    Depth += Tok.is(tok::l_paren);
+    Commas += Tok.is(tok::comma) && Depth == 1;
   }
   Macro.Argument = Commas;
-  bool EndsCall = Next.is(tok::r_paren) && Depth == 2;
-  Raw.LexFromRawLexer(Next);
-  Macro.IsSoleArgument = HasOnlyCallee && EndsCall && Next.is(tok::r_paren);
+  bool EndsCall = Tok.is(tok::r_paren) && Depth == 2;
+  RawLexer.LexFromRawLexer(Tok);
+  Macro.IsSoleArgument = HasOnlyCallee && EndsCall && Tok.is(tok::r_paren);
 }
 
 ir::MacroUse SourceMap::macroUse(SourceLocation InBody) {
@@ -245,24 +246,24 @@ ir::MacroUse SourceMap::macroUse(SourceLocation InBody) {
   return Macro;
 }
 
-/// Follows the call's last token, which a macro that only renames the callee does not hold.
+/// Walks outwards from the call's last token, to skip macros that only rename the callee.
 std::vector<ir::MacroUse> SourceMap::macros(SourceRange Call) {
-  llvm::SmallVector<std::pair<SourceLocation, ir::MacroUse>, 2> Met;
+  llvm::SmallVector<std::pair<SourceLocation, ir::MacroUse>, 2> Expansions;
   for (SourceLocation Token = Call.getEnd(); Token.isMacroID();) {
-    CharSourceRange Expanded = Sources.getImmediateExpansionRange(Token);
+    CharSourceRange Expansion = Sources.getImmediateExpansionRange(Token);
     if (!Sources.isMacroArgExpansion(Token)) {
-      Met.emplace_back(Token, macroUse(Token));
-      Token = Expanded.getEnd();
+      Expansions.emplace_back(Token, macroUse(Token));
+      Token = Expansion.getEnd();
       continue;
     }
-    SourceLocation Parameter = Expanded.getBegin();
+    SourceLocation Parameter = Expansion.getBegin();
     Token = Sources.getImmediateSpellingLoc(Token);
     placeArgument(Sources.getImmediateExpansionRange(Parameter).getAsRange(), Token,
-                  Met.emplace_back(Parameter, macroUse(Parameter)).second);
+                  Expansions.emplace_back(Parameter, macroUse(Parameter)).second);
   }
-  // A macro's expansion is given its locations before those within it are.
-  llvm::sort(Met, llvm::less_first());
-  auto Uses = llvm::make_second_range(Met);
+  // Clang allocates an outer expansion's locations first, so this sorts the outermost to the front.
+  llvm::sort(Expansions, llvm::less_first());
+  auto Uses = llvm::make_second_range(Expansions);
   return {Uses.begin(), Uses.end()};
 }
 

@@ -15,7 +15,7 @@ class SourceManager;
 
 namespace cudalint::frontend {
 
-/// Adds files to the module as they are met. A system header has no file and no locations.
+/// Adds each file to the module on first use. A system header has no file and no locations.
 class SourceMap {
 public:
   SourceMap(const clang::SourceManager &Sources, const clang::LangOptions &Language,
@@ -27,14 +27,14 @@ public:
   /// Whether the place, or the outermost macro use that it came from, is in the user's files.
   bool isUsers(clang::SourceLocation Where);
   ir::Location location(clang::SourceLocation Where);
-  /// From the first token to the end of the last. Where that is no stretch of a file, it is the
-  /// macro use that holds it.
+  /// From the first token to the end of the last. If the tokens are not contiguous in a file, the
+  /// range of the macro use that contains them.
   ir::Range range(clang::SourceRange Tokens);
   /// The tokens' text on one line: in the file if they stand there, else in a macro's body.
   llvm::StringRef text(clang::SourceRange Tokens);
   /// The same, but with a macro's arguments in the place of its parameters.
-  llvm::StringRef text(const clang::Expr &Written);
-  /// Whether the tokens are a stretch of a user's file.
+  llvm::StringRef text(const clang::Expr &E);
+  /// Whether the tokens are contiguous text in a user file, so that a fix can replace them.
   bool isEditable(clang::SourceRange Tokens);
   /// The macros that a call came through, outermost first.
   std::vector<ir::MacroUse> macros(clang::SourceRange Call);

@@ -24,17 +24,17 @@ SmallVector<Token> tokensBetween(SourceLocation First, SourceLocation Last,
   if (File != LastFile)
     return {};
   StringRef Buffer = Sources.getBufferData(File);
-  Lexer Raw(Sources.getLocForStartOfFile(File), Context.getLangOpts(), Buffer.begin(),
-            Buffer.begin() + Offset, Buffer.end());
-  SmallVector<Token> Found;
-  for (Token Next; Raw.LexFromRawLexer(Next), Next.isNot(tok::eof);) {
-    if (Sources.getFileOffset(Next.getLocation()) > LastOffset)
+  Lexer RawLexer(Sources.getLocForStartOfFile(File), Context.getLangOpts(), Buffer.begin(),
+                 Buffer.begin() + Offset, Buffer.end());
+  SmallVector<Token> Tokens;
+  for (Token Tok; RawLexer.LexFromRawLexer(Tok), Tok.isNot(tok::eof);) {
+    if (Sources.getFileOffset(Tok.getLocation()) > LastOffset)
       break;
-    Found.push_back(Next);
-    if (Last.isInvalid() && Next.is(tok::semi))
+    Tokens.push_back(Tok);
+    if (Last.isInvalid() && Tok.is(tok::semi))
       break;
   }
-  return Found;
+  return Tokens;
 }
 
 SmallVector<Token> exactTokens(SourceRange Range, const ASTContext &Context) {
@@ -49,10 +49,10 @@ SmallVector<Token> tokensAround(SourceRange Range, const ASTContext &Context) {
   return Exact.empty() ? tokensBetween(Range.getBegin(), Range.getEnd(), Context) : Exact;
 }
 
-bool covers(SourceRange Range, const Token &Written, const ASTContext &Context) {
+bool covers(SourceRange Range, const Token &Tok, const ASTContext &Context) {
   CharSourceRange Characters = inFile(Range, Context);
-  return Characters.isValid() && Characters.getBegin() <= Written.getLocation() &&
-         Written.getLocation() < Characters.getEnd();
+  return Characters.isValid() && Characters.getBegin() <= Tok.getLocation() &&
+         Tok.getLocation() < Characters.getEnd();
 }
 
 } // namespace cudalint::frontend

@@ -18,7 +18,6 @@ llvm::SmallVector<clang::Token> tokensBetween(clang::SourceLocation First,
 llvm::SmallVector<clang::Token> tokensAround(clang::SourceRange Range,
                                              const clang::ASTContext &Context);
 /// Whether a token is one of the range's exact ones.
-bool covers(clang::SourceRange Range, const clang::Token &Written,
-            const clang::ASTContext &Context);
+bool covers(clang::SourceRange Range, const clang::Token &Tok, const clang::ASTContext &Context);
 
 } // namespace cudalint::frontend

@@ -11,15 +11,21 @@ namespace cudalint::frontend {
 using ir::Operand;
 using ir::Operator;
 
+static bool isOpenMPDirective(const Stmt &S) {
+  return S.getStmtClass() >= Stmt::firstOMPExecutableDirectiveConstant &&
+         S.getStmtClass() <= Stmt::lastOMPExecutableDirectiveConstant;
+}
+
 void BodyLowering::lowerDefinition(bool RunsForBase) {
   IsForBase = RunsForBase;
-  const FunctionDecl &Declared = *Function.Declared;
-  for (auto [Number, Param] : llvm::enumerate(Declared.parameters())) {
+  const FunctionDecl &Declaration = *Function.Declaration;
+  for (auto [Number, Param] : llvm::enumerate(Declaration.parameters())) {
     Variables[Param] = {Function.parameterLocal(Number),
                         Param->getType()->isReferenceType() || isAggregate(Param->getType())};
     InScope.push_back(Param);
   }
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(&Declared); Method && !Method->isTemplated()) {
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(&Declaration);
+      Method && !Method->isTemplated()) {
     if (Method->isLambdaStaticInvoker())
       return lowerLambdaInvoker(*Method);
     if (Method->getParent()->isLambda() && !Method->getParent()->isInvalidDecl())
@@ -29,18 +35,18 @@ void BodyLowering::lowerDefinition(bool RunsForBase) {
     else if (isa<CXXDestructorDecl>(Method))
       pushSubobjectCleanups(*Method->getParent());
   } else if (Method && Method->getParent()->isLambda()) {
-    captureLoosely(Declared.getBody());
+    captureLoosely(Declaration.getBody());
   }
-  scopedStatement(Declared.getBody());
+  scopedStatement(Declaration.getBody());
 }
 
 void BodyLowering::scoped(SourceLocation End, llvm::function_ref<void()> Emit) {
   size_t Depth = Function.Cleanups.size();
-  size_t Visible = InScope.size();
+  size_t VariableCount = InScope.size();
   Emit();
-  at(End);
+  setLocation(End);
   Function.popCleanups(Depth);
-  InScope.resize(Visible);
+  InScope.resize(VariableCount);
 }
 
 void BodyLowering::scopedStatement(const Stmt *S) {
@@ -49,24 +55,24 @@ void BodyLowering::scopedStatement(const Stmt *S) {
 }
 
 void BodyLowering::fullExpression(llvm::function_ref<void()> Emit) {
-  SaveAndRestore Unconditional(ConditionStart, ir::None);
+  SaveAndRestore RestoreCondition(ConditionStart, ir::None);
   size_t Depth = Function.Cleanups.size();
   Emit();
   Function.popCleanups(Depth);
 }
 
-/// `Last`, if given, lowers the last statement.
-void BodyLowering::statements(const CompoundStmt &Block, llvm::function_ref<void()> Last) {
+/// `LowerLast`, if given, lowers the last statement.
+void BodyLowering::statements(const CompoundStmt &Block, llvm::function_ref<void()> LowerLast) {
   SourceLocation Previous = Block.getLBracLoc();
-  for (const Stmt *Each : Block.body()) {
+  for (const Stmt *Child : Block.body()) {
     if (Unit.hasErrors()) {
-      recoverBetween(Previous, Each->getBeginLoc());
-      Previous = Each->getEndLoc();
+      recoverBetween(Previous, Child->getBeginLoc());
+      Previous = Child->getEndLoc();
     }
-    if (Last && Each == Block.body_back())
-      Last();
+    if (LowerLast && Child == Block.body_back())
+      LowerLast();
     else
-      statement(Each);
+      statement(Child);
   }
   if (Unit.hasErrors())
     recoverBetween(Previous, Block.getRBracLoc());
@@ -76,18 +82,18 @@ void BodyLowering::statement(const Stmt *S) {
   if (!S)
     return;
   if (const auto *E = dyn_cast<Expr>(S)) {
-    Statement = E->IgnoreImplicit()->IgnoreParens();
+    LastExprStatement = E->IgnoreImplicit()->IgnoreParens();
     return fullExpression([&] { discard(E); });
   }
-  at(S->getBeginLoc());
+  setLocation(S->getBeginLoc());
   switch (S->getStmtClass()) {
   case Stmt::NullStmtClass:
     return;
   case Stmt::CompoundStmtClass:
     return scoped(S->getEndLoc(), [&] { statements(*cast<CompoundStmt>(S)); });
   case Stmt::DeclStmtClass:
-    for (const Decl *Each : cast<DeclStmt>(S)->decls())
-      declare(*Each);
+    for (const Decl *Member : cast<DeclStmt>(S)->decls())
+      declare(*Member);
     return recoverDeclaration(*cast<DeclStmt>(S));
   case Stmt::AttributedStmtClass:
     return statement(cast<AttributedStmt>(S)->getSubStmt());
@@ -109,8 +115,8 @@ void BodyLowering::statement(const Stmt *S) {
     return scoped(S->getEndLoc(), [&] {
       const auto &For = *cast<CXXForRangeStmt>(S);
       statement(For.getInit());
-      for (const DeclStmt *Hidden : {For.getRangeStmt(), For.getBeginStmt(), For.getEndStmt()})
-        statement(Hidden);
+      for (const DeclStmt *Implicit : {For.getRangeStmt(), For.getBeginStmt(), For.getEndStmt()})
+        statement(Implicit);
       lowerLoop(For, nullptr, For.getCond(), For.getLoopVarStmt(), For.getBody(), For.getInc());
     });
   case Stmt::DoStmtClass:
@@ -119,13 +125,13 @@ void BodyLowering::statement(const Stmt *S) {
     return scoped(S->getEndLoc(), [&] { lowerSwitch(*cast<SwitchStmt>(S)); });
   case Stmt::CaseStmtClass:
   case Stmt::DefaultStmtClass:
-    if (auto Known = Cases.find(cast<SwitchCase>(S)); Known != Cases.end())
-      Build.fallInto(Known->second);
+    if (auto It = Cases.find(cast<SwitchCase>(S)); It != Cases.end())
+      Build.fallInto(It->second);
     return statement(cast<SwitchCase>(S)->getSubStmt());
   case Stmt::BreakStmtClass:
-    return leaveTo(Break);
+    return jumpWithCleanups(Break);
   case Stmt::ContinueStmtClass:
-    return leaveTo(Continue);
+    return jumpWithCleanups(Continue);
   case Stmt::GotoStmtClass:
     return lowerGoto(*cast<GotoStmt>(S)->getLabel());
   case Stmt::LabelStmtClass:
@@ -137,14 +143,13 @@ void BodyLowering::statement(const Stmt *S) {
     return lowerTry(*cast<CXXTryStmt>(S));
   case Stmt::GCCAsmStmtClass:
     return fullExpression([&] {
-      for (const Stmt *Each : S->children())
-        Function.call(Helper::Escape, {evaluate(cast<Expr>(Each))});
+      for (const Stmt *Child : S->children())
+        Function.call(Helper::Escape, {evaluate(cast<Expr>(Child))});
     });
   case Stmt::CapturedStmtClass:
     return statement(cast<CapturedStmt>(S)->getCapturedStmt());
   default:
-    if (S->getStmtClass() < Stmt::firstOMPExecutableDirectiveConstant ||
-        S->getStmtClass() > Stmt::lastOMPExecutableDirectiveConstant)
+    if (!isOpenMPDirective(*S))
       return lowerUnsupported(*S);
     // An OpenMP region runs as one thread would run it.
     for (const Stmt *Region : S->children())
@@ -153,7 +158,7 @@ void BodyLowering::statement(const Stmt *S) {
 }
 
 /// Destroys the condition's temporaries before it branches.
-void BodyLowering::test(const Expr *Condition, uint32_t IfTrue, uint32_t IfFalse) {
+void BodyLowering::lowerCondition(const Expr *Condition, uint32_t IfTrue, uint32_t IfFalse) {
   if (Condition && !isa<ExprWithCleanups>(Condition))
     return fullExpression([&] { branchOn(Condition, IfTrue, IfFalse); });
   Operand Value = unknown(Types.Bool);
@@ -168,20 +173,20 @@ void BodyLowering::lowerIf(const IfStmt &If) {
   if (If.isConsteval())
     return scopedStatement(If.isNegatedConsteval() ? If.getThen() : If.getElse());
   if (If.isConstexpr() && !isBroken(*If.getCond()))
-    if (std::optional<const Stmt *> Taken = If.getNondiscardedCase(Context))
-      return scopedStatement(*Taken);
+    if (std::optional<const Stmt *> LiveBranch = If.getNondiscardedCase(Context))
+      return scopedStatement(*LiveBranch);
   uint32_t Then = Build.newBlock();
-  uint32_t After = Build.newBlock();
-  uint32_t Else = If.getElse() ? Build.newBlock() : After;
-  test(If.getCond(), Then, Else);
+  uint32_t Exit = Build.newBlock();
+  uint32_t Else = If.getElse() ? Build.newBlock() : Exit;
+  lowerCondition(If.getCond(), Then, Else);
   Build.moveTo(Then);
   branchBody(If.getThen());
   if (If.getElse()) {
-    Build.jump(After);
+    Build.jump(Exit);
     Build.moveTo(Else);
     branchBody(If.getElse());
   }
-  Build.fallInto(After);
+  Build.fallInto(Exit);
 }
 
 /// The parser puts an empty statement in place of a branch that it could not read.
@@ -193,52 +198,52 @@ void BodyLowering::branchBody(const Stmt *S) {
 
 /// `Element` declares the variable of a range-based loop.
 void BodyLowering::lowerLoop(const Stmt &Loop, const Stmt *ConditionVariable, const Expr *Condition,
-                             const Stmt *Element, const Stmt *Body, const Expr *Step) {
+                             const Stmt *Element, const Stmt *Body, const Expr *Increment) {
   uint32_t Header = Build.newBlock();
-  JumpTarget After{Build.newBlock(), Function.Cleanups.size()};
-  at(Loop.getBeginLoc());
+  JumpTarget Exit{Build.newBlock(), Function.Cleanups.size()};
+  setLocation(Loop.getBeginLoc());
   Build.fallInto(Header);
   scoped(Loop.getEndLoc(), [&] {
     statement(ConditionVariable);
     if (Condition || Element) {
-      uint32_t Pass = Build.newBlock();
-      uint32_t Leave = Build.newBlock();
-      test(Condition, Pass, Leave);
-      Build.moveTo(Leave);
-      leaveTo(After);
-      Build.moveTo(Pass);
+      uint32_t BodyBlock = Build.newBlock();
+      uint32_t ExitBlock = Build.newBlock();
+      lowerCondition(Condition, BodyBlock, ExitBlock);
+      Build.moveTo(ExitBlock);
+      jumpWithCleanups(Exit);
+      Build.moveTo(BodyBlock);
     }
-    SaveAndRestore Breaking(Break, After);
-    SaveAndRestore Continuing(Continue, {Build.newBlock(), Function.Cleanups.size()});
+    SaveAndRestore RestoreBreak(Break, Exit);
+    SaveAndRestore RestoreContinue(Continue, {Build.newBlock(), Function.Cleanups.size()});
     scoped(Loop.getEndLoc(), [&] {
       statement(Element);
       statement(Body);
     });
     Build.fallInto(Continue.Block);
-    statement(Step);
+    statement(Increment);
   });
   Build.jump(Header);
-  Build.moveTo(After.Block);
+  Build.moveTo(Exit.Block);
 }
 
 void BodyLowering::lowerDo(const DoStmt &Do) {
   uint32_t Start = Build.newBlock();
-  SaveAndRestore Breaking(Break, {Build.newBlock(), Function.Cleanups.size()});
-  SaveAndRestore Continuing(Continue, {Build.newBlock(), Function.Cleanups.size()});
+  SaveAndRestore RestoreBreak(Break, {Build.newBlock(), Function.Cleanups.size()});
+  SaveAndRestore RestoreContinue(Continue, {Build.newBlock(), Function.Cleanups.size()});
   Build.fallInto(Start);
   scopedStatement(Do.getBody());
   Build.fallInto(Continue.Block);
-  test(Do.getCond(), Start, Break.Block);
+  lowerCondition(Do.getCond(), Start, Break.Block);
   Build.moveTo(Break.Block);
 }
 
-Operand BodyLowering::matches(Operand Value, const CaseStmt &Case) {
+Operand BodyLowering::matchesCase(Operand Value, const CaseStmt &Case) {
   auto Bound = [&](const Expr *E) {
-    // An enumerator keeps its type, so that a check can see whose it is.
+    // An enumerator keeps its type, so that a check can see which enum it belongs to.
     bool IsName = isa<DeclRefExpr>(E->IgnoreParenImpCasts());
     return Build.convert(IsName || isBroken(*E) ? scalar(E) : lowerConstant(E), Value.Ty);
   };
-  at(Case.getLHS()->getExprLoc());
+  setLocation(Case.getLHS()->getExprLoc());
   if (!Case.getRHS())
     return Build.binary(Operator::Equal, Value, Bound(Case.getLHS()));
   Operand IsAbove = Build.binary(Operator::LessEqual, Bound(Case.getLHS()), Value);
@@ -251,27 +256,27 @@ void BodyLowering::lowerSwitch(const SwitchStmt &Switch) {
   statement(Switch.getConditionVariableDeclStmt());
   Operand Value;
   fullExpression([&] { Value = scalar(Switch.getCond()); });
-  SaveAndRestore Breaking(Break, {Build.newBlock(), Function.Cleanups.size()});
-  SmallVector<const SwitchCase *> LastFirst;
+  SaveAndRestore RestoreBreak(Break, {Build.newBlock(), Function.Cleanups.size()});
+  SmallVector<const SwitchCase *> ReversedCases;
   for (const SwitchCase *Case = Switch.getSwitchCaseList(); Case; Case = Case->getNextSwitchCase())
-    LastFirst.push_back(Case);
+    ReversedCases.push_back(Case);
   uint32_t Default = Break.Block;
-  for (const SwitchCase *Case : llvm::reverse(LastFirst)) {
+  for (const SwitchCase *Case : llvm::reverse(ReversedCases)) {
     uint32_t Target = Cases[Case] = Build.newBlock();
     if (isa<DefaultStmt>(Case)) {
       Default = Target;
       continue;
     }
-    uint32_t Next = Build.newBlock();
-    Build.branch(matches(Value, *cast<CaseStmt>(Case)), Target, Next);
-    Build.moveTo(Next);
+    uint32_t NextTest = Build.newBlock();
+    Build.branch(matchesCase(Value, *cast<CaseStmt>(Case)), Target, NextTest);
+    Build.moveTo(NextTest);
   }
   Build.jump(Default);
   scopedStatement(Switch.getBody());
   Build.fallInto(Break.Block);
 }
 
-void BodyLowering::leaveTo(JumpTarget Target) {
+void BodyLowering::jumpWithCleanups(JumpTarget Target) {
   if (Target.Block == ir::None)
     return Build.stop();
   Function.emitCleanups(Target.Depth);
@@ -279,8 +284,8 @@ void BodyLowering::leaveTo(JumpTarget Target) {
 }
 
 void BodyLowering::lowerGoto(const LabelDecl &Label) {
-  if (auto Known = Labels.find(&Label); Known != Labels.end())
-    return leaveTo(Known->second);
+  if (auto It = Labels.find(&Label); It != Labels.end())
+    return jumpWithCleanups(It->second);
   ForwardJumps[&Label].push_back({Build.currentBlock(), Build.Where, Function.Cleanups});
   Build.moveTo(Build.newBlock());
 }
@@ -289,21 +294,21 @@ void BodyLowering::lowerLabel(const LabelDecl &Label) {
   JumpTarget Target = Labels[&Label] = {Build.newBlock(), Function.Cleanups.size()};
   Build.jump(Target.Block);
   for (ForwardJump &Jump : std::exchange(ForwardJumps[&Label], {})) {
-    SaveAndRestore Place(Build.Where, Jump.Where);
-    SaveAndRestore InForce(Function.Cleanups, std::move(Jump.Cleanups));
+    SaveAndRestore RestoreLocation(Build.Where, Jump.Where);
+    SaveAndRestore RestoreCleanups(Function.Cleanups, std::move(Jump.Cleanups));
     Build.moveTo(Jump.Block);
-    leaveTo(Target);
+    jumpWithCleanups(Target);
   }
   Build.moveTo(Target.Block);
 }
 
 void BodyLowering::lowerReturn(const ReturnStmt &Return) {
-  QualType Type = Function.Declared->getReturnType();
-  const VarDecl *InPlace = Return.getNRVOCandidate();
-  if (InPlace && !isBuiltInResult(*InPlace))
-    InPlace = nullptr;
+  QualType Type = Function.Declaration->getReturnType();
+  const VarDecl *InPlaceResult = Return.getNRVOCandidate();
+  if (InPlaceResult && !livesInResult(*InPlaceResult))
+    InPlaceResult = nullptr;
   Operand Value;
-  if (const Expr *E = Return.getRetValue(); E && !InPlace)
+  if (const Expr *E = Return.getRetValue(); E && !InPlaceResult)
     fullExpression([&] {
       if (isAggregate(Type))
         initialize(Function.resultAddress(), Type, E);
@@ -312,74 +317,75 @@ void BodyLowering::lowerReturn(const ReturnStmt &Return) {
       else
         Value = evaluate(E);
     });
-  at(Return.getReturnLoc());
-  Function.emitCleanups(0, InPlace);
+  setLocation(Return.getReturnLoc());
+  Function.emitCleanups(0, InPlaceResult);
   Function.returnValue(Value);
 }
 
 void BodyLowering::lowerTry(const CXXTryStmt &Try) {
   uint32_t Dispatch = Build.newBlock();
-  uint32_t After = Build.newBlock();
+  uint32_t Exit = Build.newBlock();
   Function.Cleanups.push_back({.Landing = Dispatch});
   statement(Try.getTryBlock());
   Function.Cleanups.pop_back();
-  Build.jump(After);
+  Build.jump(Exit);
 
   Build.moveTo(Dispatch);
   for (unsigned Number = 0; Number < Try.getNumHandlers(); ++Number) {
     const CXXCatchStmt &Handler = *Try.getHandler(Number);
-    at(Handler.getCatchLoc());
+    setLocation(Handler.getCatchLoc());
     Operand Matches = integer(1, Types.Bool);
-    if (const VarDecl *Caught = Handler.getExceptionDecl(); Caught && Caught->isInvalidDecl())
+    if (const VarDecl *Exception = Handler.getExceptionDecl();
+        Exception && Exception->isInvalidDecl())
       Matches = unknown(Types.Bool);
-    else if (Caught)
+    else if (Exception)
       Matches = Build.compute(
           Operator::ExceptionIs, Types.Bool,
-          {Unit.string(Types.get(Caught->getType().getNonReferenceType())->Canonical)});
+          {Unit.string(Types.get(Exception->getType().getNonReferenceType())->Canonical)});
     Build.ifThen(Matches, [&] {
       scoped(Handler.getEndLoc(), [&] { lowerHandler(Handler); });
-      Build.jump(After);
+      Build.jump(Exit);
     });
   }
   Build.append({.Code = ir::Opcode::Throw, .Unwind = Function.unwindBlock()});
-  Build.moveTo(After);
+  Build.moveTo(Exit);
 }
 
 void BodyLowering::lowerHandler(const CXXCatchStmt &Handler) {
   Build.compute(Operator::Catch, Types.Void, {});
-  if (const VarDecl *Caught = Handler.getExceptionDecl()) {
-    Operand Address = allocate(*Caught);
-    if (isAggregate(Caught->getType()))
+  if (const VarDecl *Exception = Handler.getExceptionDecl()) {
+    Operand Address = allocate(*Exception);
+    if (isAggregate(Exception->getType()))
       Function.call(Helper::Escape, {Address});
     else
-      Build.store(Address, unknown(Types.get(Caught->getType())));
+      Build.store(Address, unknown(Types.get(Exception->getType())));
   }
   statement(Handler.getHandlerBlock());
 }
 
 void BodyLowering::lowerThrow(const CXXThrowExpr &Throw) {
-  ir::Instruction Step{.Code = ir::Opcode::Throw};
-  if (const Expr *Thrown = Throw.getSubExpr()) {
-    QualType Type = Thrown->getType();
-    Operand Value = isAggregateValue(*Thrown) ? Function.temporary(Type) : Operand();
-    Value = lower(Thrown, Value);
-    at(Throw.getThrowLoc());
+  ir::Instruction Inst{.Code = ir::Opcode::Throw};
+  if (const Expr *Exception = Throw.getSubExpr()) {
+    QualType Type = Exception->getType();
+    Operand Value = isAggregateValue(*Exception) ? Function.temporary(Type) : Operand();
+    Value = lower(Exception, Value);
+    setLocation(Throw.getThrowLoc());
     // A handler may do anything with what the exception holds.
     Function.call(Helper::Escape, {Value});
-    Step.Operands.push_back(Unit.string(Types.get(Type)->Canonical));
+    Inst.Operands.push_back(Unit.string(Types.get(Type)->Canonical));
     if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl(); Class && Class->hasDefinition())
       Class->forallBases([&](const CXXRecordDecl *Base) {
-        Step.Operands.push_back(
+        Inst.Operands.push_back(
             Unit.string(Types.get(Context.getCanonicalTagType(Base))->Canonical));
         return true;
       });
   }
-  at(Throw.getThrowLoc());
-  Step.Unwind = Function.unwindBlock();
-  Build.append(std::move(Step));
+  setLocation(Throw.getThrowLoc());
+  Inst.Unwind = Function.unwindBlock();
+  Build.append(std::move(Inst));
 }
 
-Operand BodyLowering::lowerStatementExpression(const StmtExpr &E, Operand Into) {
+Operand BodyLowering::lowerStatementExpression(const StmtExpr &E, Operand Dest) {
   const CompoundStmt &Block = *E.getSubStmt();
   Operand Value = unknown(Types.get(E.getType()));
   scoped(Block.getEndLoc(), [&] {
@@ -387,7 +393,7 @@ Operand BodyLowering::lowerStatementExpression(const StmtExpr &E, Operand Into) 
       const auto *Last = dyn_cast<Expr>(Block.body_back());
       if (!Last || E.getType()->isVoidType())
         return statement(Block.body_back());
-      fullExpression([&] { Value = lower(Last, Into); });
+      fullExpression([&] { Value = lower(Last, Dest); });
     });
   });
   return Value;

@@ -26,9 +26,9 @@ QualType withoutLibraryAliases(QualType Type, const ASTContext &Context) {
     return Context.getPointerType(withoutLibraryAliases(Pointer->getPointeeType(), Context))
         .withCVRQualifiers(Type.getLocalCVRQualifiers());
   if (const auto *Reference = dyn_cast<ReferenceType>(Type)) {
-    QualType Referred = withoutLibraryAliases(Reference->getPointeeType(), Context);
-    return Reference->isLValueReferenceType() ? Context.getLValueReferenceType(Referred)
-                                              : Context.getRValueReferenceType(Referred);
+    QualType Pointee = withoutLibraryAliases(Reference->getPointeeType(), Context);
+    return Reference->isLValueReferenceType() ? Context.getLValueReferenceType(Pointee)
+                                              : Context.getRValueReferenceType(Pointee);
   }
   bool IsHidden = isa<DecltypeType, AutoType, SubstTemplateTypeParmType, UnaryTransformType>(Type);
   const SourceManager &Sources = Context.getSourceManager();
@@ -39,10 +39,11 @@ QualType withoutLibraryAliases(QualType Type, const ASTContext &Context) {
     if (const TemplateDecl *Template = Instance->getTemplateName().getAsTemplateDecl();
         Template && Sources.isInSystemHeader(Template->getLocation()))
       IsHidden = true;
-  QualType Under = IsHidden ? Type.getSingleStepDesugaredType(Context) : Type;
-  return Under == Type ? Type : withoutLibraryAliases(Under, Context);
+  QualType Desugared = IsHidden ? Type.getSingleStepDesugaredType(Context) : Type;
+  return Desugared == Type ? Type : withoutLibraryAliases(Desugared, Context);
 }
 
+/// The fields of a non-trivial library class are hidden, since a model may lay it out differently.
 bool showsFields(const RecordDecl &Record) {
   const auto *Class = dyn_cast<CXXRecordDecl>(&Record);
   return !Class || Class->isTriviallyCopyable() ||
@@ -90,20 +91,20 @@ TypeMap::TypeMap(ASTContext &Context, ir::Module &Module) : TypeTable(Module), C
   Unknown = get({});
 }
 
-const ir::Type *TypeMap::loosely(QualType Written, bool IsInvalid) {
-  if (Written.isNull() || (!IsInvalid && hasLayout(Written)))
-    return get(Written);
-  if (Written->isPointerType())
-    return pointerTo(loosely(Written->getPointeeType(), IsInvalid));
-  if (Written->isReferenceType()) {
-    ir::Type Reference = *pointerTo(loosely(Written->getPointeeType(), IsInvalid));
+const ir::Type *TypeMap::loosely(QualType SourceType, bool IsInvalid) {
+  if (SourceType.isNull() || (!IsInvalid && hasLayout(SourceType)))
+    return get(SourceType);
+  if (SourceType->isPointerType())
+    return pointerTo(loosely(SourceType->getPointeeType(), IsInvalid));
+  if (SourceType->isReferenceType()) {
+    ir::Type Reference = *pointerTo(loosely(SourceType->getPointeeType(), IsInvalid));
     Reference.IsReference = true;
     return &Module.Types.emplace_back(std::move(Reference));
   }
-  if (const ArrayType *Array = Context.getAsArrayType(Written))
+  if (const ArrayType *Array = Context.getAsArrayType(SourceType))
     return arrayOf(loosely(Array->getElementType(), IsInvalid), 0);
   // The compiler puts `int` in place of a type that it does not know.
-  return IsInvalid ? Unknown : get(Written);
+  return IsInvalid ? Unknown : get(SourceType);
 }
 
 const ir::Type *TypeMap::ofVariable(const VarDecl &Variable) {
@@ -111,18 +112,18 @@ const ir::Type *TypeMap::ofVariable(const VarDecl &Variable) {
                            : get(Variable.getType());
 }
 
-const ir::Type *TypeMap::get(QualType Written) {
-  auto [Entry, IsNew] = Known.try_emplace(Written.getAsOpaquePtr());
+const ir::Type *TypeMap::get(QualType SourceType) {
+  auto [Entry, IsNew] = Cache.try_emplace(SourceType.getAsOpaquePtr());
   if (!IsNew)
     return Entry->second;
-  ir::Type &Made = Module.Types.emplace_back();
-  Entry->second = &Made;
-  if (!Written.isNull())
-    describe(Written, Made);
-  return &Made;
+  ir::Type &Result = Module.Types.emplace_back();
+  Entry->second = &Result;
+  if (!SourceType.isNull())
+    describe(SourceType, Result);
+  return &Result;
 }
 
-StringRef TypeMap::name(QualType Named, bool IsCanonical) {
+StringRef TypeMap::name(QualType Type, bool IsCanonical) {
   PrintingPolicy Policy = Context.getPrintingPolicy();
   Policy.AnonymousTagLocations = false;
   Policy.SuppressUnwrittenScope = true;
@@ -131,89 +132,89 @@ StringRef TypeMap::name(QualType Named, bool IsCanonical) {
   if (IsCanonical) {
     Policy.SuppressTagKeyword = true;
     Policy.Bool = true;
-    Named = Named.getCanonicalType();
-  } else if (isa<PredefinedSugarType>(Named)) {
+    Type = Type.getCanonicalType();
+  } else if (isa<PredefinedSugarType>(Type)) {
     // Clang's own names for the types of `sizeof` and of a difference of pointers.
-    return Module.save(StringRef(Named.getUnqualifiedType().getAsString(Policy)).ltrim('_'));
+    return Module.save(StringRef(Type.getUnqualifiedType().getAsString(Policy)).ltrim('_'));
   }
-  return Module.save(Named.getUnqualifiedType().getAsString(Policy));
+  return Module.save(Type.getUnqualifiedType().getAsString(Policy));
 }
 
-void TypeMap::describe(QualType Written, ir::Type &Made) {
-  Made.Name = name(withoutLibraryAliases(Written, Context), /*IsCanonical=*/false);
-  Made.Canonical = name(Written, /*IsCanonical=*/true);
-  Made.IsConst = Written.isConstQualified();
-  QualType Type = Written->isAtomicType() ? Written.getAtomicUnqualifiedType() : Written;
+void TypeMap::describe(QualType SourceType, ir::Type &Result) {
+  Result.Name = name(withoutLibraryAliases(SourceType, Context), /*IsCanonical=*/false);
+  Result.Canonical = name(SourceType, /*IsCanonical=*/true);
+  Result.IsConst = SourceType.isConstQualified();
+  QualType Type = SourceType->isAtomicType() ? SourceType.getAtomicUnqualifiedType() : SourceType;
   if (Type->isVoidType() || Type->isFunctionType()) {
-    Made.Kind = Type->isVoidType() ? ir::Type::Void : ir::Type::Function;
+    Result.Kind = Type->isVoidType() ? ir::Type::Void : ir::Type::Function;
     return;
   }
   if (Type->isReferenceType()) {
-    Made.Kind = ir::Type::Pointer;
-    Made.IsReference = true;
-    Made.Size = VoidPointer->Size;
-    Made.Align = VoidPointer->Align;
-    Made.Element = get(Type->getPointeeType());
+    Result.Kind = ir::Type::Pointer;
+    Result.IsReference = true;
+    Result.Size = VoidPointer->Size;
+    Result.Align = VoidPointer->Align;
+    Result.Element = get(Type->getPointeeType());
     return;
   }
   bool HasLayout = hasLayout(Type);
   if (HasLayout) {
     TypeInfoChars Layout = Context.getTypeInfoInChars(Type);
-    Made.Size = Layout.Width.getQuantity();
-    Made.Align = Layout.Align.getQuantity();
+    Result.Size = Layout.Width.getQuantity();
+    Result.Align = Layout.Align.getQuantity();
   }
   if (const ArrayType *Array = Context.getAsArrayType(Type)) {
-    Made.Kind = ir::Type::Array;
-    Made.Element = get(Array->getElementType());
+    Result.Kind = ir::Type::Array;
+    Result.Element = get(Array->getElementType());
     return;
   }
   if (!HasLayout)
     return;
 
   if (Type->isBooleanType()) {
-    Made.Kind = ir::Type::Bool;
+    Result.Kind = ir::Type::Bool;
   } else if (Type->isPointerType() || Type->isMemberFunctionPointerType()) {
-    Made.Kind = ir::Type::Pointer;
-    Made.Element = get(Type->getPointeeType());
+    Result.Kind = ir::Type::Pointer;
+    Result.Element = get(Type->getPointeeType());
   } else if (Type->isNullPtrType() || (Type->isIntegerType() && isDevicePointer(Type))) {
-    Made.Kind = ir::Type::Pointer;
-    Made.IsIntegerAddress = !Type->isNullPtrType();
-    Made.Element = Void;
+    Result.Kind = ir::Type::Pointer;
+    Result.IsIntegerAddress = !Type->isNullPtrType();
+    Result.Element = Void;
   } else if (Type->isIntegralOrEnumerationType() || Type->isMemberDataPointerType()) {
-    Made.Kind = ir::Type::Integer;
-    Made.IsSigned = !Type->isUnsignedIntegerOrEnumerationType();
-    Made.IsEnum = Type->isEnumeralType();
+    Result.Kind = ir::Type::Integer;
+    Result.IsSigned = !Type->isUnsignedIntegerOrEnumerationType();
+    Result.IsEnum = Type->isEnumeralType();
   } else if (Type->isRealFloatingType()) {
-    Made.Kind = ir::Type::Float;
-    Made.IsSigned = true;
+    Result.Kind = ir::Type::Float;
+    Result.IsSigned = true;
   } else if (const auto *Vector = Type->getAs<VectorType>()) {
-    Made.Kind = ir::Type::Array;
-    Made.Element = get(Vector->getElementType());
+    Result.Kind = ir::Type::Array;
+    Result.Element = get(Vector->getElementType());
   } else if (const auto *Complex = Type->getAs<ComplexType>()) {
-    Made.Kind = ir::Type::Record;
+    Result.Kind = ir::Type::Record;
     const ir::Type *Part = get(Complex->getElementType());
-    Made.Fields = {{"real", 0, Part}, {"imag", Part->Size, Part}};
+    Result.Fields = {{"real", 0, Part}, {"imag", Part->Size, Part}};
   } else if (const RecordDecl *Record = Type->getAsRecordDecl()) {
-    Made.Kind = ir::Type::Record;
+    Result.Kind = ir::Type::Record;
     if (showsFields(*Record))
-      addFields(*Record, 0, Made);
-    llvm::sort(Made.Fields, [](const ir::Field &Left, const ir::Field &Right) {
+      addFields(*Record, 0, Result);
+    llvm::sort(Result.Fields, [](const ir::Field &Left, const ir::Field &Right) {
       return std::tie(Left.Offset, Left.Name) < std::tie(Right.Offset, Right.Name);
     });
   }
 }
 
-void TypeMap::addFields(const RecordDecl &Record, uint64_t Start, ir::Type &Made) {
+void TypeMap::addFields(const RecordDecl &Record, uint64_t Start, ir::Type &Result) {
   const ASTRecordLayout &Layout = Context.getASTRecordLayout(&Record);
   if (const auto *Class = dyn_cast<CXXRecordDecl>(&Record))
     for (const CXXBaseSpecifier &Base : Class->bases()) {
-      const CXXRecordDecl *Inherited = Base.getType()->getAsCXXRecordDecl();
-      if (!Base.isVirtual() && hasLayout(Base.getType()) && showsFields(*Inherited))
-        addFields(*Inherited, Start + Layout.getBaseClassOffset(Inherited).getQuantity(), Made);
+      const CXXRecordDecl *BaseClass = Base.getType()->getAsCXXRecordDecl();
+      if (!Base.isVirtual() && hasLayout(Base.getType()) && showsFields(*BaseClass))
+        addFields(*BaseClass, Start + Layout.getBaseClassOffset(BaseClass).getQuantity(), Result);
     }
   for (const FieldDecl *Field : Record.fields())
     if (!Field->isBitField() && !Field->isInvalidDecl())
-      Made.Fields.push_back(
+      Result.Fields.push_back(
           {Module.save(Field->getName()),
            Start + Layout.getFieldOffset(Field->getFieldIndex()) / Context.getCharWidth(),
            get(Field->getType())});

@@ -12,25 +12,25 @@ class VarDecl;
 
 namespace cudalint::frontend {
 
-/// Adds types to the module as they are met. No result is null.
+/// Adds each type to the module on first use. No result is null.
 class TypeMap : public TypeTable {
 public:
   TypeMap(clang::ASTContext &Context, ir::Module &Module);
 
-  const ir::Type *get(clang::QualType Written);
+  const ir::Type *get(clang::QualType SourceType);
   /// As `get`, but a pointer or an array stays one where nothing is known of its elements.
-  const ir::Type *loosely(clang::QualType Written, bool IsInvalid = false);
+  const ir::Type *loosely(clang::QualType SourceType, bool IsInvalid = false);
   const ir::Type *ofVariable(const clang::VarDecl &Variable);
 
   const ir::Type *Unknown = nullptr;
 
 private:
-  void describe(clang::QualType Written, ir::Type &Made);
-  void addFields(const clang::RecordDecl &Record, uint64_t Start, ir::Type &Made);
-  llvm::StringRef name(clang::QualType Named, bool IsCanonical);
+  void describe(clang::QualType SourceType, ir::Type &Result);
+  void addFields(const clang::RecordDecl &Record, uint64_t Start, ir::Type &Result);
+  llvm::StringRef name(clang::QualType Type, bool IsCanonical);
 
   clang::ASTContext &Context;
-  llvm::DenseMap<void *, const ir::Type *> Known;
+  llvm::DenseMap<void *, const ir::Type *> Cache;
 };
 
 /// Whether values of the type live only in memory: records, arrays, vectors and complex numbers.

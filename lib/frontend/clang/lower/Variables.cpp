@@ -12,7 +12,8 @@ using ir::Operand;
 
 namespace {
 
-/// The text of a constant array of characters on the host, which is as good as the literal.
+/// The literal that initialises a constant character array on the host. It can stand in for the
+/// array.
 const StringLiteral *constantText(const VarDecl &Variable) {
   const Expr *Init = Variable.getAnyInitializer();
   const auto *Literal = Init ? dyn_cast<StringLiteral>(Init->IgnoreParens()) : nullptr;
@@ -28,21 +29,21 @@ const StringLiteral *constantText(const VarDecl &Variable) {
 
 } // namespace
 
-bool hasNothingToRun(const Expr *Init) {
+bool isNoOpInitializer(const Expr *Init) {
   const auto *Construct = dyn_cast_or_null<CXXConstructExpr>(Init);
   return !Init ||
          (Construct && Construct->getNumArgs() == 0 && Construct->getConstructor()->isTrivial() &&
           !Construct->requiresZeroInitialization());
 }
 
-void BodyLowering::declare(const Decl &Declared) {
-  const auto *Variable = dyn_cast<VarDecl>(&Declared);
+void BodyLowering::declare(const Decl &Declaration) {
+  const auto *Variable = dyn_cast<VarDecl>(&Declaration);
   if (!Variable) {
-    if (isa<RecordDecl>(Declared))
-      Unit.addDefinitions(Declared);
+    if (isa<RecordDecl>(Declaration))
+      Unit.addDefinitions(Declaration);
     return;
   }
-  at(Variable->getLocation());
+  setLocation(Variable->getLocation());
   if (Variable->hasLocalStorage() && isLoose(*Variable))
     declareLoosely(*Variable);
   else if (Variable->hasLocalStorage())
@@ -55,16 +56,18 @@ void BodyLowering::declare(const Decl &Declared) {
         declare(*Holder);
 }
 
-bool BodyLowering::isBuiltInResult(const VarDecl &Variable) const {
+/// Whether the variable lives in the storage of the function's result (the named return value
+/// optimisation).
+bool BodyLowering::livesInResult(const VarDecl &Variable) const {
   return Variable.isNRVOVariable() && !isLoose(Variable) && isAggregate(Variable.getType()) &&
-         isAggregate(Function.Declared->getReturnType());
+         isAggregate(Function.Declaration->getReturnType());
 }
 
 /// Returns the address that the initialiser fills.
 Operand BodyLowering::allocate(const VarDecl &Variable) {
   QualType Type = Variable.getType();
   InScope.push_back(&Variable);
-  if (isBuiltInResult(Variable))
+  if (livesInResult(Variable))
     return (Variables[&Variable] = {Function.resultAddress()}).Address;
 
   StringRef Name = Variable.isImplicit() ? "" : Unit.Module.save(Variable.getName());
@@ -77,9 +80,9 @@ Operand BodyLowering::allocate(const VarDecl &Variable) {
   for (const auto *Array = Context.getAsVariableArrayType(Type); Array;
        Array = Context.getAsVariableArrayType(Array->getElementType()))
     if (const Expr *Bound = Array->getSizeExpr(); Bound && !ArrayBounds.contains(Bound)) {
-      Operand Kept = Build.local(Types.Size);
-      fullExpression([&] { Build.store(Kept, Build.convert(scalar(Bound), Types.Size)); });
-      ArrayBounds[Bound] = Kept;
+      Operand BoundSlot = Build.local(Types.Size);
+      fullExpression([&] { Build.store(BoundSlot, Build.convert(scalar(Bound), Types.Size)); });
+      ArrayBounds[Bound] = BoundSlot;
     }
   const ir::Type *Pointer = Types.pointerTo(Types.get(Context.getBaseElementType(Type)));
   Operand Holder = Build.local(Pointer, Name, Where);
@@ -92,7 +95,7 @@ Operand BodyLowering::allocate(const VarDecl &Variable) {
 void BodyLowering::declareLocal(const VarDecl &Variable) {
   Operand Address = allocate(Variable);
   QualType Type = Variable.getType();
-  if (!hasNothingToRun(Variable.getInit()))
+  if (!isNoOpInitializer(Variable.getInit()))
     initializeVariable(Variable, Address);
   else if (Address.Kind == Operand::Local)
     Build.declare(Address);
@@ -109,13 +112,13 @@ void BodyLowering::declareLocal(const VarDecl &Variable) {
 }
 
 void BodyLowering::initializeVariable(const VarDecl &Variable, Operand Address) {
-  std::vector<Cleanup> Outer = std::exchange(Extended, {});
+  std::vector<Cleanup> OuterCleanups = std::exchange(ExtendedCleanups, {});
   fullExpression([&] {
     StringRef Name = Variable.isImplicit() ? "" : Unit.Module.save(Variable.getName());
-    at(Variable.getLocation());
+    setLocation(Variable.getLocation());
     initialize(Address, Variable.getType(), Variable.getInit(), Name);
   });
-  llvm::append_range(Function.Cleanups, std::exchange(Extended, std::move(Outer)));
+  llvm::append_range(Function.Cleanups, std::exchange(ExtendedCleanups, std::move(OuterCleanups)));
 }
 
 void BodyLowering::declareStatic(const VarDecl &Variable) {
@@ -123,9 +126,9 @@ void BodyLowering::declareStatic(const VarDecl &Variable) {
   std::optional<Operand> Guard = Unit.guard(Variable);
   if (!Guard)
     return;
-  Operand IsNew =
+  Operand IsFirstUse =
       Build.binary(ir::Operator::Equal, Build.load(Types.Bool, *Guard), integer(0, Types.Bool));
-  Build.ifThen(IsNew, [&] {
+  Build.ifThen(IsFirstUse, [&] {
     if (!Unit.isInitializedStatically(Variable) && Variable.getInit())
       initializeVariable(Variable, Address);
     Build.store(*Guard, integer(1, Types.Bool));
@@ -138,34 +141,34 @@ void BodyLowering::destroyStatic(const VarDecl &Variable, Operand Address) {
                [&] { Function.destroy(Address, Variable.getType()); });
 }
 
-Operand BodyLowering::addressOf(const ValueDecl &Named) {
-  const ir::Type *Pointer = Types.pointerTo(Types.get(Named.getType().getNonReferenceType()));
-  Storage Kept = {unknown(Pointer)};
-  const auto *Variable = dyn_cast<VarDecl>(&Named);
-  const auto *Binding = dyn_cast<BindingDecl>(&Named);
+Operand BodyLowering::addressOf(const ValueDecl &Declaration) {
+  const ir::Type *Pointer = Types.pointerTo(Types.get(Declaration.getType().getNonReferenceType()));
+  Storage Place = {unknown(Pointer)};
+  const auto *Variable = dyn_cast<VarDecl>(&Declaration);
+  const auto *Binding = dyn_cast<BindingDecl>(&Declaration);
   if (const StringLiteral *Literal = Variable ? constantText(*Variable) : nullptr)
     return dispatch(Literal, {});
-  if (const FieldDecl *Field = Captures.lookup(&Named))
-    Kept = {fieldAddress(Function.thisPointer(), *Field), Field->getType()->isReferenceType()};
+  if (const FieldDecl *Field = Captures.lookup(&Declaration))
+    Place = {fieldAddress(Function.thisPointer(), *Field), Field->getType()->isReferenceType()};
   else if (Binding && Binding->getBinding())
     return evaluate(Binding->getBinding());
   else if (Variable && Variable->hasGlobalStorage() && !Variable->isTemplated())
-    Kept = {Unit.global(*Variable), Variable->getType()->isReferenceType()};
-  else if (auto Known = Variables.find(&Named); Known != Variables.end())
-    Kept = Known->second;
-  if (!Kept.IsIndirect)
-    return Kept.Address;
-  return Build.load(Pointer, Kept.Address,
-                    Named.isImplicit() ? "" : Unit.Module.save(Named.getName()));
+    Place = {Unit.global(*Variable), Variable->getType()->isReferenceType()};
+  else if (auto It = Variables.find(&Declaration); It != Variables.end())
+    Place = It->second;
+  if (!Place.IsIndirect)
+    return Place.Address;
+  return Build.load(Pointer, Place.Address,
+                    Declaration.isImplicit() ? "" : Unit.Module.save(Declaration.getName()));
 }
 
 Operand BodyLowering::fieldAddress(Operand Record, const FieldDecl &Field) {
   const ir::Type *Ty = Types.get(Field.getType());
   if (std::optional<int64_t> Offset = Unit.fieldOffset(Field))
     return Build.offset(Record, *Offset, Ty);
-  // In a record without a layout, a pointer gets a place beyond all real ones. What is stored in
-  // any other field is lost from sight.
-  Function.Built.HasErrors = true;
+  // In a record without a layout, a pointer field gets an offset beyond all real ones, hashed from
+  // its name. Other fields are not tracked.
+  Function.IRFunction.HasErrors = true;
   if (Ty->Kind != ir::Type::Pointer || Field.isInvalidDecl() || Field.getParent()->isUnion() ||
       Field.getName().empty())
     return unknown(Types.pointerTo(Ty));
@@ -191,8 +194,8 @@ Operand BodyLowering::byteSize(QualType Type) {
   if (const VariableArrayType *Array = Context.getAsVariableArrayType(Type)) {
     const Expr *Bound = Array->getSizeExpr();
     Operand Count = unknown(Types.Size);
-    if (auto Kept = ArrayBounds.find(Bound); Kept != ArrayBounds.end())
-      Count = Build.load(Types.Size, Kept->second, text(Bound));
+    if (auto It = ArrayBounds.find(Bound); It != ArrayBounds.end())
+      Count = Build.load(Types.Size, It->second, text(Bound));
     else if (Bound && !Bound->HasSideEffects(Context))
       Count = Build.convert(scalar(Bound), Types.Size);
     return Build.binary(ir::Operator::Mul, Count, byteSize(Array->getElementType()));
@@ -205,10 +208,10 @@ Operand BodyLowering::byteSize(QualType Type) {
   return Size;
 }
 
-/// Gives a prvalue storage that lasts to the end of the full expression, or as `Named` says.
-Operand BodyLowering::materialize(const Expr *E, const MaterializeTemporaryExpr *Named) {
+/// Gives a prvalue storage that lasts to the end of the full expression, or as `Temporary` says.
+Operand BodyLowering::materialize(const Expr *E, const MaterializeTemporaryExpr *Temporary) {
   QualType Type = E->getType();
-  StorageDuration Duration = Named ? Named->getStorageDuration() : SD_FullExpression;
+  StorageDuration Duration = Temporary ? Temporary->getStorageDuration() : SD_FullExpression;
   bool IsStatic = Duration == SD_Static || Duration == SD_Thread;
   Operand Address =
       IsStatic ? Unit.synthesizeGlobal("temporary", Types.get(Type)) : Function.temporary(Type);
@@ -217,13 +220,14 @@ Operand BodyLowering::materialize(const Expr *E, const MaterializeTemporaryExpr 
     return Address;
 
   Cleanup Destroy{[=, this] { Function.destroy(Address, Type); }};
+  // In `c ? T() : x` the temporary may never be built, so a flag guards its destructor.
   if (ConditionStart != ir::None) {
     Operand IsBuilt = Build.local(Types.Bool);
     Build.storeAtEndOf(ConditionStart, IsBuilt, integer(0, Types.Bool));
     Build.store(IsBuilt, integer(1, Types.Bool));
     Destroy.Emit = [=, this] { Build.ifThen(Build.load(Types.Bool, IsBuilt), Destroy.Emit); };
   }
-  (Duration == SD_Automatic ? Extended : Function.Cleanups).push_back(std::move(Destroy));
+  (Duration == SD_Automatic ? ExtendedCleanups : Function.Cleanups).push_back(std::move(Destroy));
   return Address;
 }
 

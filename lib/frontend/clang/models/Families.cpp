@@ -46,6 +46,7 @@ Family familyByName(StringRef Name) {
       .Default(Family::None);
 }
 
+/// Whether an object of the class has room for the words that its model stores.
 bool holdsWords(const CXXRecordDecl &Class, unsigned Words) {
   const ASTContext &Context = Class.getASTContext();
   QualType Type = Context.getCanonicalTagType(&Class);
@@ -91,28 +92,28 @@ const CXXMethodDecl *findMethod(QualType Type, DeclarationName Name, unsigned Pa
   const CXXRecordDecl *Class = classOf(Type);
   if (!Class || !Class->hasDefinition())
     return nullptr;
-  for (const NamedDecl *Found : Class->lookup(Name))
-    if (const auto *Method = dyn_cast<CXXMethodDecl>(Found);
+  for (const NamedDecl *Member : Class->lookup(Name))
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(Member);
         Method && Method->getMinRequiredArguments() <= Parameters &&
         Parameters <= Method->getNumParams())
       return Method;
   for (const CXXBaseSpecifier &Base : Class->bases())
-    if (const CXXMethodDecl *Inherited = findMethod(Base.getType(), Name, Parameters))
-      return Inherited;
+    if (const CXXMethodDecl *BaseMethod = findMethod(Base.getType(), Name, Parameters))
+      return BaseMethod;
   return nullptr;
 }
 
 Family familyOf(QualType Type) {
   std::string Name = className(Type);
-  Family Named = familyByName(Name);
-  auto OpaqueUnless = [&](bool IsModelled) { return IsModelled ? Named : Family::Opaque; };
-  QualType First = templateArgument(Type, 0);
-  switch (Named) {
+  Family NameFamily = familyByName(Name);
+  auto OpaqueUnless = [&](bool IsModelled) { return IsModelled ? NameFamily : Family::Opaque; };
+  QualType FirstArgument = templateArgument(Type, 0);
+  switch (NameFamily) {
   case Family::Vector:
-    return OpaqueUnless(!First.isNull() && holdsWords(*classOf(Type), 3) &&
-                        !(Name == "std::vector" && First->isBooleanType()));
+    return OpaqueUnless(!FirstArgument.isNull() && holdsWords(*classOf(Type), 3) &&
+                        !(Name == "std::vector" && FirstArgument->isBooleanType()));
   case Family::String:
-    return OpaqueUnless(isChar(First) && holdsWords(*classOf(Type), 3));
+    return OpaqueUnless(isChar(FirstArgument) && holdsWords(*classOf(Type), 3));
   case Family::UniquePointer: {
     QualType Pointer = memberType(Type, "pointer");
     return OpaqueUnless(!Pointer.isNull() && Pointer->isPointerType() &&
@@ -120,9 +121,9 @@ Family familyOf(QualType Type) {
   }
   case Family::Iterator:
   case Family::Reference:
-    return cursorOf(Type) ? Named : Family::None;
+    return cursorOf(Type) ? NameFamily : Family::None;
   default:
-    return Named;
+    return NameFamily;
   }
 }
 
@@ -133,7 +134,8 @@ std::optional<Cursor> cursorOf(QualType Type) {
   if (Type->isPointerType() && !Type->isFunctionPointerType())
     return Cursor{Type->getPointeeType()};
   std::string Name = className(Type);
-  if (Family Named = familyByName(Name); Named != Family::Iterator && Named != Family::Reference)
+  if (Family NameFamily = familyByName(Name);
+      NameFamily != Family::Iterator && NameFamily != Family::Reference)
     return std::nullopt;
   if (Name == "thrust::pointer")
     return Cursor{templateArgument(Type, 0), sideOfSystem(templateArgument(Type, 1))};
@@ -177,17 +179,18 @@ bool Signature::isNamed(StringRef Names) const {
 }
 
 bool Signature::hasShape(StringRef Shapes) const {
-  SmallVector<StringRef> Choices;
-  Shapes.split(Choices, '|');
-  return llvm::any_of(Choices, [&](StringRef Shape) {
+  SmallVector<StringRef> Alternatives;
+  Shapes.split(Alternatives, '|');
+  return llvm::any_of(Alternatives, [&](StringRef Shape) {
     if (Shape.consume_back("*") ? count() < Shape.size() : count() != Shape.size())
       return false;
-    return llvm::all_of(llvm::seq<unsigned>(Shape.size()),
-                        [&](unsigned Number) { return fits(Shape[Number], parameter(Number)); });
+    return llvm::all_of(llvm::seq<unsigned>(Shape.size()), [&](unsigned Number) {
+      return matchesLetter(Shape[Number], parameter(Number));
+    });
   });
 }
 
-bool Signature::fits(char Letter, QualType Type) const {
+bool Signature::matchesLetter(char Letter, QualType Type) const {
   QualType Value = Type.getNonReferenceType();
   switch (Letter) {
   case 'c':

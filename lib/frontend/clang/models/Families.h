@@ -43,7 +43,7 @@ std::string fullName(clang::QualType Type);
 /// Where code that uses some memory runs.
 enum class Side : uint8_t { Host, Device, Unknown };
 
-/// A pointer, or a class that holds nothing but one.
+/// A raw pointer, or an iterator or Thrust pointer that wraps just one.
 struct Cursor {
   clang::QualType Element;
   Side UsedFrom = Side::Host;
@@ -89,7 +89,7 @@ public:
   bool hasShape(llvm::StringRef Shapes) const;
 
 private:
-  bool fits(char Letter, clang::QualType Type) const;
+  bool matchesLetter(char Letter, clang::QualType Type) const;
 };
 
 } // namespace cudalint::frontend::models

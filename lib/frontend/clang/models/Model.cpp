@@ -1,4 +1,4 @@
-// What all models are written with.
+// The base class of the library models.
 #include "frontend/clang/models/Model.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -15,12 +15,13 @@ bool holdsNoAddress(const ir::Type &Ty) {
   case ir::Type::Float:
     return true;
   case ir::Type::Integer:
-    // A template's argument has lost the name `CUdeviceptr`.
+    // This may be a `CUdeviceptr`, whose name is lost in a template argument.
     return Ty.Canonical != "unsigned long long";
   case ir::Type::Array:
     return holdsNoAddress(*Ty.Element);
   case ir::Type::Record:
-    return llvm::all_of(Ty.Fields, [](const ir::Field &Each) { return holdsNoAddress(*Each.Ty); });
+    return llvm::all_of(Ty.Fields,
+                        [](const ir::Field &Field) { return holdsNoAddress(*Field.Ty); });
   default:
     return false;
   }
@@ -28,10 +29,11 @@ bool holdsNoAddress(const ir::Type &Ty) {
 
 } // namespace
 
-Model::Model(FunctionLowering &Code)
-    : Code(Code), Build(Code.Build), Types(Code.Types), Self(Code.thisPointer()) {
-  if (const auto *Method = dyn_cast_if_present<CXXMethodDecl>(Code.Declared))
-    Class = Code.Unit.Context.getCanonicalTagType(Method->getParent());
+Model::Model(FunctionLowering &Lowering)
+    : Lowering(Lowering), Build(Lowering.Build), Types(Lowering.Types),
+      Self(Lowering.thisPointer()) {
+  if (const auto *Method = dyn_cast_if_present<CXXMethodDecl>(Lowering.Declaration))
+    Class = Lowering.Unit.Context.getCanonicalTagType(Method->getParent());
 }
 
 SmallVector<Object> Model::objectsFrom(unsigned First) {
@@ -73,14 +75,14 @@ void Model::storeWords(Operand Address, ArrayRef<Operand> Values) {
 
 void Model::swapObjects(Operand Left, Operand Right) {
   const ir::Type *Ty = Types.get(Class);
-  Operand Spare = Build.local(Ty);
-  Build.copy(Ty, Spare, Left);
+  Operand Temporary = Build.local(Ty);
+  Build.copy(Ty, Temporary, Left);
   Build.copy(Ty, Left, Right);
-  Build.copy(Ty, Right, Spare);
+  Build.copy(Ty, Right, Temporary);
 }
 
 Operand Model::bytes(Operand Count, QualType Element) {
-  Operand Size = number(static_cast<int64_t>(Code.Unit.sizeOf(Element)));
+  Operand Size = number(static_cast<int64_t>(Lowering.Unit.sizeOf(Element)));
   if (Count.Kind == Operand::Unknown || Size.Value == 0)
     return unknown(Types.Size);
   Size.SizeOf = Types.get(Element.getUnqualifiedType());
@@ -90,7 +92,7 @@ Operand Model::bytes(Operand Count, QualType Element) {
 }
 
 Operand Model::advance(Operand First, Operand Index, QualType Element, Operator Direction) {
-  auto Size = static_cast<int64_t>(Code.Unit.sizeOf(Element));
+  auto Size = static_cast<int64_t>(Lowering.Unit.sizeOf(Element));
   return Build.advance(withType(First, pointerTo(Element)), Index,
                        Size ? integer(Size, Types.Difference) : unknown(Types.Difference),
                        Direction);
@@ -98,7 +100,7 @@ Operand Model::advance(Operand First, Operand Index, QualType Element, Operator 
 
 Operand Model::distance(Operand From, Operand To, QualType Element) {
   Operand Bytes = Build.compute(Operator::Sub, Types.Difference, {To, From});
-  auto Size = static_cast<int64_t>(Code.Unit.sizeOf(Element));
+  auto Size = static_cast<int64_t>(Lowering.Unit.sizeOf(Element));
   if (Size == 0)
     return unknown(Types.Difference);
   return Size > 1 ? Build.binary(Operator::Div, Bytes, integer(Size, Types.Difference)) : Bytes;
@@ -113,68 +115,68 @@ void Model::forEach(const Span &Range, llvm::function_ref<void(Object, Operand)>
   Build.forEachIndex(Range.Count, Visit);
 }
 
-bool Model::isData(QualType Type) {
-  return Type.isTriviallyCopyableType(Code.Unit.Context) && holdsNoAddress(*Types.get(Type));
+bool Model::isPlainData(QualType Type) {
+  return Type.isTriviallyCopyableType(Lowering.Unit.Context) && holdsNoAddress(*Types.get(Type));
 }
 
 void Model::read(const Span &Range) {
   if (Range.UsedFrom != Side::Unknown)
-    Code.call(Range.UsedFrom == Side::Host ? Helper::HostRead : Helper::DeviceRead,
-              {Range.First, bytes(Range.Count, Range.Element)});
+    Lowering.call(Range.UsedFrom == Side::Host ? Helper::HostRead : Helper::DeviceRead,
+                  {Range.First, bytes(Range.Count, Range.Element)});
 }
 
 void Model::write(const Span &Range) {
   Operand Bytes = bytes(Range.Count, Range.Element);
   if (Range.UsedFrom == Side::Unknown)
-    Code.call(Helper::MoveBytes, {Range.First, unknown(Types.VoidPointer), Bytes});
+    Lowering.call(Helper::MoveBytes, {Range.First, unknown(Types.VoidPointer), Bytes});
   else
-    Code.call(Range.UsedFrom == Side::Host ? Helper::HostWrite : Helper::DeviceWrite,
-              {Range.First, Bytes});
+    Lowering.call(Range.UsedFrom == Side::Host ? Helper::HostWrite : Helper::DeviceWrite,
+                  {Range.First, Bytes});
 }
 
 void Model::copy(const Span &To, const Span &From) {
   read(From);
   write({To.First, From.Count, To.Element, To.UsedFrom});
-  if (Code.Unit.Context.hasSameUnqualifiedType(To.Element, From.Element) &&
-      (To.Element.isTriviallyCopyableType(Code.Unit.Context) || isText(To.Element)))
-    Code.call(Helper::MoveBytes, {To.First, From.First, bytes(From.Count, To.Element)});
-  else if (!isData(From.Element))
+  if (Lowering.Unit.Context.hasSameUnqualifiedType(To.Element, From.Element) &&
+      (To.Element.isTriviallyCopyableType(Lowering.Unit.Context) || isText(To.Element)))
+    Lowering.call(Helper::MoveBytes, {To.First, From.First, bytes(From.Count, To.Element)});
+  else if (!isPlainData(From.Element))
     escape(From.First);
 }
 
-void Model::escape(const Object &Given) {
-  if (Given.Type->isFunctionType())
-    return escape(Given.Address);
-  if (isData(Given.Type))
+void Model::escape(const Object &Argument) {
+  if (Argument.Type->isFunctionType())
+    return escape(Argument.Address);
+  if (isPlainData(Argument.Type))
     return;
-  // The object itself, and whatever it is a member of, stay as they are.
-  const ir::Type *Ty = Types.get(Given.Type);
+  // Only a copy escapes, so that the object itself, and any object that contains it, stay tracked.
+  const ir::Type *Ty = Types.get(Argument.Type);
   if (Ty->isScalar())
-    return escape(loadPointer(Given.Address));
+    return escape(loadPointer(Argument.Address));
   if (Ty->Size == 0)
-    return escape(Given.Address);
+    return escape(Argument.Address);
   Operand Copy = Build.local(Ty);
-  Build.copy(Ty, Copy, Given.Address);
+  Build.copy(Ty, Copy, Argument.Address);
   escape(Copy);
 }
 
-void Model::runUnknownCode() { Code.callAddress(unknown(Types.VoidPointer), Types.Void, {}); }
+void Model::runUnknownCode() { Lowering.callAddress(unknown(Types.VoidPointer), Types.Void, {}); }
 
-void Model::give(Operand Value) {
-  QualType Returned = Code.Declared->getReturnType();
-  if (Returned->isVoidType())
+void Model::returnValue(Operand Value) {
+  QualType ReturnType = Lowering.Declaration->getReturnType();
+  if (ReturnType->isVoidType())
     return;
-  if (!isAggregate(Returned))
-    return Build.ret(Build.convert(Value, Code.Built.Returns));
-  if (Code.Unit.sizeOf(Returned) == Value.Ty->Size)
-    return Build.store(Code.resultAddress(), Value);
+  if (!isAggregate(ReturnType))
+    return Build.ret(Build.convert(Value, Lowering.IRFunction.Returns));
+  if (Lowering.Unit.sizeOf(ReturnType) == Value.Ty->Size)
+    return Build.store(Lowering.resultAddress(), Value);
   escape(Value);
-  giveUnknown();
+  returnUnknown();
 }
 
-void Model::giveUnknown() {
-  if (QualType Returned = Code.Declared->getReturnType(); isAggregate(Returned))
-    write({Code.resultAddress(), number(1), Returned, Side::Unknown});
+void Model::returnUnknown() {
+  if (QualType ReturnType = Lowering.Declaration->getReturnType(); isAggregate(ReturnType))
+    write({Lowering.resultAddress(), number(1), ReturnType, Side::Unknown});
 }
 
 } // namespace cudalint::frontend::models

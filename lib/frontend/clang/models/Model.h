@@ -1,4 +1,4 @@
-// What all models are written with.
+// The base class of the library models, and the rules that select one for a function.
 #pragma once
 
 #include "frontend/clang/lower/FunctionLowering.h"
@@ -9,7 +9,7 @@ namespace cudalint::frontend::models {
 using ir::Operand;
 using ir::Operator;
 
-/// Elements that lie side by side.
+/// A contiguous range of elements.
 struct Span {
   Operand First;
   /// A `size_t`.
@@ -21,20 +21,20 @@ struct Span {
 /// Writes the body of one library function.
 class Model {
 public:
-  explicit Model(FunctionLowering &Code);
+  explicit Model(FunctionLowering &Lowering);
 
-  FunctionLowering &Code;
+  FunctionLowering &Lowering;
   Builder &Build;
   TypeMap &Types;
   /// A method's class and object.
   clang::QualType Class;
   Operand Self;
 
-  unsigned count() const { return Code.Declared->getNumParams(); }
+  unsigned count() const { return Lowering.Declaration->getNumParams(); }
   clang::QualType type(unsigned Number) const {
-    return Code.Declared->getParamDecl(Number)->getType().getNonReferenceType();
+    return Lowering.Declaration->getParamDecl(Number)->getType().getNonReferenceType();
   }
-  Object object(unsigned Number) { return Code.parameterObject(Number); }
+  Object object(unsigned Number) { return Lowering.parameterObject(Number); }
   llvm::SmallVector<Object> objectsFrom(unsigned First);
   /// The value of a scalar parameter, however it is passed.
   Operand value(unsigned Number);
@@ -55,8 +55,9 @@ public:
   Operand add(Operand Left, Operand Right) { return Build.binary(Operator::Add, Left, Right); }
   Operand subtract(Operand Left, Operand Right) { return Build.binary(Operator::Sub, Left, Right); }
   Operand equal(Operand Left, Operand Right) { return Build.binary(Operator::Equal, Left, Right); }
-  /// Code that branches on this assumes nothing about the user's values and adds no path.
-  Operand surely(Operand Condition) { return Code.call(Helper::Surely, {Condition}); }
+  /// True only if the analysis can prove `Condition`. A branch on the result neither splits the
+  /// path nor assumes anything about the user's values.
+  Operand surely(Operand Condition) { return Lowering.call(Helper::Surely, {Condition}); }
 
   const ir::Type *pointerTo(clang::QualType Type) { return Types.pointerTo(Types.get(Type)); }
   /// `Count * sizeof(Element)`
@@ -68,25 +69,27 @@ public:
   Operand end(const Span &Range) { return advance(Range.First, Range.Count, Range.Element); }
   void forEach(const Span &Range, llvm::function_ref<void(Object, Operand Index)> Body);
 
-  /// Whether a value of the type can lead to no memory or handle.
-  bool isData(clang::QualType Type);
+  /// Whether the type is plain data, which can hold no address or handle.
+  bool isPlainData(clang::QualType Type);
   void read(const Span &Range);
   /// Afterwards the contents are unknown.
   void write(const Span &Range);
-  /// Reads `From` and writes as many elements to `To`, which then hold the same if they can.
+  /// Reads `From` and writes as many elements to `To`. The contents carry over if the types allow.
   void copy(const Span &To, const Span &From);
-  void escape(Operand Address) { Code.call(Helper::Escape, {Address}); }
-  /// Whatever the object leads to goes to unknown code.
-  void escape(const Object &Given);
+  void escape(Operand Address) { Lowering.call(Helper::Escape, {Address}); }
+  /// Makes everything that the object points to escape to unknown code.
+  void escape(const Object &Argument);
   /// Calls code that may do anything.
   void runUnknownCode();
 
   /// Returns a scalar, a reference, or a class that holds just this value.
-  void give(Operand Value);
-  void giveUnknown();
+  void returnValue(Operand Value);
+  void returnUnknown();
 };
 
 /// The model of each function that has one of the names and one of the shapes; see `Signature`.
+///
+///   {"reserve", "n", [](Vector &V) { V.reserve(V.value(0)); }}
 template <typename Writer> struct Rule {
   llvm::StringLiteral Names;
   llvm::StringLiteral Shapes;
@@ -95,11 +98,11 @@ template <typename Writer> struct Rule {
 
 /// The first rule that fits, or an empty emitter.
 template <typename Writer, size_t Count>
-BodyEmitter choose(const Rule<Writer> (&Rules)[Count], const Signature &Function) {
-  for (const Rule<Writer> &Each : Rules)
-    if (Function.isNamed(Each.Names) && Function.hasShape(Each.Shapes))
-      return [Write = Each.Write](FunctionLowering &Code) {
-        Writer Body(Code);
+BodyEmitter matchRule(const Rule<Writer> (&Rules)[Count], const Signature &Function) {
+  for (const Rule<Writer> &Candidate : Rules)
+    if (Function.isNamed(Candidate.Names) && Function.hasShape(Candidate.Shapes))
+      return [Write = Candidate.Write](FunctionLowering &Lowering) {
+        Writer Body(Lowering);
         Write(Body);
       };
   return nullptr;

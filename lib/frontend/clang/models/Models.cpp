@@ -11,21 +11,22 @@ namespace {
 
 /// Some of the characters that a parameter points to.
 Span characters(Model &M, unsigned Number) {
-  return {M.position(Number), unknown(M.Types.Size), M.Code.Unit.Context.CharTy};
+  return {M.position(Number), unknown(M.Types.Size), M.Lowering.Unit.Context.CharTy};
 }
 
-/// The stream may be a string's, so it changes; what it is given is not kept.
+/// The stream escapes, because a string stream is changed by use. It keeps no pointer to the
+/// operand.
 void useStream(Model &M, Operand Stream) {
   M.escape(Stream);
-  M.give(Stream);
+  M.returnValue(Stream);
 }
 
 void extract(Model &M, Operand Stream, unsigned Number) {
-  Object Into = M.object(Number);
-  if (Into.Type->isArithmeticType())
-    M.Build.store(Into.Address, unknown(M.Types.get(Into.Type)));
+  Object Target = M.object(Number);
+  if (Target.Type->isArithmeticType())
+    M.Build.store(Target.Address, unknown(M.Types.get(Target.Type)));
   else
-    M.escape(Into.Address);
+    M.escape(Target.Address);
   useStream(M, Stream);
 }
 
@@ -58,8 +59,8 @@ constexpr Rule<Model> LockRules[] = {
      "*", [](Model &) {}},
     {"wait|wait_for|wait_until", "*",
      [](Model &M) {
-       for (const Object &Given : M.objectsFrom(1))
-         M.escape(Given);
+       for (const Object &Argument : M.objectsFrom(1))
+         M.escape(Argument);
        M.escape(M.Self);
        M.runUnknownCode();
      }},
@@ -67,16 +68,16 @@ constexpr Rule<Model> LockRules[] = {
 
 constexpr Rule<Model> ClockRules[] = {
     {"std::chrono::steady_clock::now|std::chrono::system_clock::now", "",
-     [](Model &M) { M.give(M.Code.call(Helper::Clock, {})); }},
+     [](Model &M) { M.returnValue(M.Lowering.call(Helper::Clock, {})); }},
 };
 
 BodyEmitter modelFreeFunction(const Signature &Function) {
-  for (auto *Find : {modelAlgorithm, modelString, modelUniquePointer, modelSharedPointer,
-                     modelThread, modelIterator})
-    if (BodyEmitter Found = Find(Function))
-      return Found;
-  BodyEmitter Found = choose(StreamRules, Function);
-  return Found ? Found : choose(ClockRules, Function);
+  for (auto *FindEmitter : {modelAlgorithm, modelString, modelUniquePointer, modelSharedPointer,
+                            modelThread, modelIterator})
+    if (BodyEmitter Emitter = FindEmitter(Function))
+      return Emitter;
+  BodyEmitter Emitter = matchRule(StreamRules, Function);
+  return Emitter ? Emitter : matchRule(ClockRules, Function);
 }
 
 BodyEmitter modelOf(const Signature &Function) {
@@ -104,10 +105,10 @@ BodyEmitter modelOf(const Signature &Function) {
   case Family::Reference:
     return modelReference(Function);
   case Family::Stream:
-    return choose(StreamRules, Function);
+    return matchRule(StreamRules, Function);
   case Family::Lock:
   case Family::Condition:
-    return choose(LockRules, Function);
+    return matchRule(LockRules, Function);
   }
   llvm_unreachable("every family is listed");
 }
@@ -123,12 +124,12 @@ std::optional<BodyEmitter> findModel(const FunctionDecl &Function, ModuleLowerin
   if (!Unit.Context.getLangOpts().CPlusPlus || Function.isExternC() || Function.isTemplated() ||
       Function.isInvalidDecl())
     return std::nullopt;
-  models::Signature Called(Function, Unit);
-  if (!Called.Class.isNull() && !hasLayout(Called.Class))
+  models::Signature Callee(Function, Unit);
+  if (!Callee.Class.isNull() && !hasLayout(Callee.Class))
     return std::nullopt;
-  if (BodyEmitter Found = models::modelOf(Called))
-    return Found;
-  if (models::keepsOwnLayout(Called.Owner))
+  if (BodyEmitter Emitter = models::modelOf(Callee))
+    return Emitter;
+  if (models::keepsOwnLayout(Callee.Owner))
     return std::nullopt;
   return BodyEmitter();
 }

@@ -5,12 +5,15 @@
 
 namespace cudalint::frontend {
 
-/// Asked about each library function that is referred to and that the API table does not describe,
-/// perhaps more than once. It must add nothing to the module.
+/// Called for each library function that is referred to and that the API table does not describe,
+/// perhaps more than once. It must add nothing to the module. The result is one of:
 ///
-/// With no answer, the function keeps its own body if that is small, has no loop and calls only
-/// what can be followed. An empty emitter leaves it without a body, as the other members of a class
-/// must be whose layout a model has chosen. Any other emitter is run once, later.
+/// - Nothing: the function keeps its own body if that is small, has no loop and calls only what can
+///   be followed.
+/// - An empty emitter: it gets no body. Once a model has chosen a class's layout, the real bodies
+/// of
+///   its other members would be wrong.
+/// - Any other emitter: it is run once, later, to write the body.
 std::optional<BodyEmitter> findModel(const clang::FunctionDecl &Function, ModuleLowering &Unit);
 
 } // namespace cudalint::frontend

@@ -6,7 +6,7 @@ using namespace clang;
 namespace cudalint::frontend::models {
 namespace {
 
-/// What an allocator gives.
+/// The kind of memory that an allocator provides.
 struct Storage {
   /// Nothing for an allocator that is not the library's own.
   std::optional<Helper> Buffer;
@@ -37,9 +37,9 @@ Storage storageOf(QualType Vector) {
 
 class Vector : public Model {
 public:
-  explicit Vector(FunctionLowering &Code)
-      : Model(Code), Element(templateArgument(Class, 0)), Store(storageOf(Class)),
-        IsRemote(className(Class) != "std::vector" && Store.UsedFrom != Side::Host) {}
+  explicit Vector(FunctionLowering &Lowering)
+      : Model(Lowering), Element(templateArgument(Class, 0)), Memory(storageOf(Class)),
+        MayBeOnDevice(className(Class) != "std::vector" && Memory.UsedFrom != Side::Host) {}
 
   Operand data() { return Build.load(pointerTo(Element), Self); }
   Operand size() { return loadNumber(Self, 1); }
@@ -50,49 +50,49 @@ public:
 
   Span vectorParameter(unsigned Number) {
     Operand Other = object(Number).Address;
-    QualType Held = templateArgument(type(Number), 0).withConst();
-    return {Build.load(pointerTo(Held), Other), loadNumber(Other, 1), Held,
+    QualType ElementType = templateArgument(type(Number), 0).withConst();
+    return {Build.load(pointerTo(ElementType), Other), loadNumber(Other, 1), ElementType,
             storageOf(type(Number)).UsedFrom};
   }
 
   Span listParameter(unsigned Number) {
     Operand List = object(Number).Address;
-    QualType Held = templateArgument(type(Number), 0).withConst();
-    return {Build.load(pointerTo(Held), List), loadNumber(List, 1), Held};
+    QualType ElementType = templateArgument(type(Number), 0).withConst();
+    return {Build.load(pointerTo(ElementType), List), loadNumber(List, 1), ElementType};
   }
 
   /// Makes the vector, with elements that are yet to be constructed.
-  Span start(Operand Count) {
+  Span construct(Operand Count) {
     Operand Data = allocate(Count);
     storeWords(Self, {Data, Count, Count});
     return span(Data, Count);
   }
 
-  void startAs(const Span &From) { copyElements(start(From.Count), From); }
+  void constructFrom(const Span &From) { copyElements(construct(From.Count), From); }
 
-  void take(unsigned Number) {
-    if (!Code.Unit.Context.hasSameType(templateArgument(Class, 1),
-                                       templateArgument(type(Number), 1)))
-      return startAs(vectorParameter(Number));
+  void moveFromParameter(unsigned Number) {
+    if (!Lowering.Unit.Context.hasSameType(templateArgument(Class, 1),
+                                           templateArgument(type(Number), 1)))
+      return constructFrom(vectorParameter(Number));
     Operand Other = object(Number).Address;
     storeWords(Self, {loadPointer(Other), loadNumber(Other, 1), loadNumber(Other, 2)});
     storeWords(Other, {null(), number(0), number(0)});
   }
 
-  void finish() {
+  void destruct() {
     destroy(elements());
     release(data(), capacity());
   }
 
   /// Replaces the elements by `Count` that are yet to be constructed.
-  Span restart(Operand Count) {
+  Span clearAndExtend(Operand Count) {
     clear();
     return extend(Count);
   }
 
   void assign(const Span &From) {
-    copyElements(restart(From.Count), From);
-    give(Self);
+    copyElements(clearAndExtend(From.Count), From);
+    returnValue(Self);
   }
 
   void clear() {
@@ -102,38 +102,39 @@ public:
 
   /// Adds `Count` elements that are yet to be constructed.
   Span extend(Operand Count) {
-    Operand Before = size();
-    Operand After = add(Before, Count);
-    reserve(After);
-    setSize(After);
-    return span(at(Before), Count);
+    Operand OldSize = size();
+    Operand NewSize = add(OldSize, Count);
+    reserve(NewSize);
+    setSize(NewSize);
+    return span(at(OldSize), Count);
   }
 
   /// The arguments may be elements, so the old storage lasts until the new element is made.
   void append(ArrayRef<Object> Arguments) {
-    Operand Before = size();
-    Operand After = add(Before, number(1));
+    Operand OldSize = size();
+    Operand NewSize = add(OldSize, number(1));
     Operand Old = data();
     Operand OldCapacity = capacity();
-    Operand IsOutgrown = grow(After);
-    setSize(After);
-    Operand Added = at(Before);
-    if (!IsRemote)
-      Code.construct(Added, Element, Arguments);
+    Operand MustReallocate = grow(NewSize);
+    setSize(NewSize);
+    Operand NewElement = at(OldSize);
+    if (!MayBeOnDevice)
+      Lowering.construct(NewElement, Element, Arguments);
     else
-      copyElements(span(Added, number(1)), {Arguments[0].Address, number(1), Arguments[0].Type});
-    Build.ifThen(IsOutgrown, [&] { retire(span(Old, Before), OldCapacity); });
-    give(Added);
+      copyElements(span(NewElement, number(1)),
+                   {Arguments[0].Address, number(1), Arguments[0].Type});
+    Build.ifThen(MustReallocate, [&] { releaseOldStorage(span(Old, OldSize), OldCapacity); });
+    returnValue(NewElement);
   }
 
   /// Only an insertion at the end is followed.
   void insert(llvm::function_ref<void()> Append) {
-    Operand Before = size();
+    Operand OldSize = size();
     Build.ifThen(
-        surely(equal(position(0), at(Before))),
+        surely(equal(position(0), at(OldSize))),
         [&] {
           Append();
-          give(at(Before));
+          returnValue(at(OldSize));
         },
         [&] { forget(); });
   }
@@ -141,20 +142,20 @@ public:
   void reserve(Operand Count) {
     Span Old = elements();
     Operand OldCapacity = capacity();
-    Build.ifThen(grow(Count), [&] { retire(Old, OldCapacity); });
+    Build.ifThen(grow(Count), [&] { releaseOldStorage(Old, OldCapacity); });
   }
 
   void resize(Operand Count, ArrayRef<Object> Value) {
-    Operand Before = size();
+    Operand OldSize = size();
     Build.ifThen(
-        surely(Build.binary(Operator::LessEqual, Count, Before)),
-        [&] { destroy(span(at(Count), subtract(Before, Count))); },
+        surely(Build.binary(Operator::LessEqual, Count, OldSize)),
+        [&] { destroy(span(at(Count), subtract(OldSize, Count))); },
         [&] {
-          Operand Most = Build.binary(Operator::Max, Count, Before);
+          Operand LargerSize = Build.binary(Operator::Max, Count, OldSize);
           reserve(Count);
           if (hasDestructor())
-            destroy(span(at(Count), subtract(Most, Count)));
-          fill(span(at(Before), subtract(Most, Before)), Value);
+            destroy(span(at(Count), subtract(LargerSize, Count)));
+          fill(span(at(OldSize), subtract(LargerSize, OldSize)), Value);
         });
     setSize(Count);
   }
@@ -165,94 +166,96 @@ public:
   }
 
   /// Constructs each element from `Value`, or from nothing.
-  void fill(const Span &Made, ArrayRef<Object> Value = {}) {
+  void fill(const Span &Range, ArrayRef<Object> Value = {}) {
     if (!isPlain())
-      return forEach(Made,
-                     [&](Object Each, Operand) { Code.construct(Each.Address, Element, Value); });
+      return forEach(
+          Range, [&](Object Item, Operand) { Lowering.construct(Item.Address, Element, Value); });
     wait();
-    write(Made);
-    for (const Object &Each : Value)
-      escape(Each);
+    write(Range);
+    for (const Object &Argument : Value)
+      escape(Argument);
   }
 
-  void copyElements(const Span &Made, const Span &From) {
+  void copyElements(const Span &To, const Span &From) {
     if (!isPlain())
-      return forEach(Made, [&](Object Each, Operand Index) {
-        Code.construct(Each.Address, Element,
-                       {{advance(From.First, Index, From.Element), From.Element}});
+      return forEach(To, [&](Object Item, Operand Index) {
+        Lowering.construct(Item.Address, Element,
+                           {{advance(From.First, Index, From.Element), From.Element}});
       });
     wait(From.UsedFrom);
-    copy(Made, From);
+    copy(To, From);
   }
 
 private:
-  Span span(Operand First, Operand Count) { return {First, Count, Element, Store.UsedFrom}; }
+  Span span(Operand First, Operand Count) { return {First, Count, Element, Memory.UsedFrom}; }
   void setSize(Operand Count) { Build.store(word(Self, 1), Count); }
 
   /// Whether making and copying elements runs none of the user's code on the host.
   bool isPlain() {
-    return IsRemote || familyOf(Element) == Family::String || isData(Element) ||
-           Element.isTrivialType(Code.Unit.Context);
+    return MayBeOnDevice || familyOf(Element) == Family::String || isPlainData(Element) ||
+           Element.isTrivialType(Lowering.Unit.Context);
   }
   bool hasDestructor() { return !isPlain() && Element.isDestructedType(); }
   /// Whether moving an element and destroying the original comes to moving its bytes.
   bool isRelocatable() {
-    return isPlain() || Element.isTriviallyCopyableType(Code.Unit.Context) ||
+    return isPlain() || Element.isTriviallyCopyableType(Lowering.Unit.Context) ||
            familyOf(Element) != Family::None;
   }
 
   void wait(Side Source = Side::Host) {
-    if (IsRemote || Source == Side::Device)
-      Code.call(Helper::MayWait, {});
+    if (MayBeOnDevice || Source == Side::Device)
+      Lowering.call(Helper::MayWait, {});
   }
 
-  void destroy(const Span &Ended) {
+  void destroy(const Span &Range) {
     if (hasDestructor())
-      forEach(Ended, [&](Object Each, Operand) { Code.destroy(Each.Address, Element); });
+      forEach(Range, [&](Object Item, Operand) { Lowering.destroy(Item.Address, Element); });
   }
 
+  /// Stops tracking the vector, after an operation that is not modelled.
   void forget() {
     wait();
-    for (const Object &Given : objectsFrom(0))
-      escape(Given);
+    for (const Object &Argument : objectsFrom(0))
+      escape(Argument);
     escape(data());
     storeWords(Self, {unknown(Types.VoidPointer), unknown(Types.Size), unknown(Types.Size)});
-    giveUnknown();
+    returnUnknown();
   }
 
   /// A member of the user's allocator, if it has no state that the member could need.
   const CXXMethodDecl *allocatorMethod(StringRef Name, unsigned Parameters) {
     QualType Allocator = templateArgument(Class, 1);
     const CXXRecordDecl *Record = Allocator->getAsCXXRecordDecl();
-    if (IsRemote || !Record || !Record->hasDefinition() || !Record->isEmpty())
+    if (MayBeOnDevice || !Record || !Record->hasDefinition() || !Record->isEmpty())
       return nullptr;
     const CXXMethodDecl *Method =
-        findMethod(Allocator, &Code.Unit.Context.Idents.get(Name), Parameters);
-    return Method && Code.Unit.Sources.isUsers(Method->getLocation()) ? Method : nullptr;
+        findMethod(Allocator, &Lowering.Unit.Context.Idents.get(Name), Parameters);
+    return Method && Lowering.Unit.Sources.isUsers(Method->getLocation()) ? Method : nullptr;
   }
 
   Operand callAllocator(const CXXMethodDecl &Method, ArrayRef<Operand> Arguments) {
-    return Code.call(Method, {.This = Method.isStatic() ? Operand() : Self,
-                              .Arguments = SmallVector<Operand, 4>(Arguments)});
+    return Lowering.call(Method, {.This = Method.isStatic() ? Operand() : Self,
+                                  .Arguments = SmallVector<Operand, 4>(Arguments)});
   }
 
   Operand allocate(Operand Count) {
-    if (Store.Buffer)
-      return Code.call(*Store.Buffer, {bytes(Count, Element)}, pointerTo(Element));
+    if (Memory.Buffer)
+      return Lowering.call(*Memory.Buffer, {bytes(Count, Element)}, pointerTo(Element));
     const CXXMethodDecl *Allocate = allocatorMethod("allocate", 1);
     bool IsEmpty = Count.Kind == Operand::Integer && Count.Value == 0;
     if (Allocate && Allocate->getReturnType()->isPointerType() && !IsEmpty)
       return callAllocator(*Allocate, {Count});
-    // An unknown operand is another value at each use; a register is one.
+    // An unknown operand is a different value at each use. Passing it through a local makes it one
+    // value.
     Operand Slot = Build.local(pointerTo(Element));
     Build.store(Slot, unknown(pointerTo(Element)));
     return Build.load(pointerTo(Element), Slot);
   }
 
   void release(Operand Data, Operand Capacity) {
-    if (Store.Buffer) {
+    if (Memory.Buffer) {
       wait();
-      Code.call(Helper::ReleaseBuffer, {Data});
+      Lowering.call(Helper::ReleaseBuffer, {Data});
     } else if (const CXXMethodDecl *Deallocate = allocatorMethod("deallocate", 2)) {
       Build.ifThen(
           surely(equal(Capacity, number(0))), [] {},
@@ -262,80 +265,81 @@ private:
     }
   }
 
-  /// Makes room for `Count` elements, and returns whether the old storage is surely left behind.
-  /// If that is not known, the elements move all the same, and the old storage stays valid.
+  /// Makes room for `Count` elements, and returns whether reallocation is certain. If it is only
+  /// possible, the elements still move, but the old storage stays valid, so no use of it is
+  /// reported.
   Operand grow(Operand Count) {
     Operand Capacity = capacity();
-    Operand IsOutgrown = surely(Build.binary(Operator::Less, Capacity, Count));
+    Operand MustReallocate = surely(Build.binary(Operator::Less, Capacity, Count));
     Build.ifThen(
         surely(Build.binary(Operator::LessEqual, Count, Capacity)), [] {},
         [&] {
           Span Old = elements();
-          Operand Wanted = Build.binary(Operator::Max, Count, Capacity);
-          Operand New = allocate(Wanted);
+          Operand NewCapacity = Build.binary(Operator::Max, Count, Capacity);
+          Operand New = allocate(NewCapacity);
           auto MoveBytes = [&] {
-            Code.call(Helper::MoveBytes, {New, Old.First, bytes(Old.Count, Element)});
+            Lowering.call(Helper::MoveBytes, {New, Old.First, bytes(Old.Count, Element)});
           };
           auto MoveEach = [&] {
-            forEach(Old, [&](Object Each, Operand Index) {
-              Each.IsMovable = true;
-              Code.construct(advance(New, Index, Element), Element, {Each});
+            forEach(Old, [&](Object Item, Operand Index) {
+              Item.IsMovable = true;
+              Lowering.construct(advance(New, Index, Element), Element, {Item});
             });
           };
           Build.ifThen(
-              IsOutgrown, [&] { isRelocatable() ? MoveBytes() : MoveEach(); },
+              MustReallocate, [&] { isRelocatable() ? MoveBytes() : MoveEach(); },
               [&] {
                 MoveBytes();
-                if (!isData(Element) || !Store.Buffer)
+                if (!isPlainData(Element) || !Memory.Buffer)
                   escape(Old.First);
               });
           Build.store(Self, New);
-          Build.store(word(Self, 2), Wanted);
+          Build.store(word(Self, 2), NewCapacity);
         });
-    return IsOutgrown;
+    return MustReallocate;
   }
 
-  /// Ends the storage that the elements were moved out of.
-  void retire(const Span &Old, Operand Capacity) {
+  /// Destroys the moved-from elements, and releases their storage.
+  void releaseOldStorage(const Span &Old, Operand Capacity) {
     if (!isRelocatable())
       destroy(Old);
     release(Old.First, Capacity);
   }
 
   QualType Element;
-  Storage Store;
+  Storage Memory;
   /// Whether Thrust may make and copy the elements on the device.
-  bool IsRemote;
+  bool MayBeOnDevice;
 };
 
 constexpr Rule<Vector> VectorRules[] = {
-    {"(constructor)", "|a", [](Vector &V) { V.start(V.number(0)); }},
-    {"(constructor)", "c|ca", [](Vector &V) { V.startAs(V.vectorParameter(0)); }},
-    {"(constructor)", "m", [](Vector &V) { V.take(0); }},
-    {"(constructor)", "l|la", [](Vector &V) { V.startAs(V.listParameter(0)); }},
-    {"(constructor)", "pp|ppa", [](Vector &V) { V.startAs(V.range(0)); }},
-    {"(constructor)", "n|na", [](Vector &V) { V.fill(V.start(V.value(0))); }},
-    {"(constructor)", "n_|n_a", [](Vector &V) { V.fill(V.start(V.value(0)), {V.object(1)}); }},
-    {"(destructor)", "", [](Vector &V) { V.finish(); }},
+    {"(constructor)", "|a", [](Vector &V) { V.construct(V.number(0)); }},
+    {"(constructor)", "c|ca", [](Vector &V) { V.constructFrom(V.vectorParameter(0)); }},
+    {"(constructor)", "m", [](Vector &V) { V.moveFromParameter(0); }},
+    {"(constructor)", "l|la", [](Vector &V) { V.constructFrom(V.listParameter(0)); }},
+    {"(constructor)", "pp|ppa", [](Vector &V) { V.constructFrom(V.range(0)); }},
+    {"(constructor)", "n|na", [](Vector &V) { V.fill(V.construct(V.value(0))); }},
+    {"(constructor)", "n_|n_a", [](Vector &V) { V.fill(V.construct(V.value(0)), {V.object(1)}); }},
+    {"(destructor)", "", [](Vector &V) { V.destruct(); }},
     {"operator=", "c", [](Vector &V) { V.assign(V.vectorParameter(0)); }},
     {"operator=", "m",
      [](Vector &V) {
-       V.finish();
-       V.take(0);
-       V.give(V.Self);
+       V.destruct();
+       V.moveFromParameter(0);
+       V.returnValue(V.Self);
      }},
     {"operator=|assign", "l", [](Vector &V) { V.assign(V.listParameter(0)); }},
     {"assign", "pp", [](Vector &V) { V.assign(V.range(0)); }},
-    {"assign", "n_", [](Vector &V) { V.fill(V.restart(V.value(0)), {V.object(1)}); }},
+    {"assign", "n_", [](Vector &V) { V.fill(V.clearAndExtend(V.value(0)), {V.object(1)}); }},
     {"swap", "c", [](Vector &V) { V.swapObjects(V.Self, V.object(0).Address); }},
 
-    {"data|begin|cbegin|front", "", [](Vector &V) { V.give(V.data()); }},
-    {"end|cend", "", [](Vector &V) { V.give(V.at(V.size())); }},
-    {"back", "", [](Vector &V) { V.give(V.last()); }},
-    {"operator[]|at", "n", [](Vector &V) { V.give(V.at(V.value(0))); }},
-    {"size", "", [](Vector &V) { V.give(V.size()); }},
-    {"capacity", "", [](Vector &V) { V.give(V.capacity()); }},
-    {"empty", "", [](Vector &V) { V.give(V.equal(V.size(), V.number(0))); }},
+    {"data|begin|cbegin|front", "", [](Vector &V) { V.returnValue(V.data()); }},
+    {"end|cend", "", [](Vector &V) { V.returnValue(V.at(V.size())); }},
+    {"back", "", [](Vector &V) { V.returnValue(V.last()); }},
+    {"operator[]|at", "n", [](Vector &V) { V.returnValue(V.at(V.value(0))); }},
+    {"size", "", [](Vector &V) { V.returnValue(V.size()); }},
+    {"capacity", "", [](Vector &V) { V.returnValue(V.capacity()); }},
+    {"empty", "", [](Vector &V) { V.returnValue(V.equal(V.size(), V.number(0))); }},
 
     {"reserve", "n", [](Vector &V) { V.reserve(V.value(0)); }},
     {"resize", "n|n_", [](Vector &V) { V.resize(V.value(0), V.objectsFrom(1)); }},
@@ -362,10 +366,12 @@ constexpr Rule<Vector> VectorRules[] = {
 
 /// `std::array` keeps its own layout.
 struct Array : Model {
-  explicit Array(FunctionLowering &Code) : Model(Code), Element(templateArgument(Class, 0)) {}
+  explicit Array(FunctionLowering &Lowering)
+      : Model(Lowering), Element(templateArgument(Class, 0)) {}
 
   Operand size() {
-    return number(static_cast<int64_t>(Code.Unit.sizeOf(Class) / Code.Unit.sizeOf(Element)));
+    return number(
+        static_cast<int64_t>(Lowering.Unit.sizeOf(Class) / Lowering.Unit.sizeOf(Element)));
   }
   Operand at(Operand Index) { return advance(Self, Index, Element); }
 
@@ -373,25 +379,26 @@ struct Array : Model {
 };
 
 constexpr Rule<Array> ArrayRules[] = {
-    {"data|begin|cbegin|front", "", [](Array &A) { A.give(A.Self); }},
-    {"end|cend", "", [](Array &A) { A.give(A.at(A.size())); }},
-    {"operator[]|at", "n", [](Array &A) { A.give(A.at(A.value(0))); }},
+    {"data|begin|cbegin|front", "", [](Array &A) { A.returnValue(A.Self); }},
+    {"end|cend", "", [](Array &A) { A.returnValue(A.at(A.size())); }},
+    {"operator[]|at", "n", [](Array &A) { A.returnValue(A.at(A.value(0))); }},
     {"fill", "_",
      [](Array &A) {
        A.forEach({A.Self, A.size(), A.Element},
-                 [&](Object Each, Operand) { A.Code.assign(Each, A.object(0)); });
+                 [&](Object Item, Operand) { A.Lowering.assign(Item, A.object(0)); });
      }},
 };
 
 } // namespace
 
-BodyEmitter modelVector(const Signature &Function) { return choose(VectorRules, Function); }
+BodyEmitter modelVector(const Signature &Function) { return matchRule(VectorRules, Function); }
 
 BodyEmitter modelArray(const Signature &Function) {
   // An array of no elements still has a size.
   uint64_t ElementSize = Function.Unit.sizeOf(templateArgument(Function.Class, 0));
-  return ElementSize > 0 && Function.Unit.sizeOf(Function.Class) > 1 ? choose(ArrayRules, Function)
-                                                                     : nullptr;
+  return ElementSize > 0 && Function.Unit.sizeOf(Function.Class) > 1
+             ? matchRule(ArrayRules, Function)
+             : nullptr;
 }
 
 } // namespace cudalint::frontend::models
