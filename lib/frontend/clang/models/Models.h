@@ -11,8 +11,7 @@ namespace cudalint::frontend {
 /// - Nothing: the function keeps its own body if that is small, has no loop and calls only what can
 ///   be followed.
 /// - An empty emitter: it gets no body. Once a model has chosen a class's layout, the real bodies
-/// of
-///   its other members would be wrong.
+///   of its other members would be wrong.
 /// - Any other emitter: it is run once, later, to write the body.
 std::optional<BodyEmitter> findModel(const clang::FunctionDecl &Function, ModuleLowering &Unit);
 
