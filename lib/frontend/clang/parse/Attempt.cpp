@@ -35,21 +35,21 @@ constexpr uint32_t DefaultArchitecture = 90;
 class DeclCollector final : public SemaConsumer {
 public:
   DeclCollector(std::vector<Decl *> &Decls, IdleBodies *Idle, const IncludeLog &Includes,
-                const std::function<void()> &AtEnd)
-      : Decls(Decls), Idle(Idle), Includes(Includes), AtEnd(AtEnd) {}
+                const std::function<void()> &OnEndOfUnit)
+      : Decls(Decls), Idle(Idle), Includes(Includes), OnEndOfUnit(OnEndOfUnit) {}
 
-  void InitializeSema(Sema &Given) override { Actions = &Given; }
+  void InitializeSema(Sema &S) override { Actions = &S; }
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     llvm::append_range(Decls, Group);
-    postponeLibraryInstances(*Actions, PendingKept);
-    PendingKept = Actions->PendingInstantiations.size();
+    postponeLibraryInstances(*Actions, PendingChecked);
+    PendingChecked = Actions->PendingInstantiations.size();
     return true;
   }
-  /// The lowering instantiates templates, which needs the parser's outermost scope. Clang has let
-  /// go of that by now, and destroys it next.
+  /// The lowering instantiates templates, which needs the translation unit's scope. Sema has
+  /// cleared `TUScope` by now, but the scope is not yet destroyed, so it is put back.
   void HandleTranslationUnit(ASTContext &) override {
     llvm::SaveAndRestore Outermost(Actions->TUScope, Actions->getCurScope());
-    AtEnd();
+    OnEndOfUnit();
   }
   /// These come from a precompiled header.
   void HandleInterestingDecl(DeclGroupRef) override {}
@@ -61,73 +61,73 @@ private:
   std::vector<Decl *> &Decls;
   IdleBodies *Idle;
   const IncludeLog &Includes;
-  const std::function<void()> &AtEnd;
+  const std::function<void()> &OnEndOfUnit;
   Sema *Actions = nullptr;
-  size_t PendingKept = 0;
+  size_t PendingChecked = 0;
 };
 
 template <typename Callbacks, typename... Arguments>
-Callbacks &addCallbacks(Preprocessor &PP, Arguments &&...Given) {
-  auto Owned = std::make_unique<Callbacks>(PP, std::forward<Arguments>(Given)...);
+Callbacks &addCallbacks(Preprocessor &PP, Arguments &&...Args) {
+  auto Owned = std::make_unique<Callbacks>(PP, std::forward<Arguments>(Args)...);
   Callbacks &Added = *Owned;
   PP.addPPCallbacks(std::move(Owned));
   return Added;
 }
 
-struct Outcome : Attempt {
+struct AttemptOutcome : Attempt {
   std::optional<SharingGuard::Fault> Fault;
-  /// A function that was taken to be idle, and is used.
+  /// A function whose body was skipped as idle, but turned out to be used.
   std::string LackingBody;
 };
 
 class ParseAction final : public ASTFrontendAction {
 public:
-  ParseAction(const Job &Work, const Approach &How, ArrayRef<Layer> Layers, IdleBodies *Idle,
-              const ErrorLog &Log, Outcome &Made)
-      : Work(Work), How(How), Layers(Layers), Idle(Idle), Log(Log), Made(Made) {}
+  ParseAction(const ParseJob &Job, const ParseStrategy &Strategy, ArrayRef<Layer> Layers,
+              IdleBodies *Idle, const ErrorLog &Log, AttemptOutcome &Outcome)
+      : Job(Job), Strategy(Strategy), Layers(Layers), Idle(Idle), Log(Log), Outcome(Outcome) {}
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &, StringRef) override {
-    return std::make_unique<DeclCollector>(Decls, Idle, Includes, AtEnd);
+    return std::make_unique<DeclCollector>(Decls, Idle, Includes, OnEndOfUnit);
   }
   void ExecuteAction() override;
   DeviceBodies *addDeviceBodies(Preprocessor &PP) const;
   void lower(SourceMap &Map, CoverageRecorder &Coverage, ir::Module &Module);
 
-  const Job &Work;
-  const Approach &How;
+  const ParseJob &Job;
+  const ParseStrategy &Strategy;
   ArrayRef<Layer> Layers;
   IdleBodies *Idle;
   const ErrorLog &Log;
-  Outcome &Made;
-  std::function<void()> AtEnd;
+  AttemptOutcome &Outcome;
+  std::function<void()> OnEndOfUnit;
   std::vector<Decl *> Decls;
   IncludeLog Includes;
 };
 
 DeviceBodies *ParseAction::addDeviceBodies(Preprocessor &PP) const {
-  if (!How.DefinesCudaArch || !PP.getLangOpts().CUDA)
+  if (!Strategy.DefinesCudaArch || !PP.getLangOpts().CUDA)
     return nullptr;
-  uint32_t Architecture = Work.Request.Architecture;
+  uint32_t Architecture = Job.Request.Architecture;
   return &addCallbacks<DeviceBodies>(PP, Architecture ? Architecture : DefaultArchitecture);
 }
 
 void ParseAction::lower(SourceMap &Map, CoverageRecorder &Coverage, ir::Module &Module) {
   CompilerInstance &Compiler = getCompilerInstance();
-  std::vector<SourceLocation> Places;
+  std::vector<SourceLocation> ErrorLocations;
   for (const CompilerError &Error : Log.Errors)
-    if (SourceLocation Place = Error.usersPlace(Compiler.getSourceManager()); Place.isValid())
-      Places.push_back(Place);
+    if (SourceLocation Loc = Error.userLocation(Compiler.getSourceManager()); Loc.isValid())
+      ErrorLocations.push_back(Loc);
   // The lowering may instantiate templates, and errors there are not the program's.
   Compiler.getDiagnostics().setSuppressAllDiagnostics(true);
 
   Stopwatch Lowering;
-  LowerResult Lowered =
-      lowerTranslationUnit({Compiler.getSema(), Places, Decls, Work.Names.table(), Map}, Module);
-  Made.Result.LowerSeconds = Lowering.seconds();
-  Made.LackingBody = std::move(Lowered.LackingBody);
-  Coverage.finish(Includes, Log.Errors, Work.Written, Lowered.SeenCalls);
-  Module.Architecture = Work.Request.Architecture;
+  LowerResult Lowered = lowerTranslationUnit(
+      {Compiler.getSema(), ErrorLocations, Decls, Job.Names.table(), Map}, Module);
+  Outcome.Result.LowerSeconds = Lowering.seconds();
+  Outcome.LackingBody = std::move(Lowered.LackingBody);
+  Coverage.finish(Includes, Log.Errors, Job.Written, Lowered.SeenCalls);
+  Module.Architecture = Job.Request.Architecture;
   Module.IsCuda = Compiler.getLangOpts().CUDA;
   Module.HasPerThreadStream =
       Compiler.getPreprocessor().isMacroDefined("CUDA_API_PER_THREAD_DEFAULT_STREAM");
@@ -137,114 +137,117 @@ void ParseAction::ExecuteAction() {
   CompilerInstance &Compiler = getCompilerInstance();
   Preprocessor &PP = Compiler.getPreprocessor();
   SourceManager &Sources = Compiler.getSourceManager();
-  PP.setPredefines((Layers.empty() ? PP.getPredefines() + Work.Options.forcedInclude() : "") +
-                   How.AddedHeaders + Work.Options.Prologue);
+  PP.setPredefines((Layers.empty() ? PP.getPredefines() + Job.Options.forcedInclude() : "") +
+                   Strategy.AddedHeaders + Job.Options.Prologue);
 
   auto Module = std::make_unique<ir::Module>();
   SourceMap Map(Sources, Compiler.getLangOpts(), *Module);
   Module->Main = Map.file(Sources.getMainFileID());
-  addCallbacks<IncludeFinder>(PP, Work.Request, How.Choices, Includes);
-  auto &Coverage = addCallbacks<CoverageRecorder>(PP, Work.Names, Map, *Module);
+  addCallbacks<IncludeFinder>(PP, Job.Request, Strategy.Choices, Includes);
+  auto &Coverage = addCallbacks<CoverageRecorder>(PP, Job.Names, Map, *Module);
   auto &Guard = addCallbacks<SharingGuard>(PP, Layers);
   DeviceBodies *Bodies = addDeviceBodies(PP);
-  PP.setTokenWatcher([&Guard, Bodies, Open = OpenNamespaces(PP, Log)](const Token &Next) mutable {
-    Guard.watch(Next);
-    Open.watch(Next);
-    if (Bodies)
-      Bodies->watch(Next);
-  });
+  PP.setTokenWatcher(
+      [&Guard, Bodies, Namespaces = OpenNamespaces(PP, Log)](const Token &Tok) mutable {
+        Guard.watch(Tok);
+        Namespaces.watch(Tok);
+        if (Bodies)
+          Bodies->watch(Tok);
+      });
 
   // Warnings are off, and Clang would search the layers' pragmas before it drops each one.
   Compiler.getDiagnostics().ResetPragmas();
   Compiler.createSema(TU_Complete, nullptr);
-  offerRemovedNames(Compiler.getSema(), Work.Names.table());
+  offerRemovedNames(Compiler.getSema(), Job.Names.table());
   offerLostTypes(Compiler.getSema(), Log, Includes);
-  AtEnd = [&] {
-    Made.Fault = Guard.findFault(Decls, Log.Errors);
-    if (!Made.Fault)
+  OnEndOfUnit = [&] {
+    Outcome.Fault = Guard.findFault(Decls, Log.Errors);
+    if (!Outcome.Fault)
       lower(Map, Coverage, *Module);
   };
   ParseAST(Compiler.getSema(), /*PrintStats=*/false, /*SkipFunctionBodies=*/true);
-  if (Made.Fault)
+  if (Outcome.Fault)
     return;
 
-  // Any other attempt may have a successor.
+  // Skip freeing only if no retry can follow this attempt.
   Compiler.getFrontendOpts().DisableFree =
-      Work.Env.EndsProcess && Log.Errors.empty() && Made.LackingBody.empty();
-  Made.ErrorCount = Log.Errors.size();
-  Made.BlamesCudaArch = Bodies && llvm::any_of(Log.Errors, [&](const CompilerError &Error) {
-                          return Bodies->isAffected(Error.usersPlace(Sources));
-                        });
+      Job.Env.EndsProcess && Log.Errors.empty() && Outcome.LackingBody.empty();
+  Outcome.ErrorCount = Log.Errors.size();
+  Outcome.HasCudaArchError = Bodies && llvm::any_of(Log.Errors, [&](const CompilerError &Error) {
+                               return Bodies->isAffected(Error.userLocation(Sources));
+                             });
   if (PP.getLangOpts().CPlusPlus)
-    Made.ForgottenHeaders = forgottenStandardHeaders(Log.Errors);
+    Outcome.ForgottenHeaders = forgottenStandardHeaders(Log.Errors);
   if (!Includes.Missing.empty())
-    Made.ForgottenHeaders += forgottenToolkitHeaders(Log.Errors);
-  ParseResult &Result = Made.Result;
-  for (const ir::FileCoverage &Read : Module->Coverage)
-    Result.UserFiles.push_back(Read.File->Path.str());
+    Outcome.ForgottenHeaders += forgottenToolkitHeaders(Log.Errors);
+  ParseResult &Result = Outcome.Result;
+  for (const ir::FileCoverage &Covered : Module->Coverage)
+    Result.UserFiles.push_back(Covered.File->Path.str());
   Result.SystemFiles = Guard.reachedHeaders();
   llvm::append_range(Result.SystemFiles, Includes.SystemFiles);
   Result.Lookups = std::move(Includes.Lookups);
   Result.Module = std::move(Module);
 }
 
-/// Gives no module if a layer was at fault.
-llvm::Expected<Outcome> runClang(const Job &Work, const Approach &How, ArrayRef<Layer> Layers,
-                                 IdleBodies *Idle) {
-  std::shared_ptr<CompilerInvocation> Options = Work.Options.withFolders();
+/// The outcome has no module if a precompiled layer may have changed the result.
+llvm::Expected<AttemptOutcome> runClang(const ParseJob &Job, const ParseStrategy &Strategy,
+                                        ArrayRef<Layer> Layers, IdleBodies *Idle) {
+  std::shared_ptr<CompilerInvocation> Options = Job.Options.withFolders();
   FrontendInputFile &Input = Options->getFrontendOpts().Inputs.front();
-  Input = FrontendInputFile(Work.Request.Path, Input.getKind());
+  Input = FrontendInputFile(Job.Request.Path, Input.getKind());
 
   auto Files =
-      llvm::makeIntrusiveRefCnt<RequestFiles>(Work.Request, Work.Options, Work.Log, &Work.Walked);
-  ErrorLog Log(Work.Env.KeepsCompilerErrors);
+      llvm::makeIntrusiveRefCnt<RequestFiles>(Job.Request, Job.Options, Job.Log, &Job.WalkedFiles);
+  ErrorLog Log(Job.Env.KeepsCompilerErrors);
   CompilerInstance Compiler(std::move(Options));
   startFromLayers(Compiler, Layers, Files);
   Compiler.createDiagnostics(&Log, /*ShouldOwnClient=*/false);
   // After a fatal error Clang would go on in silence, and instantiate nothing.
   Compiler.getDiagnostics().setFatalsAsError(true);
 
-  Outcome Made;
-  ParseAction Action(Work, How, Layers, Idle, Log, Made);
+  AttemptOutcome Outcome;
+  ParseAction Action(Job, Strategy, Layers, Idle, Log, Outcome);
   Compiler.ExecuteAction(Action);
-  if (!Made.Result.Module && !Made.Fault) {
+  if (!Outcome.Result.Module && !Outcome.Fault) {
     std::string Cause = Log.Errors.empty() ? "Clang did not start" : Log.Errors.front().Message;
     if (Layers.empty())
-      return llvm::createStringError("cannot parse '" + Work.Request.Path + "': " + Cause);
-    Made.Fault = {0, Cause};
+      return llvm::createStringError("cannot parse '" + Job.Request.Path + "': " + Cause);
+    Outcome.Fault = {0, Cause};
   }
-  Made.Result.CompilerErrors = std::move(Log.Printed);
-  return Made;
+  Outcome.Result.CompilerErrors = std::move(Log.Printed);
+  return Outcome;
 }
 
 } // namespace
 
-llvm::Expected<Attempt> attemptParse(const Job &Work, const Approach &How) {
-  ArrayRef<Layer> Layers = Work.Layers.take_front(How.MaxLayers);
-  std::optional<NamedFiles> Chosen;
-  if (!How.Choices.empty()) {
-    RequestFiles Files(Work.Request, Work.Options, Work.Log, &Work.Walked);
-    Chosen = walkIncludes(Work.Request, Work.Options, How.Choices, Files);
+llvm::Expected<Attempt> attemptParse(const ParseJob &Job, const ParseStrategy &Strategy) {
+  ArrayRef<Layer> Layers = Job.Layers.take_front(Strategy.MaxLayers);
+  std::optional<IncludedFiles> IncludedWithChoices;
+  if (!Strategy.Choices.empty()) {
+    RequestFiles Files(Job.Request, Job.Options, Job.Log, &Job.WalkedFiles);
+    IncludedWithChoices = walkIncludes(Job.Request, Job.Options, Strategy.Choices, Files);
   }
   std::string SharingFault, LackingBody;
   for (;;) {
     std::optional<IdleBodies> Idle;
-    if (Work.Env.SkipsIdleBodies && LackingBody.empty())
-      Idle.emplace(Chosen ? *Chosen : Work.Named, Work.Options.Prologue, Work.Names);
-    llvm::Expected<Outcome> Made = runClang(Work, How, Layers, Idle ? &*Idle : nullptr);
-    if (!Made)
-      return Made.takeError();
-    if (Made->Fault) {
-      Layers = Layers.take_front(Made->Fault->LayerIndex);
-      SharingFault = std::move(Made->Fault->Reason);
-    } else if (!Made->LackingBody.empty() && LackingBody.empty()) {
-      LackingBody = std::move(Made->LackingBody);
+    if (Job.Env.SkipsIdleBodies && LackingBody.empty())
+      Idle.emplace(IncludedWithChoices ? *IncludedWithChoices : Job.Included, Job.Options.Prologue,
+                   Job.Names);
+    llvm::Expected<AttemptOutcome> Outcome =
+        runClang(Job, Strategy, Layers, Idle ? &*Idle : nullptr);
+    if (!Outcome)
+      return Outcome.takeError();
+    if (Outcome->Fault) {
+      Layers = Layers.take_front(Outcome->Fault->LayerIndex);
+      SharingFault = std::move(Outcome->Fault->Reason);
+    } else if (!Outcome->LackingBody.empty() && LackingBody.empty()) {
+      LackingBody = std::move(Outcome->LackingBody);
     } else {
-      Made->LayersUsed = Layers.size();
-      Made->Result.UsedSharedHeader = !Layers.empty();
-      Made->Result.SharingFault = std::move(SharingFault);
-      Made->Result.LackingBody = std::move(LackingBody);
-      return Attempt(std::move(*Made));
+      Outcome->LayersUsed = Layers.size();
+      Outcome->Result.UsedSharedHeader = !Layers.empty();
+      Outcome->Result.SharingFault = std::move(SharingFault);
+      Outcome->Result.LackingBody = std::move(LackingBody);
+      return Attempt(std::move(*Outcome));
     }
   }
 }

@@ -8,22 +8,22 @@
 namespace cudalint::frontend {
 
 /// What is the same for every attempt at one file.
-struct Job {
+struct ParseJob {
   const ParseRequest &Request;
   const Environment &Env;
   const CudaNames &Names;
   const Invocation &Options;
-  /// With the first candidate for each header.
-  const NamedFiles &Named;
-  /// What those were read through.
-  const RequestFiles &Walked;
+  /// The files that the include walk found, taking the first candidate for each header.
+  const IncludedFiles &Included;
+  /// The file system that the walk used, whose replacement texts are reused.
+  const RequestFiles &WalkedFiles;
   const WrittenCalls &Written;
   llvm::ArrayRef<Layer> Layers;
   FileLog &Log;
 };
 
-/// What a later attempt may do in another way.
-struct Approach {
+/// The settings that a retry may change to get rid of compiler errors.
+struct ParseStrategy {
   HeaderChoices Choices;
   bool DefinesCudaArch = true;
   /// Directives to read before the file.
@@ -36,11 +36,12 @@ struct Attempt {
   size_t ErrorCount = 0;
   size_t LayersUsed = 0;
   /// Whether an error lies in device code that tested `__CUDA_ARCH__`.
-  bool BlamesCudaArch = false;
+  bool HasCudaArchError = false;
   std::string ForgottenHeaders;
 };
 
-/// Uses as many of the layers as leave the result what it would be without them.
-llvm::Expected<Attempt> attemptParse(const Job &Work, const Approach &How);
+/// Parses the file once with `Strategy`. Clang is run again with fewer layers if one may have
+/// changed the result, and with all bodies if a skipped one was needed.
+llvm::Expected<Attempt> attemptParse(const ParseJob &Job, const ParseStrategy &Strategy);
 
 } // namespace cudalint::frontend

@@ -16,11 +16,11 @@ namespace cudalint::frontend {
 namespace {
 
 /// "a", "a and b", "a, b, c and 2 more".
-std::string listOf(ArrayRef<std::string> Items) {
-  constexpr size_t Shown = 3;
-  if (Items.size() > Shown)
-    return llvm::formatv("{0} and {1} more", llvm::join(Items.take_front(Shown), ", "),
-                         Items.size() - Shown);
+std::string formatList(ArrayRef<std::string> Items) {
+  constexpr size_t MaxListed = 3;
+  if (Items.size() > MaxListed)
+    return llvm::formatv("{0} and {1} more", llvm::join(Items.take_front(MaxListed), ", "),
+                         Items.size() - MaxListed);
   if (Items.size() == 1)
     return Items.front();
   return llvm::join(Items.drop_back(), ", ") + " and " + Items.back();
@@ -29,10 +29,10 @@ std::string listOf(ArrayRef<std::string> Items) {
 /// Whether the macro's body has the parameter other than to make a string of it.
 bool expandsParameter(const MacroInfo &Macro, const IdentifierInfo *Parameter) {
   bool FollowsHash = false;
-  for (const Token &Next : Macro.tokens()) {
-    if (Next.getIdentifierInfo() == Parameter && !FollowsHash)
+  for (const Token &Tok : Macro.tokens()) {
+    if (Tok.getIdentifierInfo() == Parameter && !FollowsHash)
       return true;
-    FollowsHash = Next.is(tok::hash);
+    FollowsHash = Tok.is(tok::hash);
   }
   return false;
 }
@@ -42,24 +42,24 @@ bool leadsToLaunch(StringRef Text) {
   if (Text.find_first_of(";{}") != StringRef::npos)
     return false;
   StringRef AfterName = Text.drop_while([](char C) { return llvm::isAlnum(C) || C == '_'; });
-  // Else it is a call in the condition of an `if` around the launch.
+  // In `if (f(x)) kernel<<<...` the text from `f` has unbalanced parentheses, and `f` is no kernel.
   return !AfterName.ltrim().starts_with("(") || Text.count('(') == Text.count(')');
 }
 
 /// The written call that a lowered one, named at `Offset`, stands for.
-const WrittenCall *writtenCall(ArrayRef<WrittenCall> Calls, StringRef Text, uint32_t Offset) {
-  const WrittenCall *Next =
+const WrittenCall *findWrittenCall(ArrayRef<WrittenCall> Calls, StringRef Text, uint32_t Offset) {
+  const WrittenCall *Candidate =
       llvm::partition_point(Calls, [&](const WrittenCall &Call) { return Call.Offset < Offset; });
-  if (Next == Calls.end())
+  if (Candidate == Calls.end())
     return nullptr;
-  bool IsIt = Next->Offset == Offset ||
-              (Next->Name.empty() && leadsToLaunch(Text.slice(Offset, Next->Offset)));
-  return IsIt ? Next : nullptr;
+  bool Matches = Candidate->Offset == Offset ||
+                 (Candidate->Name.empty() && leadsToLaunch(Text.slice(Offset, Candidate->Offset)));
+  return Matches ? Candidate : nullptr;
 }
 
-/// The directive that a skipped stretch begins with, and the flag that would make it true.
-std::string describeCondition(StringRef Stretch, unsigned Line) {
-  StringRef Directive = Stretch.take_until([](char C) { return C == '\n'; });
+/// Describes the directive that starts a skipped region, and the flag that would enable it.
+std::string describeCondition(StringRef Region, unsigned Line) {
+  StringRef Directive = Region.take_until([](char C) { return C == '\n'; });
   std::vector<RawToken> Tokens = tokenize(Directive);
   if (!Tokens.empty())
     Directive = Directive.take_front(Tokens.back().Offset + Tokens.back().Text.size());
@@ -110,6 +110,8 @@ void CoverageRecorder::SourceRangeSkipped(SourceRange Range, SourceLocation) {
     Module.InactiveKernels.push_back(Module.save(Kernel));
 }
 
+/// Records the CUDA calls in an argument that the macro never expands, such as `assert(cudaFree(p)
+/// == 0)` under NDEBUG.
 void CoverageRecorder::findDiscardedCalls(const Token *Argument, const ir::MacroUse &Macro) {
   for (const Token *Name = Argument; Name->isNot(tok::eof); ++Name) {
     if (Name->isNot(tok::identifier) || Name[1].isNot(tok::l_paren))
@@ -140,61 +142,61 @@ void CoverageRecorder::MacroExpands(const Token &Name, const MacroDefinition &De
     const Token *Argument = Arguments->getUnexpArgument(Index);
     if (MacroArgs::getArgLength(Argument) < 3)
       continue;
-    ir::MacroUse Used{Module.save(Name.getIdentifierInfo()->getName()), Map.range(Use),
-                      Map.location(Macro.getDefinitionLoc()), static_cast<int32_t>(Index)};
-    Used.IsAssert = Used.Name == "assert" && !Used.Definition;
-    findDiscardedCalls(Argument, Used);
+    ir::MacroUse Expansion{Module.save(Name.getIdentifierInfo()->getName()), Map.range(Use),
+                           Map.location(Macro.getDefinitionLoc()), static_cast<int32_t>(Index)};
+    Expansion.IsAssert = Expansion.Name == "assert" && !Expansion.Definition;
+    findDiscardedCalls(Argument, Expansion);
   }
 }
 
 /// A call is inactive if it was skipped each time that its file was entered.
 void CoverageRecorder::markInactive(ArrayRef<FileID> Entries, ir::FileCoverage &Coverage) {
-  auto StretchAround = [&](FileID Entry, uint32_t Offset) -> std::optional<uint32_t> {
-    const auto &Stretches = Skipped[Entry];
-    auto Found =
-        llvm::partition_point(Stretches, [&](auto Stretch) { return Stretch.second <= Offset; });
-    return Found != Stretches.end() && Found->first <= Offset ? std::optional(Found->first)
-                                                              : std::nullopt;
+  auto SkippedRegionStart = [&](FileID Entry, uint32_t Offset) -> std::optional<uint32_t> {
+    const auto &Regions = Skipped[Entry];
+    auto It = llvm::partition_point(Regions, [&](auto Region) { return Region.second <= Offset; });
+    return It != Regions.end() && It->first <= Offset ? std::optional(It->first) : std::nullopt;
   };
   FileID First = Entries.front();
   std::vector<std::string> Conditions;
-  std::optional<uint32_t> Described;
+  std::optional<uint32_t> LastDescribed;
   for (uint32_t Offset : Coverage.Written) {
     if (!llvm::all_of(Entries,
-                      [&](FileID Entry) { return StretchAround(Entry, Offset).has_value(); }))
+                      [&](FileID Entry) { return SkippedRegionStart(Entry, Offset).has_value(); }))
       continue;
     Coverage.Inactive.push_back(Offset);
-    if (std::optional<uint32_t> Begin = StretchAround(First, Offset); Begin != Described) {
-      Described = Begin;
+    if (std::optional<uint32_t> Begin = SkippedRegionStart(First, Offset); Begin != LastDescribed) {
+      LastDescribed = Begin;
       Conditions.push_back(describeCondition(Sources.getBufferData(First).drop_front(*Begin),
                                              Sources.getLineNumber(First, *Begin)));
     }
   }
   if (!Conditions.empty())
-    Coverage.InactiveReason = Module.save("left out by " + listOf(Conditions));
+    Coverage.InactiveReason = Module.save("left out by " + formatList(Conditions));
 }
 
-std::string CoverageRecorder::describe(const CompilerError &Error, const ir::SourceFile *Reader) {
-  ir::Location Place = Map.location(Error.usersPlace(Sources));
-  if (!Place)
+std::string CoverageRecorder::describe(const CompilerError &Error,
+                                       const ir::SourceFile *ReportedFile) {
+  ir::Location Loc = Map.location(Error.userLocation(Sources));
+  if (!Loc)
     return Error.Message;
-  if (Place.File == Reader)
-    return llvm::formatv("line {0}: {1}", Place.Line, Error.Message);
-  return llvm::formatv("{0}:{1}: {2}", llvm::sys::path::filename(Place.File->Path), Place.Line,
+  if (Loc.File == ReportedFile)
+    return llvm::formatv("line {0}: {1}", Loc.Line, Error.Message);
+  return llvm::formatv("{0}:{1}: {2}", llvm::sys::path::filename(Loc.File->Path), Loc.Line,
                        Error.Message);
 }
 
-/// A header answers for its own errors. The main file answers for all, because Clang silently drops
-/// code that uses a broken declaration.
-std::string CoverageRecorder::problem(const ir::SourceFile *File, ArrayRef<std::string> Missing,
-                                      ArrayRef<CompilerError> Errors) {
+/// A header is charged with its own errors. The main file is charged with all of them, because
+/// Clang silently drops code that uses a broken declaration.
+std::string CoverageRecorder::describeProblem(const ir::SourceFile *File,
+                                              ArrayRef<std::string> Missing,
+                                              ArrayRef<CompilerError> Errors) {
   bool IsMain = File == Module.Main;
-  std::vector<const CompilerError *> Own;
+  std::vector<const CompilerError *> FileErrors;
   for (const CompilerError &Error : Errors)
-    if (IsMain || Map.location(Error.usersPlace(Sources)).File == File)
-      Own.push_back(&Error);
-  // C takes a call of an undeclared function, so there a missing header may cause no error.
-  if (Own.empty() && (!IsMain || PP.getLangOpts().CPlusPlus))
+    if (IsMain || Map.location(Error.userLocation(Sources)).File == File)
+      FileErrors.push_back(&Error);
+  // C accepts a call of an undeclared function, so there a missing header may cause no error.
+  if (FileErrors.empty() && (!IsMain || PP.getLangOpts().CPlusPlus))
     return "";
 
   std::vector<std::string> Parts;
@@ -202,16 +204,16 @@ std::string CoverageRecorder::problem(const ir::SourceFile *File, ArrayRef<std::
     std::vector<std::string> Quoted;
     for (const std::string &Header : Missing)
       Quoted.push_back("'" + Header + "'");
-    Parts.push_back(listOf(Quoted) +
+    Parts.push_back(formatList(Quoted) +
                     (Missing.size() == 1
                          ? " was not found (install it, or give its folder with -I)"
                          : " were not found (install them, or give folders with -I)"));
   }
-  if (Own.size() == 1)
-    Parts.push_back("1 compiler error: " + describe(*Own.front(), File));
-  else if (!Own.empty())
-    Parts.push_back(llvm::formatv("{0} compiler errors, the first: {1}", Own.size(),
-                                  describe(*Own.front(), File)));
+  if (FileErrors.size() == 1)
+    Parts.push_back("1 compiler error: " + describe(*FileErrors.front(), File));
+  else if (!FileErrors.empty())
+    Parts.push_back(llvm::formatv("{0} compiler errors, the first: {1}", FileErrors.size(),
+                                  describe(*FileErrors.front(), File)));
   return llvm::join(Parts, "; ");
 }
 
@@ -225,34 +227,34 @@ void CoverageRecorder::finish(const IncludeLog &Includes, ArrayRef<CompilerError
   for (FileID Entry : Includes.UserFiles)
     if (const ir::SourceFile *File = Map.file(Entry))
       Views[File].Entries.push_back(Entry);
-  auto Place = [&](SourceLocation Callee) {
+  auto Locate = [&](SourceLocation Callee) {
     auto [Entry, Offset] = Sources.getDecomposedLoc(Sources.getFileLoc(Callee));
     return std::pair(Views.find(Map.file(Entry)), Offset);
   };
   for (SourceLocation Callee : Lowered)
-    if (auto [Found, Offset] = Place(Callee); Found != Views.end())
-      Found->second.Lowered.push_back(Offset);
+    if (auto [It, Offset] = Locate(Callee); It != Views.end())
+      It->second.Lowered.push_back(Offset);
 
-  for (auto &[File, Read] : Views) {
+  for (auto &[File, FileView] : Views) {
     ir::FileCoverage &Coverage = Module.Coverage.emplace_back(ir::FileCoverage{File});
-    StringRef Text = Sources.getBufferData(Read.Entries.front());
+    StringRef Text = Sources.getBufferData(FileView.Entries.front());
     std::vector<WrittenCall> Calls = Written.in(Text);
     for (const WrittenCall &Call : Calls)
       Coverage.Written.push_back(Call.Offset);
-    markInactive(Read.Entries, Coverage);
-    llvm::sort(Read.Lowered);
-    for (uint32_t Offset : Read.Lowered)
-      if (const WrittenCall *Call = writtenCall(Calls, Text, Offset);
+    markInactive(FileView.Entries, Coverage);
+    llvm::sort(FileView.Lowered);
+    for (uint32_t Offset : FileView.Lowered)
+      if (const WrittenCall *Call = findWrittenCall(Calls, Text, Offset);
           Call && !llvm::binary_search(Coverage.Inactive, Call->Offset))
         Coverage.Seen.push_back(Call->Offset);
     Coverage.Seen.erase(llvm::unique(Coverage.Seen), Coverage.Seen.end());
-    Coverage.Problem = Module.save(problem(File, Includes.Missing, Errors));
+    Coverage.Problem = Module.save(describeProblem(File, Includes.Missing, Errors));
   }
 
   // One macro may drop a copy of an argument that another evaluates.
-  for (const Discarded &Candidate : DiscardedCalls)
-    if (auto [Found, Offset] = Place(Candidate.Callee);
-        Found != Views.end() && !llvm::binary_search(Found->second.Lowered, Offset))
+  for (const DiscardCandidate &Candidate : DiscardedCalls)
+    if (auto [It, Offset] = Locate(Candidate.Callee);
+        It != Views.end() && !llvm::binary_search(It->second.Lowered, Offset))
       Module.DiscardedCalls.push_back(Candidate.Call);
 }
 

@@ -23,25 +23,25 @@ public:
               const WrittenCalls &Written, llvm::ArrayRef<clang::SourceLocation> Lowered);
 
 private:
-  struct Discarded {
+  struct DiscardCandidate {
     clang::SourceLocation Callee;
     ir::DiscardedCall Call;
   };
 
   void findDiscardedCalls(const clang::Token *Argument, const ir::MacroUse &Macro);
   void markInactive(llvm::ArrayRef<clang::FileID> Entries, ir::FileCoverage &Coverage);
-  std::string describe(const CompilerError &Error, const ir::SourceFile *Reader);
-  std::string problem(const ir::SourceFile *File, llvm::ArrayRef<std::string> Missing,
-                      llvm::ArrayRef<CompilerError> Errors);
+  std::string describe(const CompilerError &Error, const ir::SourceFile *ReportedFile);
+  std::string describeProblem(const ir::SourceFile *File, llvm::ArrayRef<std::string> Missing,
+                              llvm::ArrayRef<CompilerError> Errors);
 
   const clang::Preprocessor &PP;
   const clang::SourceManager &Sources;
   const CudaNames &Names;
   SourceMap &Map;
   ir::Module &Module;
-  /// The stretches under a false `#if`, by offset.
+  /// The regions under a false `#if`, as pairs of offsets in ascending order.
   llvm::DenseMap<clang::FileID, std::vector<std::pair<uint32_t, uint32_t>>> Skipped;
-  std::vector<Discarded> DiscardedCalls;
+  std::vector<DiscardCandidate> DiscardedCalls;
 };
 
 } // namespace cudalint::frontend

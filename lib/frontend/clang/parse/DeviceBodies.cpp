@@ -7,9 +7,11 @@ using namespace clang;
 namespace cudalint::frontend {
 
 DeviceBodies::DeviceBodies(Preprocessor &PP, uint32_t Architecture)
-    : PP(PP), Name(PP.getIdentifierInfo("__CUDA_ARCH__")), Architecture(Architecture) {}
+    : PP(PP), CudaArch(PP.getIdentifierInfo("__CUDA_ARCH__")), Architecture(Architecture) {}
 
-void DeviceBodies::noteUse(const Token &Used) { IsUsed |= Used.getIdentifierInfo() == Name; }
+void DeviceBodies::noteUse(const Token &Name) {
+  BodyUsesMacro |= Name.getIdentifierInfo() == CudaArch;
+}
 
 void DeviceBodies::enterBody(SourceLocation Brace) {
   Token Value;
@@ -19,47 +21,47 @@ void DeviceBodies::enterBody(SourceLocation Brace) {
   MacroInfo *Macro = PP.AllocateMacroInfo(Value.getLocation());
   Macro->setTokens(Value, PP.getPreprocessorAllocator());
   Macro->setDefinitionEndLoc(Value.getLocation());
-  PP.appendDefMacroDirective(Name, Macro, Brace);
+  PP.appendDefMacroDirective(CudaArch, Macro, Brace);
   Depth = 1;
   BodyBegin = Brace;
-  IsUsed = false;
+  BodyUsesMacro = false;
 }
 
 void DeviceBodies::leaveBody(SourceLocation Brace) {
-  PP.appendMacroDirective(Name, new (PP.getPreprocessorAllocator()) UndefMacroDirective(Brace));
-  if (IsUsed)
-    Affected.emplace_back(BodyBegin, Brace);
+  PP.appendMacroDirective(CudaArch, new (PP.getPreprocessorAllocator()) UndefMacroDirective(Brace));
+  if (BodyUsesMacro)
+    BodiesUsingMacro.emplace_back(BodyBegin, Brace);
 }
 
 /// The keywords have become attributes by now: `__attribute__((device))`.
-void DeviceBodies::watchDeclaration(const Token &Next) {
+void DeviceBodies::watchDeclaration(const Token &Tok) {
   const SourceManager &Sources = PP.getSourceManager();
-  if (Next.is(tok::identifier) && FollowsParenthesis && Next.getLocation().isMacroID()) {
-    StringRef Word = Next.getIdentifierInfo()->getName();
+  if (Tok.is(tok::identifier) && FollowsParenthesis && Tok.getLocation().isMacroID()) {
+    StringRef Word = Tok.getIdentifierInfo()->getName();
     IsDevice |= Word == "device" || Word == "global";
     IsHost |= Word == "host";
-  } else if (Next.isOneOf(tok::l_brace, tok::r_brace, tok::semi)) {
-    if (Next.is(tok::l_brace) && IsDevice && !IsHost &&
-        !Sources.isInSystemHeader(Next.getLocation()) && !PP.isMacroDefined(Name->getName()))
-      enterBody(Sources.getExpansionLoc(Next.getLocation()));
+  } else if (Tok.isOneOf(tok::l_brace, tok::r_brace, tok::semi)) {
+    if (Tok.is(tok::l_brace) && IsDevice && !IsHost &&
+        !Sources.isInSystemHeader(Tok.getLocation()) && !PP.isMacroDefined(CudaArch->getName()))
+      enterBody(Sources.getExpansionLoc(Tok.getLocation()));
     IsDevice = IsHost = false;
   }
-  FollowsParenthesis = Next.is(tok::l_paren);
+  FollowsParenthesis = Tok.is(tok::l_paren);
 }
 
-void DeviceBodies::watch(const Token &Next) {
+void DeviceBodies::watch(const Token &Tok) {
   if (!Depth)
-    watchDeclaration(Next);
-  else if (Next.is(tok::l_brace))
+    watchDeclaration(Tok);
+  else if (Tok.is(tok::l_brace))
     ++Depth;
-  else if (Next.is(tok::r_brace) && --Depth == 0)
-    leaveBody(PP.getSourceManager().getExpansionLoc(Next.getLocation()));
+  else if (Tok.is(tok::r_brace) && --Depth == 0)
+    leaveBody(PP.getSourceManager().getExpansionLoc(Tok.getLocation()));
 }
 
-bool DeviceBodies::isAffected(SourceLocation Place) const {
+bool DeviceBodies::isAffected(SourceLocation Loc) const {
   const SourceManager &Sources = PP.getSourceManager();
-  return Place.isValid() && llvm::any_of(Affected, [&](SourceRange Body) {
-           return Sources.isPointWithin(Sources.getExpansionLoc(Place), Body.getBegin(),
+  return Loc.isValid() && llvm::any_of(BodiesUsingMacro, [&](SourceRange Body) {
+           return Sources.isPointWithin(Sources.getExpansionLoc(Loc), Body.getBegin(),
                                         Body.getEnd());
          });
 }

@@ -10,17 +10,18 @@ class Preprocessor;
 
 namespace cudalint::frontend {
 
-/// nvcc reads a file twice, and only the device's pass has the macro. One pass gives both views if
-/// the macro is defined just where the host never runs.
+/// nvcc compiles a file twice, and defines the macro only in the device pass. A single pass sees
+/// both host and device code correctly if the macro is defined only inside bodies that never run on
+/// the host.
 class DeviceBodies final : public clang::PPCallbacks {
 public:
   /// `Architecture` is 90 for sm_90.
   DeviceBodies(clang::Preprocessor &PP, uint32_t Architecture);
 
-  /// Is given each token that the parser gets.
-  void watch(const clang::Token &Next);
-  /// Whether the place is in a body that tested the macro.
-  bool isAffected(clang::SourceLocation Place) const;
+  /// Call with each token that the parser receives.
+  void watch(const clang::Token &Tok);
+  /// Whether the location is in a body that tested the macro.
+  bool isAffected(clang::SourceLocation Loc) const;
 
   void MacroExpands(const clang::Token &Name, const clang::MacroDefinition &, clang::SourceRange,
                     const clang::MacroArgs *) override {
@@ -41,12 +42,12 @@ public:
 
 private:
   void noteUse(const clang::Token &Name);
-  void watchDeclaration(const clang::Token &Next);
+  void watchDeclaration(const clang::Token &Tok);
   void enterBody(clang::SourceLocation Brace);
   void leaveBody(clang::SourceLocation Brace);
 
   clang::Preprocessor &PP;
-  clang::IdentifierInfo *Name;
+  clang::IdentifierInfo *CudaArch;
   uint32_t Architecture;
   /// The attributes of the declaration being read.
   bool IsDevice = false;
@@ -55,8 +56,8 @@ private:
   /// The open braces of the device body being read.
   unsigned Depth = 0;
   clang::SourceLocation BodyBegin;
-  bool IsUsed = false;
-  std::vector<clang::SourceRange> Affected;
+  bool BodyUsesMacro = false;
+  std::vector<clang::SourceRange> BodiesUsingMacro;
 };
 
 } // namespace cudalint::frontend

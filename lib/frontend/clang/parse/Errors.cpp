@@ -9,15 +9,15 @@ using namespace clang;
 
 namespace cudalint::frontend {
 
-SourceLocation CompilerError::usersPlace(const SourceManager &Sources) const {
-  for (SourceLocation Place : Places)
-    if (Place.isValid() && !Sources.isInSystemHeader(Place))
-      return Place;
+SourceLocation CompilerError::userLocation(const SourceManager &Sources) const {
+  for (SourceLocation Loc : Locations)
+    if (Loc.isValid() && !Sources.isInSystemHeader(Loc))
+      return Loc;
   return {};
 }
 
-ErrorLog::ErrorLog(bool Prints) {
-  if (Prints)
+ErrorLog::ErrorLog(bool ShouldPrint) {
+  if (ShouldPrint)
     Printer = std::make_unique<TextDiagnosticPrinter>(Out, Options);
 }
 
@@ -40,7 +40,7 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic
     Info.FormatDiagnostic(Message);
     Errors.push_back({{Info.getLocation()}, Message.str().str()});
   } else if (Level == DiagnosticsEngine::Note && !Errors.empty()) {
-    Errors.back().Places.push_back(Info.getLocation());
+    Errors.back().Locations.push_back(Info.getLocation());
   } else {
     return;
   }

@@ -8,17 +8,17 @@
 namespace cudalint::frontend {
 
 struct CompilerError {
-  /// The error's own place, then those of its notes. Any may be invalid.
-  llvm::SmallVector<clang::SourceLocation, 2> Places;
+  /// The location of the error, then those of its notes. Any may be invalid.
+  llvm::SmallVector<clang::SourceLocation, 2> Locations;
   std::string Message;
 
-  /// The first of the places that is in the user's files; invalid if none is.
-  clang::SourceLocation usersPlace(const clang::SourceManager &Sources) const;
+  /// The first of the locations that is in the user's files; invalid if none is.
+  clang::SourceLocation userLocation(const clang::SourceManager &Sources) const;
 };
 
 class ErrorLog final : public clang::DiagnosticConsumer {
 public:
-  explicit ErrorLog(bool Prints);
+  explicit ErrorLog(bool ShouldPrint);
 
   void BeginSourceFile(const clang::LangOptions &Language, const clang::Preprocessor *PP) override;
   void EndSourceFile() override;

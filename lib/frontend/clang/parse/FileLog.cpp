@@ -13,21 +13,23 @@ using namespace llvm;
 namespace cudalint::frontend {
 namespace {
 
-/// The question of `anyHolds`. Its subject is the list of folders, then the list of names.
+/// The kind of query that `anyFolderContains` makes. Its subject is the list of folders, then the
+/// list of names.
 constexpr char Search = 's';
-constexpr StringLiteral BetweenItems = "\1";
-constexpr StringLiteral BetweenLists = "\2";
+constexpr StringLiteral ItemSeparator = "\1";
+constexpr StringLiteral ListsSeparator = "\2";
 
 constexpr StringLiteral Absent = "-";
-constexpr StringLiteral Found = "+";
+constexpr StringLiteral Present = "+";
 
-/// Unlike the time of modification, no program can set back the time of the last change.
+/// Identifies a version of a file. It uses ctime because, unlike mtime, no program can set that
+/// back.
 std::string versionOf(const struct stat &Status) {
   using namespace std::chrono;
   std::string Version = utohexstr(Status.st_size) + " " + utohexstr(Status.st_ino) + " " +
                         utohexstr(Status.st_ctim.tv_sec) + " " + utohexstr(Status.st_ctim.tv_nsec);
-  // Where times are whole seconds, a file that has just changed may do so again and keep its time.
-  // It gets an answer that is never given twice.
+  // With timestamps in whole seconds, a file that has just changed may change again and keep its
+  // time. Give it a version that will never match.
   if (Status.st_ctim.tv_nsec == 0)
     if (auto Now = system_clock::now().time_since_epoch();
         abs(Now - seconds(Status.st_ctim.tv_sec)) < 2s)
@@ -46,15 +48,15 @@ std::string FileLog::resolve(StringRef Path, bool IsLink) {
   auto [Folder, Name] = Path.rsplit('/');
   if (IsLink || Folder.empty() || is_contained({"", ".", ".."}, Name))
     return realPath(Path);
-  auto [Known, IsNew] = RealFolders.try_emplace(Folder);
+  auto [Cached, IsNew] = RealFolders.try_emplace(Folder);
   if (IsNew)
-    Known->second = realPath(Folder);
-  return Known->second + "/" + Name.str();
+    Cached->second = realPath(Folder);
+  return Cached->second + "/" + Name.str();
 }
 
-FileLog::Answer FileLog::examine(char Kind, const std::string &Path) {
+FileLog::Answer FileLog::runQuery(char Kind, const std::string &Path) {
   if (Kind == Search)
-    return {(search(Path) ? Found : Absent).str()};
+    return {(search(Path) ? Present : Absent).str()};
   struct stat Status;
   if (::lstat(Path.c_str(), &Status) != 0)
     return {Absent.str()};
@@ -74,15 +76,15 @@ FileLog::Answer FileLog::examine(char Kind, const std::string &Path) {
 }
 
 bool FileLog::search(StringRef Subject) {
-  auto [Folders, Names] = Subject.split(BetweenLists);
-  for (StringRef Folder : split(Folders, BetweenItems)) {
+  auto [Folders, Names] = Subject.split(ListsSeparator);
+  for (StringRef Folder : split(Folders, ItemSeparator)) {
     auto [Entries, IsNew] = FolderEntries.try_emplace(Folder);
     std::error_code Failure;
     if (IsNew)
-      for (sys::fs::directory_iterator Next(Folder, Failure), End; !Failure && Next != End;
-           Next.increment(Failure))
-        Entries->second.insert(sys::path::filename(Next->path()));
-    for (StringRef Name : split(Names, BetweenItems))
+      for (sys::fs::directory_iterator It(Folder, Failure), End; !Failure && It != End;
+           It.increment(Failure))
+        Entries->second.insert(sys::path::filename(It->path()));
+    for (StringRef Name : split(Names, ItemSeparator))
       if (Entries->second.contains(Name.split('/').first) &&
           sys::fs::is_regular_file(Folder + "/" + Name))
         return true;
@@ -90,34 +92,34 @@ bool FileLog::search(StringRef Subject) {
   return false;
 }
 
-const FileLog::Answer &FileLog::ask(StringRef Key) {
-  auto [Known, IsNew] = Answers.try_emplace(Key);
+const FileLog::Answer &FileLog::query(StringRef Key) {
+  auto [Cached, IsNew] = Answers.try_emplace(Key);
   if (IsNew)
-    Known->second = examine(Key.front(), Key.drop_front().str());
-  return Known->second;
+    Cached->second = runQuery(Key.front(), Key.drop_front().str());
+  return Cached->second;
 }
 
-const FileLog::Answer &FileLog::ask(char Kind, StringRef Subject) {
-  return ask(Kind + Subject.str());
+const FileLog::Answer &FileLog::query(char Kind, StringRef Subject) {
+  return query(Kind + Subject.str());
 }
 
-bool FileLog::anyHolds(ArrayRef<StringRef> Folders, ArrayRef<StringRef> Names) {
-  return !Folders.empty() &&
-         ask(Search, join(Folders, BetweenItems) + BetweenLists.str() + join(Names, BetweenItems))
-                 .Text == Found;
+bool FileLog::anyFolderContains(ArrayRef<StringRef> Folders, ArrayRef<StringRef> Names) {
+  return !Folders.empty() && query(Search, join(Folders, ItemSeparator) + ListsSeparator.str() +
+                                               join(Names, ItemSeparator))
+                                     .Text == Present;
 }
 
 void FileLog::markChanged(StringRef Path) { Answers[char{Content} + Path.str()] = {"changed"}; }
 
 void FileLog::add(const FileLog &Other) {
-  for (const auto &[Key, Given] : Other.Answers)
-    Answers.try_emplace(Key, Given);
+  for (const auto &[Key, Recorded] : Other.Answers)
+    Answers.try_emplace(Key, Recorded);
 }
 
-std::string FileLog::store(function_ref<bool(StringRef)> Selects) const {
+std::string FileLog::store(function_ref<bool(StringRef)> Filter) const {
   std::vector<std::pair<StringRef, StringRef>> Sorted;
   for (const auto &Entry : Answers)
-    if (!Selects || Selects(Entry.first().drop_front()))
+    if (!Filter || Filter(Entry.first().drop_front()))
       Sorted.emplace_back(Entry.first(), Entry.second.Text);
   sort(Sorted);
   std::string Bytes;
@@ -131,7 +133,7 @@ bool FileLog::holds(StringRef Stored) {
     StringRef Key, Text;
     std::tie(Key, Stored) = Stored.split('\0');
     std::tie(Text, Stored) = Stored.split('\0');
-    if (Key.empty() || ask(Key).Text != Text)
+    if (Key.empty() || query(Key).Text != Text)
       return false;
   }
   return true;

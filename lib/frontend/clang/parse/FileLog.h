@@ -1,5 +1,5 @@
-// The questions that were put to the file system, with their answers. What was computed from the
-// answers holds for as long as they do. Nothing here needs Clang's headers.
+// A log of file system queries and their answers, for cache invalidation: a result stays valid
+// while the queries that it depended on give the same answers. Nothing here needs Clang's headers.
 #pragma once
 
 #include "llvm/ADT/ArrayRef.h"
@@ -13,34 +13,35 @@
 
 namespace cudalint::frontend {
 
-/// A question keeps the answer that it got first, so it must be noted before the file is read.
+/// A query keeps its first answer. Note it before reading the file, so that a change in between
+/// invalidates the result.
 class FileLog {
 public:
-  enum Question : char {
+  enum QueryKind : char {
     /// Whether the path leads to a file, a folder or nothing, and where that really is.
     Target = 't',
-    /// As `Target`, but of a file, which version of it this is.
+    /// Like `Target`, but for a regular file the answer is its version.
     Content = 'c',
-    /// Which version of a file, or of a folder's list of entries, this is.
+    /// The version of a file, or of a folder's list of entries.
     Listing = 'l',
   };
 
-  void note(Question Kind, llvm::StringRef Path) { ask(Kind, Path); }
+  void note(QueryKind Kind, llvm::StringRef Path) { query(Kind, Path); }
   /// Notes the file's `Content`, and returns its device and inode.
-  llvm::sys::fs::UniqueID identityOf(llvm::StringRef Path) { return ask(Content, Path).Identity; }
-  /// Whether one of the folders holds a file at one of the relative paths. This is one question,
+  llvm::sys::fs::UniqueID identityOf(llvm::StringRef Path) { return query(Content, Path).Identity; }
+  /// Whether one of the folders has a file at one of the relative paths. It is logged as one query,
   /// which costs a listing of each folder.
-  bool anyHolds(llvm::ArrayRef<llvm::StringRef> Folders, llvm::ArrayRef<llvm::StringRef> Names);
-  /// From now on no stored log holds that depends on the file's `Content`.
+  bool anyFolderContains(llvm::ArrayRef<llvm::StringRef> Folders,
+                         llvm::ArrayRef<llvm::StringRef> Names);
+  /// From now on, `holds` fails for any stored log that depends on the file's `Content`.
   void markChanged(llvm::StringRef Path);
   void add(const FileLog &Other);
 
-  /// The questions about the paths that are selected, as `holds` takes them. Equal logs give equal
-  /// bytes.
-  std::string store(llvm::function_ref<bool(llvm::StringRef Path)> Selects = nullptr) const;
-  /// Asks the questions of a stored log, and returns whether all get the same answers.
+  /// Serialises, for `holds`, the queries whose paths pass the filter. Equal logs give equal bytes.
+  std::string store(llvm::function_ref<bool(llvm::StringRef Path)> Filter = nullptr) const;
+  /// Repeats the queries of a stored log, and returns whether all get the same answers.
   bool holds(llvm::StringRef Stored);
-  /// Sorted.
+  /// The paths that were queried and did not exist, sorted.
   std::vector<std::string> absentPaths() const;
 
 private:
@@ -49,15 +50,15 @@ private:
     llvm::sys::fs::UniqueID Identity{0, 0};
   };
 
-  const Answer &ask(char Kind, llvm::StringRef Subject);
-  const Answer &ask(llvm::StringRef Key);
-  Answer examine(char Kind, const std::string &Path);
+  const Answer &query(char Kind, llvm::StringRef Subject);
+  const Answer &query(llvm::StringRef Key);
+  Answer runQuery(char Kind, const std::string &Path);
   std::string resolve(llvm::StringRef Path, bool IsLink);
   bool search(llvm::StringRef Subject);
 
-  /// By the question's letter and its subject.
+  /// Keyed by the query's letter followed by its subject.
   llvm::StringMap<Answer> Answers;
-  /// These only save system calls.
+  /// Caches that save system calls.
   llvm::StringMap<std::string> RealFolders;
   llvm::StringMap<llvm::StringSet<>> FolderEntries;
 };

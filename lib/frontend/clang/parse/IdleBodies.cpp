@@ -12,174 +12,179 @@ using namespace llvm;
 namespace cudalint::frontend {
 namespace {
 
-/// Of files that the walk missed, each may cost a new judgment of all the others.
-constexpr unsigned MaxUnforeseen = 16;
+/// Each file that the include walk missed may force the whole graph to be rebuilt.
+constexpr unsigned MaxUnexpectedFiles = 16;
 
-bool isCudaWord(StringRef Word, const CudaNames &Names) {
-  return is_contained({"cuda", "thrust", "cub", "__global__"}, Word) ||
-         Names.hasLibraryPrefix(Word) || Names.table().isInAddedName(Word);
+bool isCudaName(StringRef Name, const CudaNames &Names) {
+  return is_contained({"cuda", "thrust", "cub", "__global__"}, Name) ||
+         Names.hasLibraryPrefix(Name) || Names.table().isInAddedName(Name);
 }
 
-/// The pieces of all the files, joined by the names that one has and another uses.
-class PieceGraph {
+/// The declarations of all the files, with an edge wherever one uses a name that another declares.
+class ReferenceGraph {
 public:
-  explicit PieceGraph(ArrayRef<Piece> Pieces);
+  explicit ReferenceGraph(ArrayRef<DeclSummary> Summaries);
 
-  /// The pieces that must be parsed, given that those from `FirstOfHeaders` on are in headers.
-  BitVector needed(size_t FirstOfHeaders, const CudaNames &Names) const;
+  /// The declarations that must be parsed. Those from `FirstInHeaders` on are in headers.
+  BitVector findNeeded(size_t FirstInHeaders, const CudaNames &Names) const;
 
 private:
-  using Index = DenseMap<StringRef, SmallVector<uint32_t, 2>>;
+  using NameIndex = DenseMap<StringRef, SmallVector<uint32_t, 2>>;
 
-  BitVector holdingCuda(const CudaNames &Names) const;
-  BitVector holdingFormats() const;
-  /// Adds what may call, at any depth, the marked pieces or another file's code.
-  BitVector leadingTo(BitVector Marked) const;
-  /// Adds what holds the marked pieces by a macro, a constant or a type, but not by a call.
-  void spreadByText(BitVector &Marked) const;
-  /// Adds what the marked pieces use.
-  void spreadByUse(BitVector &Marked) const;
-  /// From each marked piece, marks those that `Listed` has under any of its `Keys`, and so on.
-  void spread(BitVector &Marked, const Index &Listed,
-              function_ref<ArrayRef<StringRef>(const Piece &)> Keys) const;
+  BitVector findCudaUsers(const CudaNames &Names) const;
+  BitVector findFormatUsers() const;
+  /// Adds the transitive callers of the marked declarations, and of functions that another file
+  /// defines.
+  BitVector withCallers(BitVector Marked) const;
+  /// Marks the transitive users of the marked macros, constants and types. Calls are not followed.
+  void markNonCallUsers(BitVector &Marked) const;
+  /// Marks all that the marked declarations use, transitively.
+  void markDependencies(BitVector &Marked) const;
+  /// For each marked declaration, marks those that `Edges` lists under any of its `Keys`, until
+  /// nothing changes.
+  void propagate(BitVector &Marked, const NameIndex &Edges,
+                 function_ref<ArrayRef<StringRef>(const DeclSummary &)> Keys) const;
 
-  ArrayRef<Piece> Pieces;
-  Index ByName;
-  Index ByWord;
+  ArrayRef<DeclSummary> Summaries;
+  NameIndex DeclarersByName;
+  NameIndex UsersByName;
 };
 
-PieceGraph::PieceGraph(ArrayRef<Piece> Pieces) : Pieces(Pieces) {
-  for (auto [Number, Each] : enumerate(Pieces)) {
-    for (StringRef Name : Each.Names)
+ReferenceGraph::ReferenceGraph(ArrayRef<DeclSummary> Summaries) : Summaries(Summaries) {
+  for (auto [Id, Summary] : enumerate(Summaries)) {
+    for (StringRef Name : Summary.Names)
       if (!isKeyword(Name))
-        ByName[Name].push_back(Number);
-    for (StringRef Word : Each.Words)
-      if (auto &Users = ByWord[Word]; Users.empty() || Users.back() != Number)
-        Users.push_back(Number);
+        DeclarersByName[Name].push_back(Id);
+    for (StringRef Name : Summary.UsedNames)
+      if (auto &Users = UsersByName[Name]; Users.empty() || Users.back() != Id)
+        Users.push_back(Id);
   }
 }
 
-void PieceGraph::spread(BitVector &Marked, const Index &Listed,
-                        function_ref<ArrayRef<StringRef>(const Piece &)> Keys) const {
-  SmallVector<unsigned> Pending(Marked.set_bits());
-  DenseSet<StringRef> Done;
-  while (!Pending.empty())
-    for (StringRef Key : Keys(Pieces[Pending.pop_back_val()]))
-      if (auto Found = Listed.find(Key);
-          Found != Listed.end() && Done.insert(Key).second && ByName.contains(Key))
-        for (uint32_t Number : Found->second)
-          if (!Marked[Number]) {
-            Marked.set(Number);
-            Pending.push_back(Number);
+void ReferenceGraph::propagate(BitVector &Marked, const NameIndex &Edges,
+                               function_ref<ArrayRef<StringRef>(const DeclSummary &)> Keys) const {
+  SmallVector<unsigned> Worklist(Marked.set_bits());
+  DenseSet<StringRef> VisitedKeys;
+  while (!Worklist.empty())
+    for (StringRef Key : Keys(Summaries[Worklist.pop_back_val()]))
+      if (auto It = Edges.find(Key);
+          It != Edges.end() && VisitedKeys.insert(Key).second && DeclarersByName.contains(Key))
+        for (uint32_t Id : It->second)
+          if (!Marked[Id]) {
+            Marked.set(Id);
+            Worklist.push_back(Id);
           }
 }
 
-void PieceGraph::spreadByText(BitVector &Marked) const {
-  spread(Marked, ByWord, [](const Piece &Each) {
-    return Each.Signature.empty() ? ArrayRef(Each.Names) : ArrayRef<StringRef>();
+void ReferenceGraph::markNonCallUsers(BitVector &Marked) const {
+  propagate(Marked, UsersByName, [](const DeclSummary &Summary) {
+    return Summary.Signature.empty() ? ArrayRef(Summary.Names) : ArrayRef<StringRef>();
   });
 }
 
-void PieceGraph::spreadByUse(BitVector &Marked) const {
-  spread(Marked, ByName, [](const Piece &Each) { return ArrayRef(Each.Words); });
+void ReferenceGraph::markDependencies(BitVector &Marked) const {
+  propagate(Marked, DeclarersByName,
+            [](const DeclSummary &Summary) { return ArrayRef(Summary.UsedNames); });
 }
 
-BitVector PieceGraph::holdingCuda(const CudaNames &Names) const {
-  BitVector Marked(Pieces.size());
-  for (const auto &[Word, Users] : ByWord)
-    if (isCudaWord(Word, Names))
-      for (uint32_t Number : Users)
-        Marked.set(Number);
-  for (auto [Number, Each] : enumerate(Pieces))
-    if (Each.IsUnclear ||
-        any_of(Each.Names, [&](StringRef Name) { return isCudaWord(Name, Names); }))
-      Marked.set(Number);
-  spreadByText(Marked);
+BitVector ReferenceGraph::findCudaUsers(const CudaNames &Names) const {
+  BitVector Marked(Summaries.size());
+  for (const auto &[Name, Users] : UsersByName)
+    if (isCudaName(Name, Names))
+      for (uint32_t Id : Users)
+        Marked.set(Id);
+  for (auto [Id, Summary] : enumerate(Summaries))
+    if (Summary.MayHideCuda ||
+        any_of(Summary.Names, [&](StringRef Name) { return isCudaName(Name, Names); }))
+      Marked.set(Id);
+  markNonCallUsers(Marked);
   return Marked;
 }
 
-BitVector PieceGraph::leadingTo(BitVector Marked) const {
+BitVector ReferenceGraph::withCallers(BitVector Marked) const {
   DenseSet<StringRef> Defined;
-  for (const Piece &Each : Pieces)
-    if (Each.Kind == Piece::InlineFunction || Each.Kind == Piece::OtherFunction)
-      Defined.insert(Each.Signature);
+  for (const DeclSummary &Summary : Summaries)
+    if (Summary.Kind == DeclSummary::InlineFunction || Summary.Kind == DeclSummary::OtherFunction)
+      Defined.insert(Summary.Signature);
   // What another file defines may do anything.
-  for (auto [Number, Each] : enumerate(Pieces))
-    if (Each.Kind == Piece::Prototype && !Defined.contains(Each.Signature))
-      Marked.set(Number);
-  spread(Marked, ByWord, [](const Piece &Each) { return ArrayRef(Each.Names); });
+  for (auto [Id, Summary] : enumerate(Summaries))
+    if (Summary.Kind == DeclSummary::Prototype && !Defined.contains(Summary.Signature))
+      Marked.set(Id);
+  propagate(Marked, UsersByName,
+            [](const DeclSummary &Summary) { return ArrayRef(Summary.Names); });
   return Marked;
 }
 
-BitVector PieceGraph::holdingFormats() const {
-  BitVector Marked(Pieces.size());
-  for (auto [Number, Each] : enumerate(Pieces))
-    Marked[Number] = Each.HasFormat;
-  spreadByText(Marked);
+BitVector ReferenceGraph::findFormatUsers() const {
+  BitVector Marked(Summaries.size());
+  for (auto [Id, Summary] : enumerate(Summaries))
+    Marked[Id] = Summary.HasFormat;
+  markNonCallUsers(Marked);
   return Marked;
 }
 
-BitVector PieceGraph::needed(size_t FirstOfHeaders, const CudaNames &Names) const {
-  BitVector WithCuda = holdingCuda(Names);
-  BitVector Marked = leadingTo(WithCuda);
-  Marked |= holdingFormats();
-  for (auto [Number, Each] : enumerate(Pieces)) {
-    if (Each.Kind == Piece::Macro)
-      Marked.reset(Number);
-    else if (Each.Kind != Piece::InlineFunction || Number < FirstOfHeaders)
-      Marked.set(Number);
-    else if (Each.IsTemplated)
+BitVector ReferenceGraph::findNeeded(size_t FirstInHeaders, const CudaNames &Names) const {
+  BitVector WithCuda = findCudaUsers(Names);
+  BitVector Marked = withCallers(WithCuda);
+  Marked |= findFormatUsers();
+  for (auto [Id, Summary] : enumerate(Summaries)) {
+    if (Summary.Kind == DeclSummary::Macro)
+      Marked.reset(Id);
+    else if (Summary.Kind != DeclSummary::InlineFunction || Id < FirstInHeaders)
+      Marked.set(Id);
+    else if (Summary.IsTemplated)
       // With no instance, it is checked only if it calls CUDA itself.
-      Marked[Number] = WithCuda[Number];
+      Marked[Id] = WithCuda[Id];
   }
-  spreadByUse(Marked);
+  markDependencies(Marked);
   return Marked;
 }
 
 } // namespace
 
-IdleBodies::IdleBodies(const NamedFiles &Files, StringRef Prologue, const CudaNames &Names)
-    : Names(Names), IsSure(Files.Users.size() > 1) {
-  if (IsSure)
+IdleBodies::IdleBodies(const IncludedFiles &Files, StringRef Prologue, const CudaNames &Names)
+    : Names(Names), IsReliable(Files.UserFiles.size() > 1) {
+  if (IsReliable)
     Prepared = std::async([this, &Files, Prologue] { prepare(Files, Prologue); });
 }
 
-void IdleBodies::prepare(const NamedFiles &Files, StringRef Prologue) {
-  Pieces = cutIntoPieces(Prologue).value_or(std::vector<Piece>());
-  IsSure = add(Files.Users.front().Identity, Files.Users.front().Text);
-  if (!IsSure)
+void IdleBodies::prepare(const IncludedFiles &Files, StringRef Prologue) {
+  Summaries = summarizeDeclarations(Prologue).value_or(std::vector<DeclSummary>());
+  IsReliable = addFile(Files.UserFiles.front().Identity, Files.UserFiles.front().Text);
+  if (!IsReliable)
     return;
-  // One that cannot be added does harm only if it is read.
-  for (const NamedFiles::Own &File : drop_begin(Files.Users))
+  // A header that cannot be summarised matters only if the parse reads it, which `contains` checks.
+  for (const IncludedFiles::UserFile &File : drop_begin(Files.UserFiles))
     if (!File.isLong())
-      add(File.Identity, File.Text);
-  judge();
+      addFile(File.Identity, File.Text);
+  findIdleFunctions();
 }
 
-bool IdleBodies::add(sys::fs::UniqueID Identity, StringRef Text) {
-  std::optional<std::vector<Piece>> Cut = cutIntoPieces(Text);
-  if (!Cut)
+bool IdleBodies::addFile(sys::fs::UniqueID Identity, StringRef Text) {
+  std::optional<std::vector<DeclSummary>> FileSummaries = summarizeDeclarations(Text);
+  if (!FileSummaries)
     return false;
-  Begins.push_back(Pieces.size());
+  FileStarts.push_back(Summaries.size());
   Identities.insert(Identity);
-  std::ranges::move(*Cut, std::back_inserter(Pieces));
-  Places.reset();
+  std::ranges::move(*FileSummaries, std::back_inserter(Summaries));
+  IdleFunctions.reset();
   return true;
 }
 
-void IdleBodies::judge() {
-  Places.emplace();
-  BitVector Idle =
-      PieceGraph(Pieces).needed(Begins.size() > 1 ? Begins[1] : Pieces.size(), Names).flip();
-  for (unsigned Number : Idle.set_bits())
-    if (Pieces[Number].Kind == Piece::InlineFunction)
-      Places->insert(
-          {Identities[upper_bound(Begins, Number) - Begins.begin() - 1], Pieces[Number].Offset});
+void IdleBodies::findIdleFunctions() {
+  IdleFunctions.emplace();
+  BitVector Idle = ReferenceGraph(Summaries)
+                       .findNeeded(FileStarts.size() > 1 ? FileStarts[1] : Summaries.size(), Names)
+                       .flip();
+  for (unsigned Id : Idle.set_bits())
+    if (Summaries[Id].Kind == DeclSummary::InlineFunction)
+      IdleFunctions->insert(
+          {Identities[upper_bound(FileStarts, Id) - FileStarts.begin() - 1], Summaries[Id].Offset});
 }
 
-bool IdleBodies::contains(const clang::Decl &Declared, const IncludeLog &Read) {
-  const clang::SourceManager &Sources = Declared.getASTContext().getSourceManager();
-  const clang::FunctionDecl *Function = Declared.getAsFunction();
+bool IdleBodies::contains(const clang::Decl &D, const IncludeLog &Includes) {
+  const clang::SourceManager &Sources = D.getASTContext().getSourceManager();
+  const clang::FunctionDecl *Function = D.getAsFunction();
   if (!Function || !Function->getLocation().isFileID() ||
       Function->hasAttr<clang::CUDAGlobalAttr>() ||
       Sources.isInSystemHeader(Function->getLocation()))
@@ -190,23 +195,23 @@ bool IdleBodies::contains(const clang::Decl &Declared, const IncludeLog &Read) {
     return false;
   if (Prepared.valid())
     Prepared.get();
-  // A file that was not foreseen may declare what leads to CUDA.
-  for (; IsSure && FilesChecked < Read.UserFiles.size(); ++FilesChecked) {
-    clang::FileID Next = Read.UserFiles[FilesChecked];
-    sys::fs::UniqueID Identity = Sources.getFileEntryRefForID(Next)->getUniqueID();
+  // A file that the include walk missed may declare something that reaches CUDA.
+  for (; IsReliable && FilesChecked < Includes.UserFiles.size(); ++FilesChecked) {
+    clang::FileID Id = Includes.UserFiles[FilesChecked];
+    sys::fs::UniqueID Identity = Sources.getFileEntryRefForID(Id)->getUniqueID();
     if (!Identities.contains(Identity) &&
-        (++Unforeseen > MaxUnforeseen || !add(Identity, Sources.getBufferData(Next))))
-      IsSure = false;
+        (++UnexpectedFiles > MaxUnexpectedFiles || !addFile(Identity, Sources.getBufferData(Id))))
+      IsReliable = false;
   }
-  if (!IsSure)
+  if (!IsReliable)
     return false;
-  if (!Places)
-    judge();
+  if (!IdleFunctions)
+    findIdleFunctions();
   auto [File, Offset] = Sources.getDecomposedLoc(Function->getLocation());
   clang::OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
   // A destructor is placed at its tilde.
   Offset += isa<clang::CXXDestructorDecl>(Function);
-  return Entry && Places->contains({Entry->getUniqueID(), Offset});
+  return Entry && IdleFunctions->contains({Entry->getUniqueID(), Offset});
 }
 
 } // namespace cudalint::frontend

@@ -15,33 +15,36 @@ class Decl;
 
 namespace cudalint::frontend {
 
-/// A body is idle if the file does not use it and no check could find anything in it: it leads to
-/// no CUDA and has no format. This is judged from the text before the parse, so the lowering may
-/// yet meet a use that names nothing.
+/// A body is *idle*, and need not be parsed, if the file does not use it and no check could find
+/// anything in it: it reaches no CUDA code and has no printf format. This is decided from tokens
+/// before the parse, so the lowering may still meet an implicit use, in which case the file is
+/// parsed again.
 class IdleBodies {
 public:
-  /// It serves one parse, which the arguments must outlive, and begins on another thread.
-  IdleBodies(const NamedFiles &Files, llvm::StringRef Prologue, const CudaNames &Names);
+  /// Starts the work on another thread. The object serves one parse, which the arguments must
+  /// outlive.
+  IdleBodies(const IncludedFiles &Files, llvm::StringRef Prologue, const CudaNames &Names);
 
-  /// `Read` is what the parse has read so far.
-  bool contains(const clang::Decl &Declared, const IncludeLog &Read);
+  /// Whether the body of `D` is idle. `Includes` has the files that the parse has read so far.
+  bool contains(const clang::Decl &D, const IncludeLog &Includes);
 
 private:
-  void prepare(const NamedFiles &Files, llvm::StringRef Prologue);
-  bool add(llvm::sys::fs::UniqueID Identity, llvm::StringRef Text);
-  void judge();
+  void prepare(const IncludedFiles &Files, llvm::StringRef Prologue);
+  bool addFile(llvm::sys::fs::UniqueID Identity, llvm::StringRef Text);
+  void findIdleFunctions();
 
   const CudaNames &Names;
-  /// If not, no body counts as idle.
-  bool IsSure;
-  std::vector<Piece> Pieces;
-  /// The files that were cut, the main one first, and the first piece of each.
+  /// If false, no body counts as idle.
+  bool IsReliable;
+  std::vector<DeclSummary> Summaries;
+  /// The summarised files, the main one first, and the index of each file's first summary.
   llvm::SetVector<llvm::sys::fs::UniqueID> Identities;
-  std::vector<size_t> Begins;
-  /// The file of each idle function, and the offset of its name. Empty until it is asked for.
-  std::optional<llvm::DenseSet<std::pair<llvm::sys::fs::UniqueID, uint32_t>>> Places;
+  std::vector<size_t> FileStarts;
+  /// The file of each idle function, and the offset of its name. Computed on demand, and reset when
+  /// a file is added.
+  std::optional<llvm::DenseSet<std::pair<llvm::sys::fs::UniqueID, uint32_t>>> IdleFunctions;
   size_t FilesChecked = 0;
-  unsigned Unforeseen = 0;
+  unsigned UnexpectedFiles = 0;
   /// Last, so that it is waited for before the rest is destroyed.
   std::future<void> Prepared;
 };

@@ -17,44 +17,50 @@ public:
               vfs::FileSystem &Files)
       : Request(Request), Options(Options), Choices(Choices), Files(Files) {}
 
-  NamedFiles run();
+  IncludedFiles run();
 
 private:
-  void read(const std::string &Path, StringRef Text);
-  std::optional<std::string> findUsers(StringRef Spelled, bool IsAngled, StringRef Includer);
+  void scanIncludes(const std::string &Path, StringRef Text);
+  std::optional<std::string> findUserHeader(StringRef Spelled, bool IsAngled, StringRef Includer);
 
   const ParseRequest &Request;
   const Invocation &Options;
   const HeaderChoices &Choices;
   vfs::FileSystem &Files;
-  NamedFiles Named;
+  IncludedFiles Result;
   /// Each spelling is followed once from a folder.
   StringSet<> Followed;
-  std::vector<std::string> Pending;
+  std::vector<std::string> Worklist;
 };
 
-std::optional<std::string> IncludeWalk::findUsers(StringRef Spelled, bool IsAngled,
-                                                  StringRef Includer) {
+/// Resolves an include to one of the user's files. Returns nothing for a missing header, or for a
+/// system header, which it records.
+std::optional<std::string> IncludeWalk::findUserHeader(StringRef Spelled, bool IsAngled,
+                                                       StringRef Includer) {
   std::string Path = Spelled.str();
-  auto IsIn = [&](StringRef Folder) { return Files.exists(Path = (Folder + "/" + Spelled).str()); };
-  auto IsInEntry = [&](const auto &Entry) { return IsIn(Entry.Path); };
-  if (sys::path::is_absolute(Spelled) || (!IsAngled && IsIn(sys::path::parent_path(Includer))) ||
-      any_of(Options.Folders, IsInEntry))
+  auto ExistsIn = [&](StringRef Folder) {
+    return Files.exists(Path = (Folder + "/" + Spelled).str());
+  };
+  auto ExistsInEntry = [&](const auto &Entry) { return ExistsIn(Entry.Path); };
+  if (sys::path::is_absolute(Spelled) ||
+      (!IsAngled && ExistsIn(sys::path::parent_path(Includer))) ||
+      any_of(Options.Folders, ExistsInEntry))
     return Path;
-  if (Named.System.contains(Spelled) ||
-      any_of(Options.Common->getHeaderSearchOpts().UserEntries, IsInEntry)) {
-    Named.System.insert(Spelled);
+  if (Result.SystemHeaders.contains(Spelled) ||
+      any_of(Options.Common->getHeaderSearchOpts().UserEntries, ExistsInEntry)) {
+    Result.SystemHeaders.insert(Spelled);
     return std::nullopt;
   }
-  if (any_of(Request.GuessedIncludes, IsIn))
+  if (any_of(Request.GuessedIncludes, ExistsIn))
     return Path;
   if (Request.FindHeader)
-    if (std::vector<std::string> Found = Request.FindHeader(Spelled, Includer); !Found.empty())
-      return chooseHeader(Found, Spelled, Choices);
+    if (std::vector<std::string> Candidates = Request.FindHeader(Spelled, Includer);
+        !Candidates.empty())
+      return chooseHeader(Candidates, Spelled, Choices);
   return std::nullopt;
 }
 
-void IncludeWalk::read(const std::string &Path, StringRef Text) {
+void IncludeWalk::scanIncludes(const std::string &Path, StringRef Text) {
   // Nothing past the last directive needs to be lexed.
   size_t Last = Text.rfind("include");
   if (Last == StringRef::npos)
@@ -67,33 +73,33 @@ void IncludeWalk::read(const std::string &Path, StringRef Text) {
       return C == '>' || C == '"' || C == '\n';
     });
     if (Followed.insert((sys::path::parent_path(Path) + "\n" + Spelled).str()).second)
-      if (auto Found = findUsers(Spelled, Tokens[Index].is(clang::tok::less), Path))
-        Pending.push_back(*Found);
+      if (auto Header = findUserHeader(Spelled, Tokens[Index].is(clang::tok::less), Path))
+        Worklist.push_back(*Header);
   }
 }
 
-NamedFiles IncludeWalk::run() {
-  read(Request.Path, Options.Prologue);
-  Pending.push_back(Request.Path);
-  DenseSet<sys::fs::UniqueID> Met;
-  while (!Pending.empty()) {
-    std::string Path = std::move(Pending.back());
-    Pending.pop_back();
+IncludedFiles IncludeWalk::run() {
+  scanIncludes(Request.Path, Options.Prologue);
+  Worklist.push_back(Request.Path);
+  DenseSet<sys::fs::UniqueID> Visited;
+  while (!Worklist.empty()) {
+    std::string Path = std::move(Worklist.back());
+    Worklist.pop_back();
     ErrorOr<vfs::Status> Status = Files.status(Path);
-    if (!Status || !Status->isRegularFile() || !Met.insert(Status->getUniqueID()).second)
+    if (!Status || !Status->isRegularFile() || !Visited.insert(Status->getUniqueID()).second)
       continue;
     if (auto Text = Files.getBufferForFile(Path)) {
-      Named.Users.push_back({Status->getUniqueID(), (*Text)->getBuffer().str()});
-      read(Path, (*Text)->getBuffer());
+      Result.UserFiles.push_back({Status->getUniqueID(), (*Text)->getBuffer().str()});
+      scanIncludes(Path, (*Text)->getBuffer());
     }
   }
-  return std::move(Named);
+  return std::move(Result);
 }
 
 } // namespace
 
-NamedFiles walkIncludes(const ParseRequest &Request, const Invocation &Options,
-                        const HeaderChoices &Choices, vfs::FileSystem &Files) {
+IncludedFiles walkIncludes(const ParseRequest &Request, const Invocation &Options,
+                           const HeaderChoices &Choices, vfs::FileSystem &Files) {
   return IncludeWalk(Request, Options, Choices, Files).run();
 }
 

@@ -12,24 +12,25 @@ class FileSystem;
 
 namespace cudalint::frontend {
 
-struct NamedFiles {
-  struct Own {
+struct IncludedFiles {
+  struct UserFile {
     llvm::sys::fs::UniqueID Identity;
     std::string Text;
 
-    /// Such a file is not worth any work until it is read, as it may stand under a false `#if`.
+    /// A long file is not processed ahead of the parse, as its include may stand under a false
+    /// `#if`.
     bool isLong() const { return Text.size() > 256 << 10; }
   };
 
   /// The user's files, the main one first.
-  std::vector<Own> Users;
+  std::vector<UserFile> UserFiles;
   /// The system's headers, as spelled.
-  llvm::StringSet<> System;
+  llvm::StringSet<> SystemHeaders;
 };
 
 /// Follows every `#include` of the user's files, whatever `#if` it is under. It misses one whose
 /// name comes from a macro.
-NamedFiles walkIncludes(const ParseRequest &Request, const Invocation &Options,
-                        const HeaderChoices &Choices, llvm::vfs::FileSystem &Files);
+IncludedFiles walkIncludes(const ParseRequest &Request, const Invocation &Options,
+                           const HeaderChoices &Choices, llvm::vfs::FileSystem &Files);
 
 } // namespace cudalint::frontend

@@ -27,35 +27,35 @@ OptionalFileEntryRef IncludeFinder::find(StringRef Spelled, StringRef Includer) 
     if (OptionalFileEntryRef File = Files.getOptionalFileRef((Folder + "/" + Spelled).str()))
       return File;
 
-  OptionalFileEntryRef Found;
+  OptionalFileEntryRef Header;
   if (Request.FindHeader) {
     HeaderLookup Lookup{Spelled.str(), Includer.str(), Request.FindHeader(Spelled, Includer)};
     if (!Lookup.Candidates.empty()) {
       Lookup.Chosen = chooseHeader(Lookup.Candidates, Spelled, Choices);
-      Found = Files.getOptionalFileRef(Lookup.Chosen);
+      Header = Files.getOptionalFileRef(Lookup.Chosen);
     }
     Log.Lookups.push_back(std::move(Lookup));
   }
-  if (Found)
-    return Found;
+  if (Header)
+    return Header;
   // A build often names the folder of a file that includes its neighbour in angle brackets.
   return Files.getOptionalFileRef((llvm::sys::path::parent_path(Includer) + "/" + Spelled).str());
 }
 
-void IncludeFinder::enter(FileEntryRef File, SourceLocation Where) {
-  // Once is enough: a header that includes itself twice would otherwise be entered 2^200 times.
+void IncludeFinder::enter(FileEntryRef File, SourceLocation IncludeLoc) {
+  // The flag stays set: a header that includes itself twice would otherwise be entered 2^200 times.
   IsTooDeep |= Depth >= MaxIncludeDepth;
   if (IsTooDeep) {
-    PP.Diag(Where, diag::err_pp_include_too_deep);
+    PP.Diag(IncludeLoc, diag::err_pp_include_too_deep);
     return;
   }
   bool IsFirst = false;
   if (!PP.getHeaderSearchInfo().ShouldEnterIncludeFile(PP, File, /*isImport=*/false,
                                                        /*ModulesEnabled=*/false, nullptr, IsFirst))
     return;
-  FileID Entered = PP.getSourceManager().createFileID(File, Where, SrcMgr::C_User);
+  FileID Entered = PP.getSourceManager().createFileID(File, IncludeLoc, SrcMgr::C_User);
   if (Entered.isValid())
-    PP.EnterSourceFile(Entered, nullptr, Where, IsFirst);
+    PP.EnterSourceFile(Entered, nullptr, IncludeLoc, IsFirst);
 }
 
 void IncludeFinder::InclusionDirective(SourceLocation Hash, const Token &, StringRef Spelled, bool,

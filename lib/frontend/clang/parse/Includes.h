@@ -16,7 +16,7 @@ namespace cudalint::frontend {
 /// For a header as spelled, which of `FindHeader`'s candidates to read, if not the first.
 using HeaderChoices = std::map<std::string, size_t, std::less<>>;
 
-/// There must be a candidate.
+/// The candidate that `Choices` selects for the header. `Candidates` must not be empty.
 std::string chooseHeader(llvm::ArrayRef<std::string> Candidates, llvm::StringRef Spelled,
                          const HeaderChoices &Choices);
 
@@ -29,9 +29,9 @@ struct IncludeLog {
   std::vector<std::string> Missing;
 };
 
-/// A header that Clang does not find is sought in the guessed folders, then through `FindHeader`,
-/// and else taken to be empty. Clang's own search cannot do this: what follows the system's folders
-/// is a system header to it.
+/// Looks for a header that Clang does not find: in the guessed folders, then through `FindHeader`.
+/// Failing that, the header is treated as empty. The guessed folders cannot simply go last on
+/// Clang's search path, because it treats whatever follows the system's folders as a system header.
 class IncludeFinder final : public clang::PPCallbacks {
 public:
   IncludeFinder(clang::Preprocessor &PP, const ParseRequest &Request, const HeaderChoices &Choices,
@@ -49,7 +49,7 @@ public:
 
 private:
   clang::OptionalFileEntryRef find(llvm::StringRef Spelled, llvm::StringRef Includer);
-  void enter(clang::FileEntryRef File, clang::SourceLocation Where);
+  void enter(clang::FileEntryRef File, clang::SourceLocation IncludeLoc);
 
   clang::Preprocessor &PP;
   const ParseRequest &Request;

@@ -22,25 +22,26 @@ Folder folder(StringRef Path, IncludeDirGroup Group) {
   return {Path, Group, /*isFramework=*/false, /*ignoreSysRoot=*/true};
 }
 
-bool isAmong(StringRef Path, ArrayRef<Folder> Folders) {
-  llvm::sys::fs::UniqueID Sought;
-  return !llvm::sys::fs::getUniqueID(Path, Sought) &&
+bool containsFolder(StringRef Path, ArrayRef<Folder> Folders) {
+  llvm::sys::fs::UniqueID Identity;
+  return !llvm::sys::fs::getUniqueID(Path, Identity) &&
          llvm::any_of(Folders, [&](const Folder &Other) {
-           llvm::sys::fs::UniqueID Found;
-           return !llvm::sys::fs::getUniqueID(Other.Path, Found) && Found == Sought;
+           llvm::sys::fs::UniqueID OtherIdentity;
+           return !llvm::sys::fs::getUniqueID(Other.Path, OtherIdentity) &&
+                  OtherIdentity == Identity;
          });
 }
 
 /// Whether the macro is meant for the system's or the toolkit's headers, and so must precede them.
 bool configuresLibraries(StringRef Macro) {
-  static constexpr StringRef Beginnings[] = {
+  static constexpr StringRef Prefixes[] = {
       "_",    "NDEBUG",  "CUDA_API_",  "CUDA_ENABLE_DEPRECATED", "CUDA_NO_", "CCCL_",
       "CUB_", "THRUST_", "LIBCUDACXX_"};
-  return llvm::any_of(Beginnings, [&](StringRef Begin) { return Macro.starts_with(Begin); });
+  return llvm::any_of(Prefixes, [&](StringRef Prefix) { return Macro.starts_with(Prefix); });
 }
 
-/// A request's flags, sorted by where they take effect.
-struct SortedFlags {
+/// A request's flags, grouped by where they take effect.
+struct PartitionedFlags {
   std::vector<std::string> Common;
   std::vector<Folder> Folders;
   std::string Macros;
@@ -51,7 +52,7 @@ struct SortedFlags {
   llvm::Error add(ArrayRef<std::string> Flags);
 };
 
-void SortedFlags::define(StringRef Macro) {
+void PartitionedFlags::define(StringRef Macro) {
   if (configuresLibraries(Macro)) {
     Common.push_back(("-D" + Macro).str());
     return;
@@ -62,14 +63,14 @@ void SortedFlags::define(StringRef Macro) {
   Macros += ("#define " + Name + " " + Value + "\n\n").str();
 }
 
-void SortedFlags::undefine(StringRef Name) {
+void PartitionedFlags::undefine(StringRef Name) {
   if (configuresLibraries(Name))
     Common.push_back(("-U" + Name).str());
   else
     Macros += ("#undef " + Name + "\n").str();
 }
 
-llvm::Error SortedFlags::add(ArrayRef<std::string> Flags) {
+llvm::Error PartitionedFlags::add(ArrayRef<std::string> Flags) {
   static constexpr StringRef WithValue[] = {"-isystem", "-iquote", "-idirafter", "-include",
                                             "-I",       "-D",      "-U"};
   for (size_t Index = 0; Index < Flags.size(); ++Index) {
@@ -135,12 +136,12 @@ llvm::Expected<std::unique_ptr<CompilerInvocation>> runDriver(ArrayRef<std::stri
   Driver.VFS = llvm::makeIntrusiveRefCnt<LoggedFiles>(Log);
   Driver.Diags = llvm::makeIntrusiveRefCnt<DiagnosticsEngine>(DiagnosticIDs::create(), Options,
                                                               &Messages, /*ShouldOwnClient=*/false);
-  std::unique_ptr<CompilerInvocation> Made = createInvocation(Arguments, Driver);
+  std::unique_ptr<CompilerInvocation> Parsed = createInvocation(Arguments, Driver);
   if (Messages.err_begin() != Messages.err_end())
     return llvm::createStringError("bad compiler flags: " + Messages.err_begin()->second);
-  if (!Made)
+  if (!Parsed)
     return llvm::createStringError("bad compiler flags: they ask for no compilation");
-  return Made;
+  return Parsed;
 }
 
 /// Naming one of the compiler's own folders again would break its `#include_next`.
@@ -149,7 +150,7 @@ void addToolkitFolders(const Environment &Env, std::vector<Folder> &Folders, Fil
   for (const std::string &Include : Env.ToolkitIncludes)
     for (const std::string &Path : {Include, Include + "/cccl"}) {
       Log.note(FileLog::Target, Path);
-      if (llvm::sys::fs::is_directory(Path) && !isAmong(Path, Folders))
+      if (llvm::sys::fs::is_directory(Path) && !containsFolder(Path, Folders))
         Added.push_back(folder(Path, IncludeDirGroup::System));
     }
   Folders.insert(Folders.begin(), Added.begin(), Added.end());
@@ -172,14 +173,14 @@ bool Invocation::isSystemPath(StringRef Path) const {
 
 std::shared_ptr<CompilerInvocation> Invocation::withFolders() const {
   auto Copy = std::make_shared<CompilerInvocation>(*Common);
-  std::vector<Folder> &All = Copy->getHeaderSearchOpts().UserEntries;
-  All.insert(All.begin(), Folders.begin(), Folders.end());
+  std::vector<Folder> &Entries = Copy->getHeaderSearchOpts().UserEntries;
+  Entries.insert(Entries.begin(), Folders.begin(), Folders.end());
   return Copy;
 }
 
 llvm::Expected<Invocation> makeInvocation(const ParseRequest &Request, const Environment &Env,
                                           FileLog &SystemLog, FileLog &Log) {
-  SortedFlags Flags;
+  PartitionedFlags Flags;
   Flags.Common = languageFlags(Request.Lang, Env);
   // -Wno-everything also lifts the errors that other compilers only warn of.
   llvm::append_range(Flags.Common, ArrayRef<std::string>{"-resource-dir=" + Env.ResourceDir,
@@ -191,10 +192,10 @@ llvm::Expected<Invocation> makeInvocation(const ParseRequest &Request, const Env
   if (llvm::Error Failure = Flags.add(Request.Flags))
     return Failure;
 
-  llvm::Expected<std::unique_ptr<CompilerInvocation>> Made = runDriver(Flags.Common, SystemLog);
-  if (!Made)
-    return Made.takeError();
-  CompilerInvocation &Common = **Made;
+  llvm::Expected<std::unique_ptr<CompilerInvocation>> Parsed = runDriver(Flags.Common, SystemLog);
+  if (!Parsed)
+    return Parsed.takeError();
+  CompilerInvocation &Common = **Parsed;
   Common.getDiagnosticOpts().ErrorLimit = 0;
   Common.getDiagnosticOpts().IgnoreWarnings = true;
   Common.getDiagnosticOpts().Warnings = {"no-everything"};
@@ -211,12 +212,13 @@ llvm::Expected<Invocation> makeInvocation(const ParseRequest &Request, const Env
   Result.CommonKey = llvm::join(Flags.Common, "\n");
   for (const Folder &System : SystemFolders)
     Result.CommonKey += "\n" + System.Path;
-  for (const Folder &Own : Flags.Folders)
-    Log.note(FileLog::Target, Own.Path);
-  llvm::copy_if(Flags.Folders, std::back_inserter(Result.Folders),
-                [&](const Folder &Own) { return !isAmong(Own.Path, SystemFolders); });
+  for (const Folder &UserFolder : Flags.Folders)
+    Log.note(FileLog::Target, UserFolder.Path);
+  llvm::copy_if(Flags.Folders, std::back_inserter(Result.Folders), [&](const Folder &UserFolder) {
+    return !containsFolder(UserFolder.Path, SystemFolders);
+  });
   Result.Prologue = Flags.Macros + Flags.Includes;
-  Result.Common = std::move(*Made);
+  Result.Common = std::move(*Parsed);
   return Result;
 }
 

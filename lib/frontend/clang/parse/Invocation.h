@@ -31,7 +31,8 @@ struct Invocation {
   std::shared_ptr<clang::CompilerInvocation> withFolders() const;
 };
 
-/// `SystemLog` gets what was asked to find the system's folders, and `Log` the rest.
+/// The file system queries made to find the system's folders go in `SystemLog`, and the rest in
+/// `Log`.
 llvm::Expected<Invocation> makeInvocation(const ParseRequest &Request, const Environment &Env,
                                           FileLog &SystemLog, FileLog &Log);
 

@@ -10,46 +10,50 @@ using namespace clang;
 namespace cudalint::frontend {
 namespace {
 
-bool isLibrarysAlone(const Decl &Declared);
+/// Whether the declaration is in a system header and no template argument of it or its enclosing
+/// scopes involves the user's code: true for `std::vector<int>`, false for `std::vector<Particle>`.
+bool isPureLibrary(const Decl &D);
 
-bool isLibrarysAlone(const TemplateArgument &Argument) {
+bool isPureLibrary(const TemplateArgument &Argument) {
   if (Argument.getKind() == TemplateArgument::Pack)
     return llvm::all_of(Argument.pack_elements(),
-                        [](const TemplateArgument &Each) { return isLibrarysAlone(Each); });
+                        [](const TemplateArgument &Element) { return isPureLibrary(Element); });
   if (Argument.getKind() != TemplateArgument::Type)
     return Argument.getKind() == TemplateArgument::Integral;
-  const Type *Core = Argument.getAsType().getNonReferenceType().getCanonicalType().getTypePtr();
-  while (Core != Core->getPointeeOrArrayElementType())
-    Core = Core->getPointeeOrArrayElementType();
-  const TagDecl *Tag = Core->getAsTagDecl();
-  return Tag ? isLibrarysAlone(*Tag) : Core->isBuiltinType();
+  const Type *Innermost =
+      Argument.getAsType().getNonReferenceType().getCanonicalType().getTypePtr();
+  while (Innermost != Innermost->getPointeeOrArrayElementType())
+    Innermost = Innermost->getPointeeOrArrayElementType();
+  const TagDecl *Tag = Innermost->getAsTagDecl();
+  return Tag ? isPureLibrary(*Tag) : Innermost->isBuiltinType();
 }
 
-bool isLibrarysAlone(const Decl &Declared) {
-  if (!Declared.getASTContext().getSourceManager().isInSystemHeader(Declared.getLocation()))
+bool isPureLibrary(const Decl &D) {
+  if (!D.getASTContext().getSourceManager().isInSystemHeader(D.getLocation()))
     return false;
   const TemplateArgumentList *Arguments = nullptr;
-  if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(&Declared))
+  if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(&D))
     Arguments = &Class->getTemplateArgs();
-  else if (const auto *Function = dyn_cast<FunctionDecl>(&Declared))
+  else if (const auto *Function = dyn_cast<FunctionDecl>(&D))
     Arguments = Function->getTemplateSpecializationArgs();
-  if (Arguments && !isLibrarysAlone(TemplateArgument(Arguments->asArray())))
+  if (Arguments && !isPureLibrary(TemplateArgument(Arguments->asArray())))
     return false;
   // A friend's arguments are those of the class that it is written in.
   const DeclContext *Scope =
-      Declared.getFriendObjectKind() ? Declared.getLexicalDeclContext() : Declared.getDeclContext();
+      D.getFriendObjectKind() ? D.getLexicalDeclContext() : D.getDeclContext();
   Scope = Scope->getRedeclContext();
-  return Scope->isFileContext() || isLibrarysAlone(*cast<Decl>(Scope));
+  return Scope->isFileContext() || isPureLibrary(*cast<Decl>(Scope));
 }
 
 bool canPostpone(const FunctionDecl &Function) {
   const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
   return Pattern && Function.getTemplateSpecializationKind() == TSK_ImplicitInstantiation &&
          Function.getASTContext().getSourceManager().isInSystemHeader(Pattern->getLocation()) &&
-         isLibrarysAlone(Function);
+         isPureLibrary(Function);
 }
 
-/// All that matters in these is behind loops, which are not followed in a library.
+/// The members of these containers do their work in loops, and the analysis does not follow loops
+/// in library code.
 bool isInNodeContainer(const FunctionDecl &Function) {
   static constexpr StringRef Classes[] = {"deque",
                                           "list",
@@ -67,9 +71,9 @@ bool isInNodeContainer(const FunctionDecl &Function) {
 
 } // namespace
 
-void postponeLibraryInstances(Sema &Sema, size_t Kept) {
+void postponeLibraryInstances(Sema &Sema, size_t AlreadyChecked) {
   auto &Queue = Sema.PendingInstantiations;
-  auto End = std::remove_if(Queue.begin() + std::min(Kept, Queue.size()), Queue.end(),
+  auto End = std::remove_if(Queue.begin() + std::min(AlreadyChecked, Queue.size()), Queue.end(),
                             [](const auto &Pending) {
                               const auto *Function = dyn_cast<FunctionDecl>(Pending.first);
                               return Function && canPostpone(*Function);

@@ -1,4 +1,4 @@
-// Makes the instances of a library's function templates only when they are needed.
+// Instantiates library function templates only on demand.
 #pragma once
 
 #include <cstddef>
@@ -10,12 +10,12 @@ class Sema;
 
 namespace cudalint::frontend {
 
-/// Takes off Clang's queue the library's instances whose arguments hold nothing of the user's.
-/// They cannot lead back to the user's templates, and most are too large to be followed. The first
-/// `Kept` of the queue have been judged before.
-void postponeLibraryInstances(clang::Sema &Sema, size_t Kept = 0);
+/// Removes from Clang's queue the pending library instantiations whose template arguments involve
+/// no user code. They cannot instantiate the user's templates, and most are too large to analyse.
+/// The first `AlreadyChecked` entries of the queue are skipped.
+void postponeLibraryInstances(clang::Sema &Sema, size_t AlreadyChecked = 0);
 
-/// Makes the instance if it was postponed. What it calls is postponed in turn.
+/// Instantiates the function if it was postponed. Its callees are postponed in turn.
 void makePostponedInstance(clang::Sema &Sema, const clang::FunctionDecl &Function);
 
 } // namespace cudalint::frontend

@@ -33,9 +33,9 @@ public:
   }
 
 protected:
-  void note(FileLog::Question Kind, const llvm::Twine &Name) {
-    // Clang always looks at the working folder. That matters only if it then seeks a file there,
-    // which is a question of its own.
+  void note(FileLog::QueryKind Kind, const llvm::Twine &Name) {
+    // Clang always looks at the working folder. That matters only if it then looks for a file
+    // there, which is logged separately.
     if (std::string Path = Name.str(); Path != ".")
       Log.note(Kind, Path);
   }

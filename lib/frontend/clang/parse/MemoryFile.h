@@ -13,7 +13,7 @@ public:
       : Status(std::move(Status)), Bytes(Bytes) {}
 
   /// For a path that is not on disk.
-  static llvm::vfs::Status madeUpStatus(llvm::StringRef Path, uint64_t Size) {
+  static llvm::vfs::Status virtualStatus(llvm::StringRef Path, uint64_t Size) {
     namespace fs = llvm::sys::fs;
     return {Path,
             fs::UniqueID(0, llvm::xxh3_64bits(Path)),

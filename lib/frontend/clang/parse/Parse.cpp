@@ -18,41 +18,41 @@ namespace {
 constexpr size_t MaxHeaderRetries = 3;
 
 /// Parses a file in several ways while it has errors, and keeps the way that leaves the fewest.
-class Search {
+class StrategySearch {
 public:
-  Search(const Job &Work, Attempt First)
-      : Work(Work), How{.MaxLayers = First.LayersUsed}, Best(std::move(First)) {}
+  StrategySearch(const ParseJob &Job, Attempt First)
+      : Job(Job), Strategy{.MaxLayers = First.LayersUsed}, Best(std::move(First)) {}
   ParseResult run();
 
 private:
-  void consider(const Approach &Other);
+  void tryStrategy(const ParseStrategy &Alternative);
   void tryOtherHeaders();
 
-  const Job &Work;
-  Approach How;
+  const ParseJob &Job;
+  ParseStrategy Strategy;
   Attempt Best;
 };
 
-void Search::consider(const Approach &Other) {
-  Expected<Attempt> Tried = attemptParse(Work, Other);
-  if (!Tried) {
-    consumeError(Tried.takeError());
+void StrategySearch::tryStrategy(const ParseStrategy &Alternative) {
+  Expected<Attempt> Retry = attemptParse(Job, Alternative);
+  if (!Retry) {
+    consumeError(Retry.takeError());
     return;
   }
-  if (Tried->ErrorCount < Best.ErrorCount) {
-    std::swap(Best, *Tried);
-    How = Other;
+  if (Retry->ErrorCount < Best.ErrorCount) {
+    std::swap(Best, *Retry);
+    Strategy = Alternative;
   }
-  // The choice depends on what the loser read, too.
-  ParseResult &Kept = Best.Result;
-  const ParseResult &Lost = Tried->Result;
-  for (const std::string &File : Lost.UserFiles)
-    if (!is_contained(Kept.UserFiles, File))
-      Kept.UserFiles.push_back(File);
-  Kept.LowerSeconds += Lost.LowerSeconds;
+  // The result depends on the files that the losing attempt read, too.
+  ParseResult &Winner = Best.Result;
+  const ParseResult &Loser = Retry->Result;
+  for (const std::string &File : Loser.UserFiles)
+    if (!is_contained(Winner.UserFiles, File))
+      Winner.UserFiles.push_back(File);
+  Winner.LowerSeconds += Loser.LowerSeconds;
 }
 
-void Search::tryOtherHeaders() {
+void StrategySearch::tryOtherHeaders() {
   // Second candidates come before third ones.
   std::vector<std::pair<size_t, std::string>> Alternatives;
   for (size_t Index = 1; Index <= MaxHeaderRetries; ++Index)
@@ -63,24 +63,24 @@ void Search::tryOtherHeaders() {
   for (const auto &[Index, Spelled] : ArrayRef(Alternatives).take_front(MaxHeaderRetries)) {
     if (!Best.ErrorCount)
       return;
-    Approach Other = How;
-    Other.Choices[Spelled] = Index;
-    consider(Other);
+    ParseStrategy Alternative = Strategy;
+    Alternative.Choices[Spelled] = Index;
+    tryStrategy(Alternative);
   }
 }
 
-ParseResult Search::run() {
+ParseResult StrategySearch::run() {
   if (!Best.ForgottenHeaders.empty()) {
-    Approach Other = How;
-    Other.AddedHeaders = Best.ForgottenHeaders;
-    Other.MaxLayers = SIZE_MAX;
-    consider(Other);
+    ParseStrategy Alternative = Strategy;
+    Alternative.AddedHeaders = Best.ForgottenHeaders;
+    Alternative.MaxLayers = SIZE_MAX;
+    tryStrategy(Alternative);
   }
   tryOtherHeaders();
-  if (Best.BlamesCudaArch) {
-    Approach Other = How;
-    Other.DefinesCudaArch = false;
-    consider(Other);
+  if (Best.HasCudaArchError) {
+    ParseStrategy Alternative = Strategy;
+    Alternative.DefinesCudaArch = false;
+    tryStrategy(Alternative);
   }
   std::vector<std::string> &System = Best.Result.SystemFiles;
   sort(System);
@@ -92,7 +92,7 @@ ParseResult Search::run() {
 
 Expected<ParseResult> parse(const ParseRequest &Request, const Environment &Env,
                             const CudaNames &Names) {
-  Stopwatch Whole;
+  Stopwatch Total;
   FileLog Log, DriverLog, ShadowLog;
   Expected<Invocation> Options = makeInvocation(Request, Env, DriverLog, Log);
   if (!Options)
@@ -101,40 +101,40 @@ Expected<ParseResult> parse(const ParseRequest &Request, const Environment &Env,
   if (auto Text = Files.getBufferForFile(Request.Path); !Text)
     return createStringError("cannot read '" + Request.Path + "': " + Text.getError().message());
 
-  NamedFiles Named = walkIncludes(Request, *Options, {}, Files);
-  WrittenCalls Written(Named, Names);
-  Stopwatch Sharing;
+  IncludedFiles Included = walkIncludes(Request, *Options, {}, Files);
+  WrittenCalls Written(Included, Names);
+  Stopwatch HeaderTime;
   std::optional<std::vector<Layer>> Layers =
       Env.SharedHeaderDir.empty()
           ? std::vector<Layer>()
-          : obtainLayers(planLayers(Request, *Options, Named.System), *Options, Env.SharedHeaderDir,
-                         Env.WaitsForHeaders, ShadowLog);
+          : obtainLayers(planLayers(Request, *Options, Included.SystemHeaders), *Options,
+                         Env.SharedHeaderDir, Env.WaitsForHeaders, ShadowLog);
   if (!Layers)
-    return ParseResult{.HeaderSeconds = Sharing.seconds()};
-  double HeaderSeconds = Sharing.seconds();
+    return ParseResult{.HeaderSeconds = HeaderTime.seconds()};
+  double HeaderSeconds = HeaderTime.seconds();
 
-  Job Work{Request, Env, Names, *Options, Named, Files, Written, *Layers, Log};
-  Expected<Attempt> First = attemptParse(Work, {});
+  ParseJob Job{Request, Env, Names, *Options, Included, Files, Written, *Layers, Log};
+  Expected<Attempt> First = attemptParse(Job, {});
   if (!First)
     return First.takeError();
-  ParseResult Result = Search(Work, std::move(*First)).run();
+  ParseResult Result = StrategySearch(Job, std::move(*First)).run();
   Result.Log = std::move(Log);
   Result.StoredLogs = {DriverLog.store(), ShadowLog.store()};
   for (const Layer &Used : *Layers)
     Result.StoredLogs.push_back(Used.Log.str());
   Result.HeaderSeconds = HeaderSeconds;
-  Result.ParseSeconds = Whole.seconds() - Result.HeaderSeconds - Result.LowerSeconds;
+  Result.ParseSeconds = Total.seconds() - Result.HeaderSeconds - Result.LowerSeconds;
   return Result;
 }
 
 Expected<std::string> findResourceDir(const char *Argv0) {
-  std::string Program =
+  std::string Executable =
       sys::fs::getMainExecutable(Argv0, reinterpret_cast<void *>(&findResourceDir));
-  SmallString<256> Folder(sys::path::parent_path(sys::path::parent_path(Program)));
+  SmallString<256> Folder(sys::path::parent_path(sys::path::parent_path(Executable)));
   sys::path::append(Folder, "lib", "cuda-lint");
-  for (StringRef Needed : {"include/stddef.h", "dialect/__cuda_lint_nvcc.h"})
-    if (!sys::fs::exists(Folder + "/" + Needed))
-      return createStringError("the installation is incomplete: '" + Folder + "/" + Needed +
+  for (StringRef Required : {"include/stddef.h", "dialect/__cuda_lint_nvcc.h"})
+    if (!sys::fs::exists(Folder + "/" + Required))
+      return createStringError("the installation is incomplete: '" + Folder + "/" + Required +
                                "' is missing");
   return Folder.str().str();
 }

@@ -33,11 +33,11 @@ struct Environment {
   /// Where precompiled headers are shared between files, processes and runs; empty for no sharing.
   /// It is made if need be, and keeps itself to a bounded size.
   std::string SharedHeaderDir;
-  /// If not, the result has no module when another process is building a header that it needs.
+  /// If false, the result has no module when another process is building a header that it needs.
   bool WaitsForHeaders = true;
   /// Whether the compiler's errors are put in `ParseResult::CompilerErrors`.
   bool KeepsCompilerErrors = false;
-  /// Whether to pass over the functions in the user's headers that the analysis has no use for.
+  /// Whether to skip the function bodies in the user's headers that the analysis does not need.
   bool SkipsIdleBodies = true;
   /// The process ends after this parse, so memory need not be given back.
   bool EndsProcess = false;
@@ -70,7 +70,7 @@ struct ParseRequest {
   bool HasPerThreadStream = false;
 };
 
-/// One question put to `FindHeader`.
+/// One call of `FindHeader`, with its result.
 struct HeaderLookup {
   std::string Spelled;
   std::string Includer;
@@ -86,8 +86,8 @@ struct ParseResult {
   std::vector<std::string> UserFiles;
   /// The system's and the toolkit's headers that were read, directly or precompiled.
   std::vector<std::string> SystemFiles;
-  /// The result holds while these logs do, and `Overlay` and `FindHeader` give the same answers.
-  /// The stored ones are the same for many files: those of the compiler's driver and the shared
+  /// The result stays valid while these logs do, and `Overlay` and `FindHeader` return the same.
+  /// The stored logs are common to many files: those of the compiler's driver and the shared
   /// headers.
   FileLog Log;
   std::vector<std::string> StoredLogs;
@@ -97,7 +97,8 @@ struct ParseResult {
   bool UsedSharedHeader = false;
   /// Why some of the shared headers were given up for this file; empty if none was.
   std::string SharingFault;
-  /// The function for whose sake the file was parsed again with all its bodies; empty if none.
+  /// The function whose skipped body was needed, so that the file was parsed again with all its
+  /// bodies; empty if none.
   std::string LackingBody;
   /// CPU seconds spent building shared headers, parsing and lowering.
   double HeaderSeconds = 0;

@@ -1,4 +1,4 @@
-// Cuts a text into its declarations and macros, from tokens alone.
+// Splits a text into declarations and macros, and summarises each from its tokens alone.
 #pragma once
 
 #include "llvm/ADT/SmallVector.h"
@@ -10,12 +10,13 @@
 
 namespace cudalint::frontend {
 
-/// A macro, or a declaration outside any function. Its words point into the text.
-struct Piece {
+/// The names that a macro, or a declaration outside any function, declares and uses. They point
+/// into the text.
+struct DeclSummary {
   enum Kinds : uint8_t {
     Macro,
     Prototype,
-    /// A function with a body, which exists only if this very file uses it, and by its name.
+    /// A function with a body that is emitted only if this translation unit refers to it by name.
     InlineFunction,
     OtherFunction,
     /// A class less its members, a variable, an alias, or what was not understood.
@@ -23,22 +24,22 @@ struct Piece {
   };
 
   Kinds Kind = Other;
-  /// The names by which other code can come to it: its own, and those of its classes.
+  /// The names through which other code can reach it: its own, and those of its enclosing classes.
   llvm::SmallVector<llvm::StringRef, 2> Names;
-  /// The words in it, less those that only say what it declares.
-  std::vector<llvm::StringRef> Words;
-  /// Of a function: where its name stands, and a text that its prototype is likely to share.
+  /// The identifiers and keywords in it, except those that only name what it declares.
+  std::vector<llvm::StringRef> UsedNames;
+  /// For a function: the offset of its name, and a key that its prototype is likely to share.
   uint32_t Offset = 0;
   std::string Signature;
   /// Whether it is a function that has no code until it is instantiated.
   bool IsTemplated = false;
   /// Whether it has a string with a `%`, other than one that follows `<<`.
   bool HasFormat = false;
-  /// Whether it launches a kernel, or may do more than its words tell, as by pasting tokens.
-  bool IsUnclear = false;
+  /// Whether it launches a kernel, or may do more than `UsedNames` shows, as by pasting tokens.
+  bool MayHideCuda = false;
 };
 
-/// Every branch of every `#if` is read. Gives nothing if the braces do not pair up that way.
-std::optional<std::vector<Piece>> cutIntoPieces(llvm::StringRef Text);
+/// Reads every branch of every `#if`. Returns nothing if the braces are then unbalanced.
+std::optional<std::vector<DeclSummary>> summarizeDeclarations(llvm::StringRef Text);
 
 } // namespace cudalint::frontend

@@ -22,13 +22,14 @@ RequestFiles::RequestFiles(const ParseRequest &Request, const Invocation &Option
                            const RequestFiles *Earlier)
     : LoggedFiles(Log), Request(Request), Options(Options), Earlier(Earlier) {}
 
-std::optional<std::string> RequestFiles::readUsers(const std::string &Path) {
-  bool IsGiven = Request.Contents && Path == Request.Path;
-  if (!IsGiven && (Options.isSystemPath(Path) || sys::fs::is_directory(Path) || isSpecial(Path)))
+std::optional<std::string> RequestFiles::computeReplacement(const std::string &Path) {
+  bool HasRequestContents = Request.Contents && Path == Request.Path;
+  if (!HasRequestContents &&
+      (Options.isSystemPath(Path) || sys::fs::is_directory(Path) || isSpecial(Path)))
     return std::nullopt;
   std::optional<std::string> Text;
   SmallString<256> Real;
-  if (IsGiven)
+  if (HasRequestContents)
     Text = Request.Contents;
   else if (Request.Overlay)
     Text = Request.Overlay(sys::fs::real_path(Path, Real) ? StringRef(Path) : Real.str());
@@ -46,12 +47,12 @@ std::optional<std::string> RequestFiles::readUsers(const std::string &Path) {
 
 const std::string *RequestFiles::replacement(const std::string &Path) {
   if (Earlier)
-    if (auto Read = Earlier->Replacements.find(Path); Read != Earlier->Replacements.end())
-      return Read->second ? &*Read->second : nullptr;
-  auto [Known, IsNew] = Replacements.try_emplace(Path);
+    if (auto It = Earlier->Replacements.find(Path); It != Earlier->Replacements.end())
+      return It->second ? &*It->second : nullptr;
+  auto [Cached, IsNew] = Replacements.try_emplace(Path);
   if (IsNew)
-    Known->second = readUsers(Path);
-  return Known->second ? &*Known->second : nullptr;
+    Cached->second = computeReplacement(Path);
+  return Cached->second ? &*Cached->second : nullptr;
 }
 
 ErrorOr<vfs::Status> RequestFiles::status(const Twine &Name) {
@@ -62,7 +63,7 @@ ErrorOr<vfs::Status> RequestFiles::status(const Twine &Name) {
   ErrorOr<vfs::Status> Real = getUnderlyingFS().status(Path);
   if (Real)
     return vfs::Status::copyWithNewSize(*Real, Text->size());
-  return MemoryFile::madeUpStatus(Path, Text->size());
+  return MemoryFile::virtualStatus(Path, Text->size());
 }
 
 ErrorOr<std::unique_ptr<vfs::File>> RequestFiles::openFileForRead(const Twine &Name) {

@@ -6,8 +6,8 @@
 
 namespace cudalint::frontend {
 
-/// Puts the request's texts in place of files. Of such a file the log has only where it is: the
-/// request's owner knows what text it gave.
+/// Serves the request's texts in place of the files on disk. For such a file the log records only
+/// its location, since the caller knows what text it supplied.
 class RequestFiles final : public LoggedFiles {
 public:
   /// What `Earlier` has read is not read again.
@@ -18,7 +18,7 @@ public:
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine &Path) override;
 
 private:
-  std::optional<std::string> readUsers(const std::string &Path);
+  std::optional<std::string> computeReplacement(const std::string &Path);
   /// Null for a file that is read as it is.
   const std::string *replacement(const std::string &Path);
 

@@ -10,11 +10,11 @@ namespace cudalint::frontend {
 namespace {
 
 /// Empty at file scope.
-StringRef outermostNamespace(const Decl &Declared) {
+StringRef outermostNamespace(const Decl &D) {
   StringRef Name;
-  for (const DeclContext *Scope = Declared.getDeclContext(); Scope; Scope = Scope->getParent())
-    if (const auto *Space = dyn_cast<NamespaceDecl>(Scope))
-      Name = Space->getName();
+  for (const DeclContext *Scope = D.getDeclContext(); Scope; Scope = Scope->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope))
+      Name = Namespace->getName();
   return Name;
 }
 
@@ -31,23 +31,22 @@ bool isInOpaqueClass(const FunctionDecl &Function) {
 
 } // namespace
 
-bool canSkipBody(const Decl &Declared) {
-  const FunctionDecl *Function = Declared.getAsFunction();
-  if (!Function ||
-      !Declared.getASTContext().getSourceManager().isInSystemHeader(Declared.getLocation()))
+bool canSkipBody(const Decl &D) {
+  const FunctionDecl *Function = D.getAsFunction();
+  if (!Function || !D.getASTContext().getSourceManager().isInSystemHeader(D.getLocation()))
     return false;
   // A library's device code is opaque to the analysis.
   if (Function->hasAttr<CUDAGlobalAttr>() ||
       (Function->hasAttr<CUDADeviceAttr>() && !Function->hasAttr<CUDAHostAttr>()))
     return true;
   // These are described by the API table or modelled, and instantiating them takes seconds.
-  StringRef Space = outermostNamespace(*Function);
-  if (Space == "thrust" || Space == "cub" || Space == "cooperative_groups")
+  StringRef Namespace = outermostNamespace(*Function);
+  if (Namespace == "thrust" || Namespace == "cub" || Namespace == "cooperative_groups")
     return true;
-  if (Space == "std" && isInOpaqueClass(*Function))
+  if (Namespace == "std" && isInOpaqueClass(*Function))
     return true;
   // A template may call the user's code, and the toolkit's small helpers are at file scope.
-  return !Function->isTemplated() && !Space.empty();
+  return !Function->isTemplated() && !Namespace.empty();
 }
 
 } // namespace cudalint::frontend

@@ -7,7 +7,8 @@ class Decl;
 
 namespace cudalint::frontend {
 
-/// Clang asks this only of bodies that cannot change how other code compiles.
+/// Whether the function is in a system header and its body need not be parsed. Clang asks only
+/// about bodies that cannot change how other code compiles.
 bool canSkipBody(const clang::Decl &Function);
 
 } // namespace cudalint::frontend

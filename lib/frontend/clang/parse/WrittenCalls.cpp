@@ -4,18 +4,18 @@ using namespace llvm;
 
 namespace cudalint::frontend {
 
-WrittenCalls::WrittenCalls(const NamedFiles &Files, const CudaNames &Names)
+WrittenCalls::WrittenCalls(const IncludedFiles &Files, const CudaNames &Names)
     : Names(Names), ByText(std::async([&Files, &Names] {
-        DenseMap<StringRef, std::vector<WrittenCall>> Found;
-        for (const NamedFiles::Own &File : Files.Users)
+        DenseMap<StringRef, std::vector<WrittenCall>> Result;
+        for (const IncludedFiles::UserFile &File : Files.UserFiles)
           if (!File.isLong())
-            Found[File.Text] = scanText(File.Text, Names).Calls;
-        return Found;
+            Result[File.Text] = scanText(File.Text, Names).Calls;
+        return Result;
       })) {}
 
 std::vector<WrittenCall> WrittenCalls::in(StringRef Text) const {
-  auto Found = ByText.get().find(Text);
-  return Found == ByText.get().end() ? scanText(Text, Names).Calls : Found->second;
+  auto It = ByText.get().find(Text);
+  return It == ByText.get().end() ? scanText(Text, Names).Calls : It->second;
 }
 
 } // namespace cudalint::frontend

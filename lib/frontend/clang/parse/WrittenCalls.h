@@ -11,9 +11,9 @@ namespace cudalint::frontend {
 /// Scans the files on another thread, while they are parsed. The arguments must outlive it.
 class WrittenCalls {
 public:
-  WrittenCalls(const NamedFiles &Files, const CudaNames &Names);
+  WrittenCalls(const IncludedFiles &Files, const CudaNames &Names);
 
-  /// The text need not be that of one of the files.
+  /// The calls in `Text`. A text that was not scanned in advance is scanned now.
   std::vector<WrittenCall> in(llvm::StringRef Text) const;
 
 private:

@@ -10,10 +10,10 @@ using namespace clang;
 namespace cudalint::frontend {
 namespace {
 
-/// Hands on each declaration that the user's code names or declares again.
+/// Calls `OnUse` once for each declaration that the user's code refers to or redeclares.
 class UseFinder final : public DynamicRecursiveASTVisitor {
 public:
-  explicit UseFinder(llvm::function_ref<void(const Decl &)> Found) : Found(Found) {
+  explicit UseFinder(llvm::function_ref<void(const Decl &)> OnUse) : OnUse(OnUse) {
     ShouldVisitTemplateInstantiations = true;
     ShouldWalkTypesOfTypeLocs = false;
   }
@@ -27,101 +27,100 @@ public:
   bool VisitTemplateSpecializationTypeLoc(TemplateSpecializationTypeLoc Use) override {
     return note(Use.getTypePtr()->getTemplateName().getAsTemplateDecl());
   }
-  bool VisitNamedDecl(NamedDecl *Own) override {
-    return isa<NamespaceDecl>(Own) || note(Own->getPreviousDecl());
+  bool VisitNamedDecl(NamedDecl *D) override {
+    return isa<NamespaceDecl>(D) || note(D->getPreviousDecl());
   }
 
 private:
   bool note(const Decl *Used) {
-    if (Used && Met.insert(Used).second)
-      Found(*Used);
+    if (Used && Visited.insert(Used).second)
+      OnUse(*Used);
     return true;
   }
 
-  llvm::function_ref<void(const Decl &)> Found;
-  llvm::DenseSet<const Decl *> Met;
+  llvm::function_ref<void(const Decl &)> OnUse;
+  llvm::DenseSet<const Decl *> Visited;
 };
 
 } // namespace
 
 SharingGuard::SharingGuard(Preprocessor &PP, ArrayRef<Layer> Layers)
     : PP(PP), Sources(PP.getSourceManager()), LayerCount(Layers.size()) {
-  for (auto [LayerIndex, Next] : llvm::enumerate(Layers)) {
+  for (auto [LayerIndex, Precompiled] : llvm::enumerate(Layers)) {
     // Every parse begins with the first layer's headers.
-    for (const Layer::Header &Read : Next.Headers)
-      if (Indices.try_emplace(Read.Identity, Headers.size()).second)
-        Headers.push_back({Read.Path, LayerIndex, Read.Words, {}, /*IsHidden=*/LayerIndex > 0});
-    for (const Layer::Header &Read : Next.Headers)
-      for (uint32_t Included : Read.Includes)
-        Headers[Indices[Read.Identity]].Includes.push_back(
-            Indices[Next.Headers[Included].Identity]);
+    for (const Layer::Header &File : Precompiled.Headers)
+      if (Indices.try_emplace(File.Identity, Headers.size()).second)
+        Headers.push_back({File.Path, LayerIndex, File.Words, {}, /*IsHidden=*/LayerIndex > 0});
+    for (const Layer::Header &File : Precompiled.Headers)
+      for (uint32_t Included : File.Includes)
+        Headers[Indices[File.Identity]].Includes.push_back(
+            Indices[Precompiled.Headers[Included].Identity]);
   }
 }
 
-void SharingGuard::blame(const Header &Cause, const Twine &What) {
-  if (!Lowest || Cause.LayerIndex < Lowest->LayerIndex)
-    Lowest = {Cause.LayerIndex, (What + " " + Cause.Path).str()};
+void SharingGuard::recordFault(const Header &Cause, const Twine &Reason) {
+  if (!LowestFault || Cause.LayerIndex < LowestFault->LayerIndex)
+    LowestFault = {Cause.LayerIndex, (Reason + " " + Cause.Path).str()};
 }
 
-void SharingGuard::reach(uint32_t Index) {
+void SharingGuard::markReached(uint32_t Index) {
   Header &Reached = Headers[Index];
   if (!std::exchange(Reached.IsHidden, false))
     return;
-  for (auto [Name, Word] : Changed)
+  for (auto [Name, Word] : ChangedMacros)
     if (std::binary_search(Reached.Words.begin(), Reached.Words.end(), Word))
-      blame(Reached, "the macro '" + Name + "' may change");
+      recordFault(Reached, "the macro '" + Name + "' may change");
   for (uint32_t Included : Reached.Includes)
-    reach(Included);
+    markReached(Included);
 }
 
 void SharingGuard::InclusionDirective(SourceLocation Hash, const Token &, StringRef, bool,
                                       CharSourceRange, OptionalFileEntryRef File, StringRef,
                                       StringRef, const Module *, bool, SrcMgr::CharacteristicKind) {
-  auto Found = File ? Indices.find(File->getUniqueID()) : Indices.end();
-  if (Found == Indices.end())
+  auto It = File ? Indices.find(File->getUniqueID()) : Indices.end();
+  if (It == Indices.end())
     return;
-  const Header &Included = Headers[Found->second];
+  const Header &Included = Headers[It->second];
   if (Depth && Included.IsHidden && !Sources.isInSystemHeader(Hash))
-    blame(Included, "an inner scope would hold");
-  reach(Found->second);
+    recordFault(Included, "an inner scope would hold");
+  markReached(It->second);
 }
 
-void SharingGuard::watch(const Token &Next) {
-  if (Next.is(tok::l_brace) && (Depth || !FollowsString))
+void SharingGuard::watch(const Token &Tok) {
+  if (Tok.is(tok::l_brace) && (Depth || !FollowsString))
     ++Depth;
-  else if (Next.is(tok::r_brace) && Depth)
+  else if (Tok.is(tok::r_brace) && Depth)
     --Depth;
-  FollowsString = Next.is(tok::string_literal);
+  FollowsString = Tok.is(tok::string_literal);
 }
 
 void SharingGuard::MacroDefined(const Token &Name, const MacroDirective *Macro) {
   if (Sources.isInSystemHeader(Name.getLocation()))
     return;
   StringRef Text = Name.getIdentifierInfo()->getName();
-  bool IsOnlyCalled = Macro->getMacroInfo()->isFunctionLike() && !Macro->getPrevious();
-  Changed[Text] = hashWord(Text, IsOnlyCalled);
+  bool MattersOnlyIfCalled = Macro->getMacroInfo()->isFunctionLike() && !Macro->getPrevious();
+  ChangedMacros[Text] = hashWord(Text, MattersOnlyIfCalled);
 }
 
-void SharingGuard::MacroUndefined(const Token &Name, const MacroDefinition &Old,
+void SharingGuard::MacroUndefined(const Token &Name, const MacroDefinition &OldDefinition,
                                   const MacroDirective *) {
-  if (!Old || Sources.isInSystemHeader(Name.getLocation()))
+  if (!OldDefinition || Sources.isInSystemHeader(Name.getLocation()))
     return;
   StringRef Text = Name.getIdentifierInfo()->getName();
   if (PP.getLocalMacroDirectiveHistory(Name.getIdentifierInfo())->getPrevious() ||
-      Sources.isInSystemHeader(Old.getMacroInfo()->getDefinitionLoc()))
-    Changed[Text] = hashWord(Text, /*IsCalled=*/false);
+      Sources.isInSystemHeader(OldDefinition.getMacroInfo()->getDefinitionLoc()))
+    ChangedMacros[Text] = hashWord(Text, /*IsCalled=*/false);
   else
-    Changed.erase(Text);
+    ChangedMacros.erase(Text);
 }
 
-const SharingGuard::Header *SharingGuard::hiddenHeaderAt(SourceLocation Place) const {
-  if (Place.isInvalid() || !Sources.isLoadedSourceLocation(Place))
+const SharingGuard::Header *SharingGuard::hiddenHeaderAt(SourceLocation Loc) const {
+  if (Loc.isInvalid() || !Sources.isLoadedSourceLocation(Loc))
     return nullptr;
   OptionalFileEntryRef File =
-      Sources.getFileEntryRefForID(Sources.getFileID(Sources.getExpansionLoc(Place)));
-  auto Found = File ? Indices.find(File->getUniqueID()) : Indices.end();
-  return Found != Indices.end() && Headers[Found->second].IsHidden ? &Headers[Found->second]
-                                                                   : nullptr;
+      Sources.getFileEntryRefForID(Sources.getFileID(Sources.getExpansionLoc(Loc)));
+  auto It = File ? Indices.find(File->getUniqueID()) : Indices.end();
+  return It != Indices.end() && Headers[It->second].IsHidden ? &Headers[It->second] : nullptr;
 }
 
 void SharingGuard::checkMacro(const Token &Name, const MacroDefinition &Macro) {
@@ -131,14 +130,14 @@ void SharingGuard::checkMacro(const Token &Name, const MacroDefinition &Macro) {
   const Header *Hidden = hiddenHeaderAt(Used.getDefinitionLoc());
   if (!Hidden)
     return;
-  // Several headers may define it alike.
+  // There is no fault if a visible header has an identical definition.
   for (const MacroDirective *Earlier = PP.getLocalMacroDirectiveHistory(Name.getIdentifierInfo());
        Earlier; Earlier = Earlier->getPrevious())
     if (const auto *Defined = dyn_cast<DefMacroDirective>(Earlier);
         Defined && !hiddenHeaderAt(Defined->getInfo()->getDefinitionLoc()) &&
         Used.isIdenticalTo(*Defined->getInfo(), PP, /*Syntactically=*/true))
       return;
-  blame(*Hidden, "the macro '" + Name.getIdentifierInfo()->getName() + "' would come from");
+  recordFault(*Hidden, "the macro '" + Name.getIdentifierInfo()->getName() + "' would come from");
 }
 
 void SharingGuard::checkDeclaration(const Decl &Used) {
@@ -152,15 +151,15 @@ void SharingGuard::checkDeclaration(const Decl &Used) {
                    Alias->getTargetDecl()->getDeclContext()->getRedeclContext()))
     return;
   const Header *Hidden = nullptr;
-  for (const Decl *Again : Used.redecls()) {
-    if (!Again->isFromASTFile() && Again != &Used)
+  for (const Decl *Redecl : Used.redecls()) {
+    if (!Redecl->isFromASTFile() && Redecl != &Used)
       continue;
-    Hidden = hiddenHeaderAt(Again->getLocation());
+    Hidden = hiddenHeaderAt(Redecl->getLocation());
     if (!Hidden)
       return;
   }
   if (const auto *Named = dyn_cast<NamedDecl>(&Used); Named && Hidden)
-    blame(*Hidden, "'" + Named->getNameAsString() + "' would come from");
+    recordFault(*Hidden, "'" + Named->getNameAsString() + "' would come from");
 }
 
 std::optional<SharingGuard::Fault> SharingGuard::findFault(ArrayRef<Decl *> TopLevel,
@@ -169,27 +168,27 @@ std::optional<SharingGuard::Fault> SharingGuard::findFault(ArrayRef<Decl *> TopL
     return std::nullopt;
   auto Check = [&](const Decl &Used) { checkDeclaration(Used); };
   UseFinder Uses(Check);
-  for (Decl *Own : TopLevel)
-    if (!Sources.isInSystemHeader(Own->getLocation()))
-      Uses.TraverseDecl(Own);
+  for (Decl *D : TopLevel)
+    if (!Sources.isInSystemHeader(D->getLocation()))
+      Uses.TraverseDecl(D);
   // An error that a hidden declaration causes has a note that points to it. One that lies wholly
   // within the system's headers may come from the order in which they were read.
   for (const CompilerError &Error : Errors) {
-    if (Error.usersPlace(Sources).isInvalid())
+    if (Error.userLocation(Sources).isInvalid())
       return Fault{1, "there are errors in the system's headers"};
-    for (SourceLocation Place : Error.Places)
-      if (const Header *Hidden = hiddenHeaderAt(Place))
-        blame(*Hidden, "an error involves");
+    for (SourceLocation Loc : Error.Locations)
+      if (const Header *Hidden = hiddenHeaderAt(Loc))
+        recordFault(*Hidden, "an error involves");
   }
 
-  return Lowest;
+  return LowestFault;
 }
 
 std::vector<std::string> SharingGuard::reachedHeaders() const {
   std::vector<std::string> Paths;
-  for (const Header &Read : Headers)
-    if (!Read.IsHidden)
-      Paths.push_back(Read.Path.str());
+  for (const Header &Entry : Headers)
+    if (!Entry.IsHidden)
+      Paths.push_back(Entry.Path.str());
   return Paths;
 }
 

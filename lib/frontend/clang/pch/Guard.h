@@ -14,10 +14,14 @@ class Preprocessor;
 
 namespace cudalint::frontend {
 
-/// Layers hold headers that the file includes later or never, read without its macros. A header is
-/// *hidden* until the file's own includes reach it. The parse is the exact one unless the user's
-/// code meets a macro or a declaration from a hidden header, or a header is reached within a
-/// namespace, or one that names a macro which the user has changed.
+/// Checks that a parse on top of precompiled layers means the same as a parse without them.
+///
+/// A layer holds headers that the file includes later or never, and it was compiled without the
+/// file's macros. A header is *hidden* until the file's own includes reach it. The two parses may
+/// differ if:
+///  - the user's code uses a macro or a declaration from a hidden header;
+///  - a hidden header is included inside a namespace or other braces;
+///  - an included header mentions a macro that the user has defined or undefined.
 class SharingGuard final : public clang::PPCallbacks {
 public:
   struct Fault {
@@ -28,12 +32,12 @@ public:
 
   SharingGuard(clang::Preprocessor &PP, llvm::ArrayRef<Layer> Layers);
 
-  /// Is given each token that the parser gets.
-  void watch(const clang::Token &Next);
-  /// Is asked once the file is parsed.
+  /// Call with each token that the parser receives.
+  void watch(const clang::Token &Tok);
+  /// Call after the parse. Returns the fault in the lowest layer, if there is one.
   std::optional<Fault> findFault(llvm::ArrayRef<clang::Decl *> TopLevel,
                                  llvm::ArrayRef<CompilerError> Errors);
-  /// The layers' headers that an exact parse would have read.
+  /// The layers' headers that a parse without layers would have read.
   std::vector<std::string> reachedHeaders() const;
 
 private:
@@ -50,7 +54,7 @@ private:
                           llvm::StringRef, const clang::Module *, bool,
                           clang::SrcMgr::CharacteristicKind) override;
   void MacroDefined(const clang::Token &Name, const clang::MacroDirective *) override;
-  void MacroUndefined(const clang::Token &Name, const clang::MacroDefinition &Old,
+  void MacroUndefined(const clang::Token &Name, const clang::MacroDefinition &OldDefinition,
                       const clang::MacroDirective *) override;
   void MacroExpands(const clang::Token &Name, const clang::MacroDefinition &Macro,
                     clang::SourceRange, const clang::MacroArgs *) override {
@@ -79,12 +83,12 @@ private:
   using PPCallbacks::Elifdef;
   using PPCallbacks::Elifndef;
 
-  void reach(uint32_t Index);
+  void markReached(uint32_t Index);
   /// Null unless the place is in a hidden header.
-  const Header *hiddenHeaderAt(clang::SourceLocation Place) const;
+  const Header *hiddenHeaderAt(clang::SourceLocation Loc) const;
   void checkMacro(const clang::Token &Name, const clang::MacroDefinition &Macro);
   void checkDeclaration(const clang::Decl &Used);
-  void blame(const Header &Cause, const llvm::Twine &What);
+  void recordFault(const Header &Cause, const llvm::Twine &Reason);
 
   clang::Preprocessor &PP;
   const clang::SourceManager &Sources;
@@ -92,11 +96,11 @@ private:
   std::vector<Header> Headers;
   llvm::DenseMap<llvm::sys::fs::UniqueID, uint32_t> Indices;
   /// The macros that the user has defined or undefined, each with its `hashWord`.
-  llvm::MapVector<llvm::StringRef, uint32_t> Changed;
+  llvm::MapVector<llvm::StringRef, uint32_t> ChangedMacros;
   /// The open braces, but for those of `extern "C"` at file scope.
   unsigned Depth = 0;
   bool FollowsString = false;
-  std::optional<Fault> Lowest;
+  std::optional<Fault> LowestFault;
 };
 
 } // namespace cudalint::frontend

@@ -19,39 +19,39 @@ namespace {
 /// Clang reads numbers in place from the precompiled part.
 constexpr Align PrecompiledAlign = Align::Constant<8>();
 
-/// After its first failure it reads nothing more.
-class Reader {
+/// Reads the fields of a stored layer. After a failure, every read returns an empty value.
+class ByteReader {
 public:
-  explicit Reader(StringRef Bytes) : In(Bytes, endianness::little) {}
+  explicit ByteReader(StringRef Bytes) : Input(Bytes, endianness::little) {}
 
   template <typename Number> Number number() {
     Number Value = 0;
-    HasFailed = HasFailed || errorToBool(In.readInteger(Value));
+    HasFailed = HasFailed || errorToBool(Input.readInteger(Value));
     return Value;
   }
   StringRef string() {
     StringRef Text;
-    HasFailed = HasFailed || errorToBool(In.readCString(Text));
+    HasFailed = HasFailed || errorToBool(Input.readCString(Text));
     return Text;
   }
   StringRef bytes() {
     StringRef Bytes;
     auto Size = number<uint32_t>();
-    HasFailed = HasFailed || errorToBool(In.readFixedString(Bytes, Size));
+    HasFailed = HasFailed || errorToBool(Input.readFixedString(Bytes, Size));
     return Bytes;
   }
   ArrayRef<support::ulittle32_t> numbers() {
     ArrayRef<support::ulittle32_t> Values;
     auto Count = number<uint32_t>();
-    HasFailed = HasFailed || errorToBool(In.readArray(Values, Count));
+    HasFailed = HasFailed || errorToBool(Input.readArray(Values, Count));
     return Values;
   }
-  uint64_t offset() const { return In.getOffset(); }
+  uint64_t offset() const { return Input.getOffset(); }
 
   bool HasFailed = false;
 
 private:
-  BinaryStreamReader In;
+  BinaryStreamReader Input;
 };
 
 /// LLVM's `InMemoryFileSystem` would hash all of each layer again, for every file that is parsed.
@@ -60,17 +60,17 @@ public:
   using ProxyFileSystem::ProxyFileSystem;
 
   ErrorOr<vfs::Status> status(const Twine &Path) override {
-    auto Found = Precompiled.find(Path.str());
-    if (Found == Precompiled.end())
+    auto It = Precompiled.find(Path.str());
+    if (It == Precompiled.end())
       return ProxyFileSystem::status(Path);
-    return MemoryFile::madeUpStatus(Found->first(), Found->second.size());
+    return MemoryFile::virtualStatus(It->first(), It->second.size());
   }
 
   ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &Path) override {
-    auto Found = Precompiled.find(Path.str());
-    if (Found == Precompiled.end())
+    auto It = Precompiled.find(Path.str());
+    if (It == Precompiled.end())
       return ProxyFileSystem::openFileForRead(Path);
-    return std::make_unique<MemoryFile>(*status(Path), Found->second);
+    return std::make_unique<MemoryFile>(*status(Path), It->second);
   }
 
   bool exists(const Twine &Path) override { return static_cast<bool>(status(Path)); }
@@ -93,9 +93,9 @@ std::string LayerContents::store() const {
   Numbers.write<uint32_t>(Log.size());
   Out << Log;
   Numbers.write<uint32_t>(Headers.size());
-  for (const Header &Read : Headers) {
-    Out << Read.Path << '\0';
-    for (ArrayRef<uint32_t> List : {ArrayRef(Read.Includes), ArrayRef(Read.Words)}) {
+  for (const Header &File : Headers) {
+    Out << File.Path << '\0';
+    for (ArrayRef<uint32_t> List : {ArrayRef(File.Includes), ArrayRef(File.Words)}) {
       Numbers.write<uint32_t>(List.size());
       Numbers.write(List);
     }
@@ -109,40 +109,41 @@ std::string LayerContents::store() const {
 }
 
 std::optional<Layer> Layer::read(std::unique_ptr<MemoryBuffer> Bytes) {
-  StringRef All = Bytes->getBuffer();
-  Reader In(All);
-  Layer Read{std::move(Bytes), In.number<uint64_t>()};
-  if (In.HasFailed || Read.Checksum != xxh3_64bits(All.substr(In.offset())))
+  StringRef Buffer = Bytes->getBuffer();
+  ByteReader Input(Buffer);
+  Layer Result{std::move(Bytes), Input.number<uint64_t>()};
+  if (Input.HasFailed || Result.Checksum != xxh3_64bits(Buffer.substr(Input.offset())))
     return std::nullopt;
-  Read.Log = In.bytes();
-  FileLog Now;
-  if (!Now.holds(Read.Log))
+  Result.Log = Input.bytes();
+  FileLog CurrentFiles;
+  if (!CurrentFiles.holds(Result.Log))
     return std::nullopt;
-  for (auto Count = In.number<uint32_t>(); Count && !In.HasFailed; --Count) {
-    StringRef Path = In.string();
-    Read.Headers.push_back({Path, Now.identityOf(Path), In.numbers(), In.numbers()});
+  for (auto Count = Input.number<uint32_t>(); Count && !Input.HasFailed; --Count) {
+    StringRef Path = Input.string();
+    Result.Headers.push_back(
+        {Path, CurrentFiles.identityOf(Path), Input.numbers(), Input.numbers()});
   }
-  for (auto Count = In.number<uint32_t>(); Count && !In.HasFailed; --Count)
-    Read.Searched.push_back(In.string());
-  Read.Precompiled = All.substr(alignTo(In.offset(), PrecompiledAlign));
-  if (In.HasFailed)
+  for (auto Count = Input.number<uint32_t>(); Count && !Input.HasFailed; --Count)
+    Result.Searched.push_back(Input.string());
+  Result.Precompiled = Buffer.substr(alignTo(Input.offset(), PrecompiledAlign));
+  if (Input.HasFailed)
     return std::nullopt;
-  return Read;
+  return Result;
 }
 
 void startFromLayers(clang::CompilerInstance &Compiler, ArrayRef<Layer> Layers,
                      IntrusiveRefCntPtr<vfs::FileSystem> Files) {
   clang::PreprocessorOptions &Options = Compiler.getPreprocessorOpts();
-  auto Both = makeIntrusiveRefCnt<LayerFiles>(std::move(Files));
-  for (const Layer &Next : Layers) {
-    // Its folder must exist.
-    Options.ImplicitPCHInclude = "/cuda-lint-layer-" + utohexstr(Next.Checksum);
-    Both->Precompiled[Options.ImplicitPCHInclude] = Next.Precompiled;
+  auto Overlay = makeIntrusiveRefCnt<LayerFiles>(std::move(Files));
+  for (const Layer &Entry : Layers) {
+    // The path is virtual, but its folder must exist on disk.
+    Options.ImplicitPCHInclude = "/cuda-lint-layer-" + utohexstr(Entry.Checksum);
+    Overlay->Precompiled[Options.ImplicitPCHInclude] = Entry.Precompiled;
   }
   // A layer's key and `Layer::read` have checked more than Clang would.
   Options.DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;
 
-  Compiler.setVirtualFileSystem(std::move(Both));
+  Compiler.setVirtualFileSystem(std::move(Overlay));
 }
 
 } // namespace cudalint::frontend

@@ -43,8 +43,9 @@ struct LayerContents {
   std::string store() const;
 };
 
-/// A word that is called, or stands in a directive, is listed a second time as `IsCalled`: only
-/// there does it matter that a macro with parameters has its name.
+/// The hash by which `Header::Words` lists an identifier. One that is followed by `(`, or appears
+/// in a directive, is listed a second time with `IsCalled`, because only there can a function-like
+/// macro of that name have an effect.
 uint32_t hashWord(llvm::StringRef Identifier, bool IsCalled);
 
 /// A view of a stored layer.
@@ -56,7 +57,7 @@ struct Layer {
     llvm::ArrayRef<llvm::support::ulittle32_t> Words;
   };
 
-  /// Nothing if the bytes are damaged, or their log no longer holds.
+  /// Returns nothing if the bytes are damaged, or a file that went into the layer has changed.
   static std::optional<Layer> read(std::unique_ptr<llvm::MemoryBuffer> Bytes);
 
   std::unique_ptr<llvm::MemoryBuffer> Bytes;
@@ -67,8 +68,8 @@ struct Layer {
   llvm::StringRef Precompiled;
 };
 
-/// Has the compiler read `Files` and start from the layers, which must outlive it. It gets them
-/// from memory, so another process may replace or remove their files meanwhile.
+/// Sets up the compiler to read `Files` and start from the layers, which must outlive it. The
+/// layers are served from memory, so another process may replace or remove their files meanwhile.
 void startFromLayers(clang::CompilerInstance &Compiler, llvm::ArrayRef<Layer> Layers,
                      llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
 

@@ -18,7 +18,8 @@ constexpr StringRef CxxHeaders =
     "algorithm array chrono fstream functional iomanip iostream iterator limits list map memory "
     "numeric set sstream stdexcept string unordered_map utility vector";
 
-/// For CUDA files. Each holds much of those before it, so a file gets all up to the last it needs.
+/// For CUDA files. Each group includes much of the earlier ones, so a file gets every group up to
+/// the last one that it needs.
 constexpr StringRef LargeLibraries[] = {
     "cooperative_groups.h cuda/std/type_traits",
     "cooperative_groups/memcpy_async.h cooperative_groups/reduce.h cooperative_groups/scan.h "
@@ -30,8 +31,9 @@ constexpr StringRef LargeLibraries[] = {
     "cub/cub.cuh cub/device/device_reduce.cuh cub/device/device_scan.cuh "
     "cub/device/device_radix_sort.cuh"};
 
-/// A file gets only those that it names: programs test whether the toolkit's were included, and the
-/// operators of <random> slow down every `<<`. The last four are here for their sheer length.
+/// A file gets only those that it includes: programs test whether the toolkit's were included, and
+/// the operators of <random> slow down every `<<`. The last four are here only because they are
+/// long.
 constexpr StringRef SmallLibraries[] = {
     "cuda_runtime.h", "cuda.h",     "cuda_fp16.h",     "cuda_bf16.h",     "cublas_v2.h",
     "cusolverDn.h",   "cusparse.h", "mma.h",           "curand_kernel.h", "random",
@@ -39,7 +41,7 @@ constexpr StringRef SmallLibraries[] = {
 
 constexpr StringRef OpenGlIncluders = "cuda_gl_interop.h GLFW/glfw3.h";
 
-/// Each is short, so those that a file names make one layer.
+/// These are short, so those that a file includes share one layer.
 constexpr StringRef OtherHeaders =
     "cufft.h curand.h nvtx3/nvToolsExt.h dlfcn.h fcntl.h signal.h sys/socket.h sys/stat.h "
     "sys/wait.h unistd.h GL/freeglut.h GL/glut.h GLES3/gl31.h GLES3/gl32.h EGL/egl.h EGL/eglext.h "
@@ -55,9 +57,10 @@ std::string directivesFor(StringRef Headers) {
 } // namespace
 
 std::vector<std::string> planLayers(const ParseRequest &Request, const Invocation &Options,
-                                    const StringSet<> &Named) {
-  auto IsNamed = [&](StringRef Headers) {
-    return any_of(split(Headers, ' '), [&](StringRef Header) { return Named.contains(Header); });
+                                    const StringSet<> &IncludedHeaders) {
+  auto IncludesAny = [&](StringRef Headers) {
+    return any_of(split(Headers, ' '),
+                  [&](StringRef Header) { return IncludedHeaders.contains(Header); });
   };
 
   std::vector<std::string> Layers = {Options.forcedInclude(), directivesFor(CHeaders)};
@@ -65,25 +68,25 @@ std::vector<std::string> planLayers(const ParseRequest &Request, const Invocatio
     Layers.back() += directivesFor(CxxHeaders);
   bool IsCuda = Request.Lang != Language::C && Request.Lang != Language::Cxx;
   ArrayRef<StringRef> Large = LargeLibraries;
-  while (!Large.empty() && !(IsCuda && IsNamed(Large.back())))
+  while (!Large.empty() && !(IsCuda && IncludesAny(Large.back())))
     Large = Large.drop_back();
   if (!Large.empty())
     Layers.push_back(directivesFor(join(Large, " ")));
-  auto Add = [&](const std::string &Directives) {
+  auto AddLayer = [&](const std::string &Directives) {
     if (Layers.size() < MaxLayers)
       Layers.emplace_back();
     Layers.back() += Directives;
   };
   // A CUDA file's forced header holds the runtime's and the driver's.
   for (StringRef Header : ArrayRef(SmallLibraries).drop_front(IsCuda ? 2 : 0))
-    if (IsNamed(Header) || (Header == "GL/gl.h" && IsNamed(OpenGlIncluders)))
-      Add(directivesFor(Header));
+    if (IncludesAny(Header) || (Header == "GL/gl.h" && IncludesAny(OpenGlIncluders)))
+      AddLayer(directivesFor(Header));
   std::string Others;
   for (StringRef Header : split(OtherHeaders, ' '))
-    if (IsNamed(Header))
+    if (IncludesAny(Header))
       Others += directivesFor(Header);
   if (!Others.empty())
-    Add(Others);
+    AddLayer(Others);
   return Layers;
 }
 

@@ -5,11 +5,11 @@
 
 namespace cudalint::frontend {
 
-/// The directives of each precompiled layer, the forced header's first. Each is built on the one
-/// before it, so files whose plans begin alike share those layers. A plan is a guess from the text
-/// alone: a bad one costs time, but changes no result. `Named` is the system's headers that the
-/// file names.
+/// Returns the include directives of each precompiled layer, starting with the forced header. Each
+/// layer is built on the one before it, so files whose plans have a common prefix share those
+/// layers. A plan is a guess from the text alone: a bad one costs time, but changes no result.
+/// `IncludedHeaders` is the system headers that the user's files include.
 std::vector<std::string> planLayers(const ParseRequest &Request, const Invocation &Options,
-                                    const llvm::StringSet<> &Named);
+                                    const llvm::StringSet<> &IncludedHeaders);
 
 } // namespace cudalint::frontend

@@ -19,7 +19,7 @@ using namespace clang;
 namespace cudalint::frontend {
 namespace {
 
-std::vector<uint32_t> wordsOf(StringRef Text) {
+std::vector<uint32_t> hashIdentifiers(StringRef Text) {
   std::vector<RawToken> Tokens = tokenize(Text);
   std::vector<uint32_t> Words;
   bool IsInDirective = false;
@@ -49,8 +49,9 @@ public:
     OptionalFileEntryRef Includer = Sources.getFileEntryRefForID(Sources.getFileID(Hash));
     if (!Includer)
       return;
-    bool IsBeside = !IsAngled && File && File->getName().starts_with(Includer->getDir().getName());
-    if (!IsBeside)
+    bool IsNextToIncluder =
+        !IsAngled && File && File->getName().starts_with(Includer->getDir().getName());
+    if (!IsNextToIncluder)
       noteSearch(Spelled);
     if (File) {
       uint32_t Included = indexOf(*File);
@@ -63,14 +64,14 @@ public:
     noteSearch(Spelled);
   }
 
-  void LexedFileChanged(FileID Entered, LexedFileChangeReason Reason, SrcMgr::CharacteristicKind,
-                        FileID, SourceLocation) override {
-    OptionalFileEntryRef File = Sources.getFileEntryRefForID(Entered);
+  void LexedFileChanged(FileID Id, LexedFileChangeReason Reason, SrcMgr::CharacteristicKind, FileID,
+                        SourceLocation) override {
+    OptionalFileEntryRef File = Sources.getFileEntryRefForID(Id);
     if (Reason != LexedFileChangeReason::EnterFile || !File)
       return;
     std::vector<uint32_t> &Words = Contents.Headers[indexOf(*File)].Words;
     if (Words.empty())
-      Words = wordsOf(Sources.getBufferData(Entered));
+      Words = hashIdentifiers(Sources.getBufferData(Id));
   }
 
 private:
@@ -80,10 +81,10 @@ private:
   }
 
   uint32_t indexOf(FileEntryRef File) {
-    auto [Known, IsNew] = Indices.try_emplace(File.getUniqueID(), Contents.Headers.size());
+    auto [It, IsNew] = Indices.try_emplace(File.getUniqueID(), Contents.Headers.size());
     if (IsNew)
       Contents.Headers.push_back({File.getName().str()});
-    return Known->second;
+    return It->second;
   }
 
   const SourceManager &Sources;
@@ -97,12 +98,12 @@ public:
   using PCHGenerator::PCHGenerator;
   bool shouldSkipFunctionBody(Decl *Function) override { return canSkipBody(*Function); }
 
-  void InitializeSema(Sema &Given) override {
-    PCHGenerator::InitializeSema(Given);
-    Actions = &Given;
+  void InitializeSema(Sema &S) override {
+    PCHGenerator::InitializeSema(S);
+    Actions = &S;
   }
 
-  /// Each file would load these declarations and pragmas, only for the sake of warnings.
+  /// Drops declarations and pragmas that serve only for warnings, so that no file has to load them.
   void HandleTranslationUnit(ASTContext &Context) override {
     auto &Unused = Actions->UnusedFileScopedDecls;
     Unused.erase(Unused.begin(nullptr, /*LocalOnly=*/true), Unused.end());
@@ -120,7 +121,7 @@ class PrecompileAction final : public ASTFrontendAction {
 public:
   explicit PrecompileAction(LayerContents &Contents) : Contents(Contents) {}
 
-  std::shared_ptr<PCHBuffer> Written = std::make_shared<PCHBuffer>();
+  std::shared_ptr<PCHBuffer> Output = std::make_shared<PCHBuffer>();
   IncludeLog Includes;
 
 private:
@@ -131,7 +132,7 @@ private:
     PP.addPPCallbacks(std::make_unique<IncludeFinder>(PP, NoRequest, NoChoices, Includes));
     PP.addPPCallbacks(std::make_unique<HeaderRecorder>(Compiler.getSourceManager(), Contents));
     return std::make_unique<LayerWriter>(PP, Compiler.getModuleCache(), "layer", /*isysroot=*/"",
-                                         Written, Compiler.getCodeGenOpts(),
+                                         Output, Compiler.getCodeGenOpts(),
                                          ArrayRef<std::shared_ptr<ModuleFileExtension>>());
   }
 
@@ -150,28 +151,29 @@ private:
 
 } // namespace
 
-LayerContents precompile(StringRef Directives, ArrayRef<Layer> Below, const Invocation &Options) {
+LayerContents precompile(StringRef Directives, ArrayRef<Layer> LowerLayers,
+                         const Invocation &Options) {
   std::unique_ptr<llvm::MemoryBuffer> Text =
       llvm::MemoryBuffer::getMemBufferCopy(Directives, "<layer>");
   auto Copy = std::make_shared<CompilerInvocation>(*Options.Common);
   FrontendInputFile &Input = Copy->getFrontendOpts().Inputs.front();
   Input = FrontendInputFile(*Text, Input.getKind().getHeader());
   Copy->getLangOpts().CompilingPCH = true;
-  // Else each file that uses the layer would do it.
+  // Instantiate templates once here, rather than in each file that uses the layer.
   Copy->getLangOpts().PCHInstantiateTemplates = true;
 
-  ErrorLog Log(/*Prints=*/false);
-  FileLog Questions;
+  ErrorLog Log(/*ShouldPrint=*/false);
+  FileLog FileQueries;
   CompilerInstance Compiler(std::move(Copy));
-  startFromLayers(Compiler, Below, llvm::makeIntrusiveRefCnt<LoggedFiles>(Questions));
+  startFromLayers(Compiler, LowerLayers, llvm::makeIntrusiveRefCnt<LoggedFiles>(FileQueries));
   Compiler.createDiagnostics(&Log, /*ShouldOwnClient=*/false);
 
   LayerContents Contents;
   PrecompileAction Action(Contents);
   Compiler.ExecuteAction(Action);
-  Contents.Log = Questions.store();
-  if (Action.Written->IsComplete && Log.Errors.empty() && Action.Includes.Missing.empty())
-    Contents.Precompiled.assign(Action.Written->Data.begin(), Action.Written->Data.end());
+  Contents.Log = FileQueries.store();
+  if (Action.Output->IsComplete && Log.Errors.empty() && Action.Includes.Missing.empty())
+    Contents.Precompiled.assign(Action.Output->Data.begin(), Action.Output->Data.end());
   return Contents;
 }
 

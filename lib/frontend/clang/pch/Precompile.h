@@ -6,8 +6,8 @@
 
 namespace cudalint::frontend {
 
-/// Compiles `Directives` on top of the layers `Below`, with none of the user's own folders.
-LayerContents precompile(llvm::StringRef Directives, llvm::ArrayRef<Layer> Below,
+/// Compiles `Directives` on top of the layers `LowerLayers`, with none of the user's own folders.
+LayerContents precompile(llvm::StringRef Directives, llvm::ArrayRef<Layer> LowerLayers,
                          const Invocation &Options);
 
 } // namespace cudalint::frontend

@@ -21,13 +21,16 @@ namespace {
 constexpr uint64_t MaxFolderBytes = 1 << 30;
 /// Layers share lock files, which are never removed.
 constexpr uint64_t LockCount = 64;
-/// Every file needs this many, so there is nothing better to do than to wait for them.
+/// Every file needs the first layers, so a process always waits for them: it could parse no other
+/// file meanwhile.
 constexpr size_t CommonLayers = 2;
 
+/// The part of the key that all layers share: the compiler options and the version of this
+/// executable.
 std::string baseKey(const Invocation &Options) {
-  FileLog Program;
-  Program.note(FileLog::Content, sys::fs::getMainExecutable("", nullptr));
-  return Options.CommonKey + "\n" + Program.store();
+  FileLog Executable;
+  Executable.note(FileLog::Content, sys::fs::getMainExecutable("", nullptr));
+  return Options.CommonKey + "\n" + Executable.store();
 }
 
 std::optional<Layer> load(const std::string &Path) {
@@ -35,18 +38,18 @@ std::optional<Layer> load(const std::string &Path) {
   return Bytes ? Layer::read(std::move(*Bytes)) : std::nullopt;
 }
 
-/// The caller holds the layer's lock, so one name serves for the unfinished file, and what a killed
-/// process left there is overwritten.
+/// Writes a temporary file and renames it. The caller holds the layer's lock, so the temporary name
+/// need not be unique, and one left by a killed process is overwritten.
 void save(const std::string &Path, StringRef Bytes) {
-  std::string Unfinished = Path + ".part";
+  std::string TempPath = Path + ".part";
   std::error_code Failure;
-  raw_fd_ostream Out(Unfinished, Failure);
+  raw_fd_ostream Out(TempPath, Failure);
   if (Failure)
     return;
   Out << Bytes;
   Out.close();
-  if (Out.has_error() || sys::fs::rename(Unfinished, Path))
-    std::ignore = sys::fs::remove(Unfinished);
+  if (Out.has_error() || sys::fs::rename(TempPath, Path))
+    std::ignore = sys::fs::remove(TempPath);
   Out.clear_error();
 }
 
@@ -59,14 +62,14 @@ void prune(StringRef Folder) {
   pruneCache(Folder, Policy);
 }
 
-/// Of the processes that want a layer at once, one builds it. The others wait, unless they give
-/// `IsBusy` to be set instead.
-std::optional<Layer> obtain(StringRef Folder, uint64_t Key, bool *IsBusy,
-                            function_ref<LayerContents()> Build) {
+/// If several processes need the same layer, one builds it and the others wait. A caller that
+/// passes `IsBusy` does not wait: the flag is set and nothing is returned.
+std::optional<Layer> loadOrBuild(StringRef Folder, uint64_t Key, bool *IsBusy,
+                                 function_ref<LayerContents()> Build) {
   // `pruneCache` looks only at files with this prefix.
   std::string Path = (Folder + "/llvmcache-" + utohexstr(Key)).str();
-  if (std::optional<Layer> Stored = load(Path))
-    return Stored;
+  if (std::optional<Layer> Cached = load(Path))
+    return Cached;
 
   int Lock = -1;
   if (sys::fs::create_directories(Folder) ||
@@ -80,8 +83,8 @@ std::optional<Layer> obtain(StringRef Folder, uint64_t Key, bool *IsBusy,
       *IsBusy = errno == EWOULDBLOCK;
     return std::nullopt;
   }
-  if (std::optional<Layer> Stored = load(Path))
-    return Stored;
+  if (std::optional<Layer> Cached = load(Path))
+    return Cached;
 
   std::string Bytes = Build().store();
   prune(Folder);
@@ -93,25 +96,27 @@ std::optional<Layer> obtain(StringRef Folder, uint64_t Key, bool *IsBusy,
 
 std::optional<std::vector<Layer>> obtainLayers(ArrayRef<std::string> Plan,
                                                const Invocation &Options, StringRef Folder,
-                                               bool Waits, FileLog &Log) {
+                                               bool ShouldWait, FileLog &Log) {
   std::vector<Layer> Layers;
   SmallVector<StringRef> UserFolders;
-  for (const auto &Own : Options.Folders)
-    UserFolders.push_back(Own.Path);
-  std::string Below = baseKey(Options);
+  for (const auto &UserFolder : Options.Folders)
+    UserFolders.push_back(UserFolder.Path);
+  std::string ParentKey = baseKey(Options);
   for (const std::string &Directives : Plan) {
     bool IsBusy = false;
-    std::optional<Layer> Next = obtain(Folder, xxh3_64bits(Below + "\n" + Directives),
-                                       Waits || Layers.size() < CommonLayers ? nullptr : &IsBusy,
-                                       [&] { return precompile(Directives, Layers, Options); });
+    std::optional<Layer> Loaded =
+        loadOrBuild(Folder, xxh3_64bits(ParentKey + "\n" + Directives),
+                    ShouldWait || Layers.size() < CommonLayers ? nullptr : &IsBusy,
+                    [&] { return precompile(Directives, Layers, Options); });
     if (IsBusy)
       return std::nullopt;
     // The user's folders are searched first, and may hide a header that the layer read.
-    if (!Next || Next->Precompiled.empty() || Log.anyHolds(UserFolders, Next->Searched))
+    if (!Loaded || Loaded->Precompiled.empty() ||
+        Log.anyFolderContains(UserFolders, Loaded->Searched))
       break;
-    // A layer fits only the very bytes that it was built on.
-    Below += "\n" + utohexstr(Next->Checksum);
-    Layers.push_back(std::move(*Next));
+    // A layer is valid only on top of the exact bytes that it was built on.
+    ParentKey += "\n" + utohexstr(Loaded->Checksum);
+    Layers.push_back(std::move(*Loaded));
   }
   return Layers;
 }

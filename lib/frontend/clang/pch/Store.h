@@ -6,12 +6,12 @@
 
 namespace cudalint::frontend {
 
-/// Loads or builds the layers of a plan. It stops before one that cannot be stored, that does not
-/// compile, or that would have read a header from one of the user's folders.
-/// Without `Waits`, it gives nothing at all if another process is building one of the upper layers.
-/// What it asks of the user's folders goes in `Log`.
+/// Loads or builds the layers of a plan. It stops before a layer that cannot be stored, that does
+/// not compile, or that read a header which one of the user's folders would shadow. Without
+/// `ShouldWait`, it returns nothing if another process is building one of the upper layers. Its
+/// queries about the user's folders are recorded in `Log`.
 std::optional<std::vector<Layer>> obtainLayers(llvm::ArrayRef<std::string> Plan,
                                                const Invocation &Options, llvm::StringRef Folder,
-                                               bool Waits, FileLog &Log);
+                                               bool ShouldWait, FileLog &Log);
 
 } // namespace cudalint::frontend

@@ -11,7 +11,7 @@ static std::string directiveFor(StringRef Header) {
   return ("#if __has_include(<" + Header + ">)\n#include <" + Header + ">\n#endif\n").str();
 }
 
-static bool lacksStandardName(const CompilerError &Error) {
+static bool isMissingStandardName(const CompilerError &Error) {
   StringRef Message = Error.Message;
   return Message.contains("in namespace 'std'") ||
          (Message.starts_with("unknown type name") && Message.contains("int") &&
@@ -20,7 +20,7 @@ static bool lacksStandardName(const CompilerError &Error) {
 
 std::string forgottenStandardHeaders(ArrayRef<CompilerError> Errors) {
   std::string Directives;
-  if (any_of(Errors, lacksStandardName))
+  if (any_of(Errors, isMissingStandardName))
     for (StringRef Header :
          {"stdint.h", "string.h", "algorithm", "cstdint", "cstring", "functional", "limits",
           "memory", "numeric", "stdexcept", "string", "vector"})
@@ -35,9 +35,8 @@ std::string forgottenToolkitHeaders(ArrayRef<CompilerError> Errors) {
   std::string Directives;
   for (const auto &Row : HeadersByPrefix)
     if (any_of(Errors, [&](const CompilerError &Error) {
-          auto [Complaint, Name] = StringRef(Error.Message).split(" '");
-          return (Complaint == "use of undeclared identifier" ||
-                  Complaint == "unknown type name") &&
+          auto [Summary, Name] = StringRef(Error.Message).split(" '");
+          return (Summary == "use of undeclared identifier" || Summary == "unknown type name") &&
                  Name.take_until(isUpper) == Row.first;
         }))
       Directives += directiveFor(Row.second);

@@ -5,12 +5,12 @@
 
 namespace cudalint::frontend {
 
-/// Directives for the standard headers that old code never had to include, if the errors suggest
-/// that one is wanted.
+/// Include directives for common standard headers, if the errors suggest that one is needed. Old
+/// code often relies on transitive includes that newer libraries have dropped.
 std::string forgottenStandardHeaders(llvm::ArrayRef<CompilerError> Errors);
 
-/// Directives for the toolkit's headers that declare names which the errors call unknown. A header
-/// that is missing would have included them.
+/// Include directives for the toolkit's headers that declare the names reported as unknown. A
+/// missing header would probably have included them.
 std::string forgottenToolkitHeaders(llvm::ArrayRef<CompilerError> Errors);
 
 } // namespace cudalint::frontend

@@ -12,9 +12,10 @@ using namespace clang;
 namespace cudalint::frontend {
 namespace {
 
-/// If the parser is in a function template outside any class, keeps that from having instances,
-/// which the lost alias would spoil anyway. It is then lowered as it is written.
-bool retireTemplate(const Sema &Actions) {
+/// If the parser is in a function template outside any class, marks it invalid so that it is never
+/// instantiated: the lost alias would break its instances anyway. The template is then lowered as
+/// written. Returns whether it did so.
+bool invalidateEnclosingTemplate(const Sema &Actions) {
   FunctionDecl *Outermost = nullptr;
   for (DeclContext *Scope = Actions.CurContext; Scope; Scope = Scope->getParent())
     if (auto *Function = dyn_cast<FunctionDecl>(Scope))
@@ -39,57 +40,60 @@ bool isPointee(ArrayRef<RawToken> Tokens, size_t Index) {
          (After.isName() && (Before.is(tok::semi) || Before.is(tok::r_brace)));
 }
 
-class LostTypes final : public ExternalSemaSource {
+/// Clang consults an external source only after its own lookup has failed, so a real declaration
+/// always wins.
+class PlaceholderTypeSource final : public ExternalSemaSource {
 public:
-  LostTypes(ASTContext &Context, const ErrorLog &Log, const IncludeLog &Includes)
+  PlaceholderTypeSource(ASTContext &Context, const ErrorLog &Log, const IncludeLog &Includes)
       : Context(Context), Log(Log), Includes(Includes) {}
 
   bool LookupUnqualified(LookupResult &Result, Scope *) override {
     bool WantsType = Result.getLookupKind() == Sema::LookupOrdinaryName ||
                      Result.getLookupKind() == Sema::LookupNestedNameSpecifierName;
-    if (!WantsType || Result.isForRedeclaration() ||
-        (Log.Errors.empty() && Includes.Missing.empty()) || Result.getNameLoc().isInvalid() ||
-        Sources.isInSystemHeader(Result.getNameLoc()))
+    bool MayHaveLostTypes = !Log.Errors.empty() || !Includes.Missing.empty();
+    if (!WantsType || Result.isForRedeclaration() || !MayHaveLostTypes ||
+        Result.getNameLoc().isInvalid() || Sources.isInSystemHeader(Result.getNameLoc()))
       return false;
-    for (; Examined < Log.Errors.size(); ++Examined)
-      if (SourceLocation Place = Log.Errors[Examined].usersPlace(Sources); Place.isValid())
-        listNames(Sources.getFileID(Sources.getExpansionLoc(Place)));
+    for (; ErrorsIndexed < Log.Errors.size(); ++ErrorsIndexed)
+      if (SourceLocation Loc = Log.Errors[ErrorsIndexed].userLocation(Sources); Loc.isValid())
+        indexFile(Sources.getFileID(Sources.getExpansionLoc(Loc)));
     if (!Includes.Missing.empty())
-      for (; Entered < Includes.UserFiles.size(); ++Entered)
-        listNames(Includes.UserFiles[Entered]);
+      for (; FilesIndexed < Includes.UserFiles.size(); ++FilesIndexed)
+        indexFile(Includes.UserFiles[FilesIndexed]);
     IdentifierInfo *Name = Result.getLookupName().getAsIdentifierInfo();
-    SourceLocation Place = Aliases.lookup(Name);
-    if (Place.isInvalid() || !Sources.isBeforeInTranslationUnit(Place, Result.getNameLoc()))
-      return offerStructure(Result);
-    bool IsInTemplate = retireTemplate(Result.getSema());
-    TypedefDecl *&Found = StandIns[{Name, IsInTemplate}];
-    if (!Found)
-      Found = standIn(Name, Place, IsInTemplate);
-    Result.addDecl(Found);
+    SourceLocation Loc = Aliases.lookup(Name);
+    if (Loc.isInvalid() || !Sources.isBeforeInTranslationUnit(Loc, Result.getNameLoc()))
+      return offerIncompleteStruct(Result);
+    bool IsInTemplate = invalidateEnclosingTemplate(Result.getSema());
+    TypedefDecl *&Placeholder = Placeholders[{Name, IsInTemplate}];
+    if (!Placeholder)
+      Placeholder = createPlaceholder(Name, Loc, IsInTemplate);
+    Result.addDecl(Placeholder);
     return true;
   }
 
 private:
-  bool offerStructure(LookupResult &Result) {
+  bool offerIncompleteStruct(LookupResult &Result) {
     IdentifierInfo *Name = Result.getLookupName().getAsIdentifierInfo();
-    auto Found = Pointees.find(Name);
-    if (Includes.Missing.empty() || Found == Pointees.end() || Declared.contains(Name) ||
+    auto It = Pointees.find(Name);
+    if (Includes.Missing.empty() || It == Pointees.end() || UserTypeNames.contains(Name) ||
         Result.getLookupKind() != Sema::LookupOrdinaryName)
       return false;
-    if (!Found->second) {
-      QualType Structure =
+    if (!It->second) {
+      QualType StructType =
           Context.getCanonicalTagType(Context.buildImplicitRecord(Name->getName()));
-      Found->second = TypedefDecl::Create(
+      It->second = TypedefDecl::Create(
           Context, Context.getTranslationUnitDecl(), Result.getNameLoc(), Result.getNameLoc(), Name,
-          Context.getTrivialTypeSourceInfo(Structure, Result.getNameLoc()));
+          Context.getTrivialTypeSourceInfo(StructType, Result.getNameLoc()));
     }
-    Result.addDecl(Found->second);
+    Result.addDecl(It->second);
     return true;
   }
 
-  /// An alias that is built on a lost one is dropped with no error of its own, so all are listed.
-  void listNames(FileID File) {
-    if (!Listed.insert(File).second)
+  /// Records the aliases, pointee names and type names in a file. Every alias is recorded, because
+  /// one that depends on a lost alias is dropped with no error of its own.
+  void indexFile(FileID File) {
+    if (!IndexedFiles.insert(File).second)
       return;
     std::vector<RawToken> Tokens = tokenize(Sources.getBufferData(File));
     for (size_t Index = 0; Index + 2 < Tokens.size(); ++Index) {
@@ -98,46 +102,48 @@ private:
       if (Word == "using" && Tokens[Index + 2].is(tok::equal))
         Aliases.try_emplace(NameAt(1), Sources.getComposedLoc(File, Tokens[Index + 2].Offset));
       else if (Word == "class" || Word == "struct" || Word == "typename")
-        Declared.insert(NameAt(1));
+        UserTypeNames.insert(NameAt(1));
       else if (isPointee(Tokens, Index))
         Pointees.try_emplace(NameAt(0));
     }
   }
 
-  /// Clang drops a cast or a template's argument whose type has errors. So in a template the type
-  /// is a further parameter, and elsewhere that of `decltype` of a broken expression.
-  TypedefDecl *standIn(IdentifierInfo *Name, SourceLocation Place, bool IsInTemplate) {
-    constexpr int BeyondAllTemplates = 1000;
-    QualType Unknown =
-        IsInTemplate
-            ? Context.getTemplateTypeParmType(BeyondAllTemplates, static_cast<int>(StandIns.size()),
-                                              /*ParameterPack=*/false)
-            : Context.getDecltypeType(
-                  RecoveryExpr::Create(Context, Context.DependentTy, Place, Place, {}),
-                  Context.DependentTy);
-    return TypedefDecl::Create(Context, Context.getTranslationUnitDecl(), Place, Place, Name,
-                               Context.getTrivialTypeSourceInfo(Unknown, Place));
+  /// Clang drops a cast or a template argument whose type has errors, so the placeholder is a
+  /// dependent type: an extra template parameter inside a template, and `decltype` of a recovery
+  /// expression elsewhere.
+  TypedefDecl *createPlaceholder(IdentifierInfo *Name, SourceLocation Loc, bool IsInTemplate) {
+    constexpr int UnusedTemplateDepth = 1000;
+    QualType UnknownType =
+        IsInTemplate ? Context.getTemplateTypeParmType(UnusedTemplateDepth,
+                                                       static_cast<int>(Placeholders.size()),
+                                                       /*ParameterPack=*/false)
+                     : Context.getDecltypeType(
+                           RecoveryExpr::Create(Context, Context.DependentTy, Loc, Loc, {}),
+                           Context.DependentTy);
+    return TypedefDecl::Create(Context, Context.getTranslationUnitDecl(), Loc, Loc, Name,
+                               Context.getTrivialTypeSourceInfo(UnknownType, Loc));
   }
 
   ASTContext &Context;
   const SourceManager &Sources = Context.getSourceManager();
   const ErrorLog &Log;
   const IncludeLog &Includes;
-  size_t Examined = 0;
-  size_t Entered = 0;
+  size_t ErrorsIndexed = 0;
+  size_t FilesIndexed = 0;
   llvm::DenseMap<const IdentifierInfo *, TypedefDecl *> Pointees;
-  /// The user's own classes and templates' parameters, which are not to be stood in for.
-  llvm::DenseSet<const IdentifierInfo *> Declared;
-  llvm::DenseSet<FileID> Listed;
+  /// The user's own classes and template parameters, which must get no placeholder.
+  llvm::DenseSet<const IdentifierInfo *> UserTypeNames;
+  llvm::DenseSet<FileID> IndexedFiles;
   llvm::DenseMap<const IdentifierInfo *, SourceLocation> Aliases;
-  llvm::DenseMap<std::pair<const IdentifierInfo *, int>, TypedefDecl *> StandIns;
+  llvm::DenseMap<std::pair<const IdentifierInfo *, int>, TypedefDecl *> Placeholders;
 };
 
 } // namespace
 
 void offerLostTypes(Sema &Actions, const ErrorLog &Log, const IncludeLog &Includes) {
   if (Actions.getLangOpts().CPlusPlus)
-    Actions.addExternalSource(llvm::makeIntrusiveRefCnt<LostTypes>(Actions.Context, Log, Includes));
+    Actions.addExternalSource(
+        llvm::makeIntrusiveRefCnt<PlaceholderTypeSource>(Actions.Context, Log, Includes));
 }
 
 } // namespace cudalint::frontend

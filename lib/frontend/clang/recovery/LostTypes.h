@@ -1,4 +1,4 @@
-// Stands in for the types that a missing header, or an error, took away.
+// Supplies placeholders for the types that are undeclared because of a missing header or an error.
 #pragma once
 
 #include "frontend/clang/parse/Errors.h"
@@ -10,9 +10,9 @@ class Sema;
 
 namespace cudalint::frontend {
 
-/// After `using T = missing::type;`, `T` names a type of which nothing is known. Otherwise every
-/// statement that uses it would be dropped too. And where a header is missing, an undeclared name
-/// that is written as a pointer's target is an incomplete structure.
+/// After `using T = missing::type;`, makes `T` name an unknown type; otherwise Clang would drop
+/// every statement that uses it. If a header is missing, an undeclared name that is used as a
+/// pointee, as in `const Handle *h`, also becomes an incomplete struct.
 void offerLostTypes(clang::Sema &Actions, const ErrorLog &Log, const IncludeLog &Includes);
 
 } // namespace cudalint::frontend

@@ -10,23 +10,24 @@ class Token;
 
 namespace cudalint::frontend {
 
-/// All later code would lie in that namespace, and its names would no longer be found. So an
-/// outermost namespace with errors is followed by spare braces, which do no harm at file scope.
+/// If the namespace stayed open, all later code would be declared inside it and lookups would fail.
+/// So extra closing braces are injected after any outermost namespace that had errors. They are
+/// harmless at file scope.
 class OpenNamespaces {
 public:
   OpenNamespaces(clang::Preprocessor &PP, const ErrorLog &Log) : PP(PP), Log(Log) {}
 
-  /// To be given each token that the parser gets.
-  void watch(const clang::Token &Next);
+  /// Call with each token that the parser receives.
+  void watch(const clang::Token &Tok);
 
 private:
-  void addSpareBraces(clang::SourceLocation Where);
+  void injectClosingBraces(clang::SourceLocation Loc);
 
   clang::Preprocessor &PP;
   const ErrorLog &Log;
   unsigned Depth = 0;
   bool IsNamespace = false;
-  size_t EarlierErrors = 0;
+  size_t ErrorsBeforeNamespace = 0;
 };
 
 } // namespace cudalint::frontend

@@ -33,17 +33,17 @@ private:
 };
 
 NamedDecl *RemovedNames::findGlobal(StringRef Name) {
-  LookupResult Found(Actions, &Context.Idents.get(Name), {}, Sema::LookupOrdinaryName);
-  Actions.LookupQualifiedName(Found, Context.getTranslationUnitDecl());
-  Found.suppressDiagnostics();
-  return Found.getAsSingle<NamedDecl>();
+  LookupResult Lookup(Actions, &Context.Idents.get(Name), {}, Sema::LookupOrdinaryName);
+  Actions.LookupQualifiedName(Lookup, Context.getTranslationUnitDecl());
+  Lookup.suppressDiagnostics();
+  return Lookup.getAsSingle<NamedDecl>();
 }
 
 const api::Entry *RemovedNames::removedEntry(StringRef Name) const {
   if (Table.libraryOfName(Name))
     for (size_t Count = 0; Count <= MaxArguments; ++Count)
-      if (const api::Entry *Found = Table.find(Name, Count); Found && !Found->Replacement.empty())
-        return Found;
+      if (const api::Entry *Match = Table.find(Name, Count); Match && !Match->Replacement.empty())
+        return Match;
   return nullptr;
 }
 
@@ -51,19 +51,19 @@ const api::Entry *RemovedNames::removedEntry(StringRef Name) const {
 FunctionDecl *RemovedNames::declare(IdentifierInfo &Name, const api::Entry &Removed) {
   QualType Status = Context.IntTy;
   for (const std::string &TypeName : Removed.Owner->StatusTypes)
-    if (auto *Found = dyn_cast_or_null<TypeDecl>(findGlobal(TypeName)))
-      Status = Context.getTypeDeclType(Found);
+    if (auto *StatusDecl = dyn_cast_or_null<TypeDecl>(findGlobal(TypeName)))
+      Status = Context.getTypeDeclType(StatusDecl);
   FunctionProtoType::ExtProtoInfo Prototype;
   Prototype.Variadic = true;
   QualType Type = Context.getFunctionType(Status, {}, Prototype);
 
-  // It stands where the header that held it would: among the system's.
+  // Give it a location in a system header, like the declaration that was removed.
   NamedDecl *Anchor = findGlobal("__cuda_lint_removed_function");
-  SourceLocation Place = Anchor ? Anchor->getLocation() : SourceLocation();
+  SourceLocation Loc = Anchor ? Anchor->getLocation() : SourceLocation();
   DeclContext *Parent = Anchor ? Anchor->getDeclContext() : Context.getTranslationUnitDecl();
   FunctionDecl *Function =
-      FunctionDecl::Create(Context, Parent, Place, Place, &Name, Type,
-                           Context.getTrivialTypeSourceInfo(Type, Place), SC_Extern);
+      FunctionDecl::Create(Context, Parent, Loc, Loc, &Name, Type,
+                           Context.getTrivialTypeSourceInfo(Type, Loc), SC_Extern);
   Function->addAttr(AnnotateAttr::CreateImplicit(Context, "removed", nullptr, 0));
   return Function;
 }
@@ -73,17 +73,17 @@ bool RemovedNames::LookupUnqualified(LookupResult &Result, Scope *) {
   if (!Name || Result.isForRedeclaration() || Result.getNameLoc().isInvalid() ||
       Context.getSourceManager().isInSystemHeader(Result.getNameLoc()))
     return false;
-  if (auto *Space = dyn_cast_or_null<NamespaceDecl>(findGlobal("__cuda_lint_removed"));
-      Space && Actions.LookupQualifiedName(Result, Space))
+  if (auto *Namespace = dyn_cast_or_null<NamespaceDecl>(findGlobal("__cuda_lint_removed"));
+      Namespace && Actions.LookupQualifiedName(Result, Namespace))
     return true;
   if (Result.getLookupKind() != Sema::LookupOrdinaryName)
     return false;
-  auto [Known, IsNew] = Declared.try_emplace(Name, nullptr);
+  auto [Cached, IsNew] = Declared.try_emplace(Name, nullptr);
   if (const api::Entry *Removed = IsNew ? removedEntry(Name->getName()) : nullptr)
-    Known->second = declare(*Name, *Removed);
-  if (Known->second)
-    Result.addDecl(Known->second);
-  return Known->second;
+    Cached->second = declare(*Name, *Removed);
+  if (Cached->second)
+    Result.addDecl(Cached->second);
+  return Cached->second;
 }
 
 } // namespace

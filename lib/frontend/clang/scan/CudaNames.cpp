@@ -17,22 +17,25 @@ namespace {
 bool isNameCharacter(char C) { return isAlnum(C) || C == '_'; }
 
 /// `StringRef::find` takes three times as long over the toolkit's megabytes.
-size_t findFast(StringRef Text, StringRef Wanted, size_t From) {
-  const void *Found =
-      ::memmem(Text.data() + From, Text.size() - From, Wanted.data(), Wanted.size());
-  return Found ? static_cast<const char *>(Found) - Text.data() : StringRef::npos;
+size_t findFast(StringRef Text, StringRef Needle, size_t From) {
+  const void *Match =
+      ::memmem(Text.data() + From, Text.size() - From, Needle.data(), Needle.size());
+  return Match ? static_cast<const char *>(Match) - Text.data() : StringRef::npos;
 }
 
-/// Adds the functions that a header declares, or defines as another's name.
+/// Adds the functions with `Prefix` that a header declares, or renames with a macro as in `#define
+/// cublasSgemm cublasSgemm_v2`.
 void addDeclared(StringRef Header, StringRef Prefix, StringSet<> &Names) {
-  for (size_t At = findFast(Header, Prefix, 0); At < Header.size();
-       At = findFast(Header, Prefix, At + 1)) {
-    StringRef Before = Header.take_front(At);
-    StringRef Name = Header.drop_front(At).take_while(isNameCharacter);
-    StringRef After = Header.drop_front(At + Name.size()).ltrim();
-    if (!Before.empty() && !isNameCharacter(Before.back()) &&
-        (After.starts_with("(") ||
-         (After.starts_with(Name) && Before.rtrim().ends_with("#define"))))
+  for (size_t Offset = findFast(Header, Prefix, 0); Offset < Header.size();
+       Offset = findFast(Header, Prefix, Offset + 1)) {
+    StringRef Before = Header.take_front(Offset);
+    StringRef Name = Header.drop_front(Offset).take_while(isNameCharacter);
+    StringRef After = Header.drop_front(Offset + Name.size()).ltrim();
+    bool StartsWord = !Before.empty() && !isNameCharacter(Before.back());
+    auto IsRenamingMacro = [&] {
+      return After.starts_with(Name) && Before.rtrim().ends_with("#define");
+    };
+    if (StartsWord && (After.starts_with("(") || IsRenamingMacro()))
       Names.insert(Name);
   }
 }
@@ -47,24 +50,24 @@ bool CudaNames::isFunction(StringRef Name, size_t ArgumentCount) const {
   if (Table.find(Name, ArgumentCount))
     return true;
   StringRef Prefix = Name.take_until(isUpper);
-  std::lock_guard<std::mutex> Lock(Guard);
-  auto [Known, IsNew] = Declared.try_emplace(Prefix);
+  std::lock_guard<std::mutex> Lock(Mutex);
+  auto [Cached, IsNew] = FunctionsByPrefix.try_emplace(Prefix);
   if (IsNew)
-    Known->second = toolkitFunctions(Prefix);
-  return Known->second.contains(Name);
+    Cached->second = toolkitFunctions(Prefix);
+  return Cached->second.contains(Name);
 }
 
-/// A library's headers are named by its prefix.
+/// Only the headers whose file names start with the library's prefix are searched.
 StringSet<> CudaNames::toolkitFunctions(StringRef Prefix) const {
   StringSet<> Names;
   for (const std::string &Folder : ToolkitIncludes) {
     std::error_code Failure;
-    for (sys::fs::directory_iterator Next(Folder, Failure), End; !Failure && Next != End;
-         Next.increment(Failure)) {
-      StringRef File = sys::path::filename(Next->path());
+    for (sys::fs::directory_iterator It(Folder, Failure), End; !Failure && It != End;
+         It.increment(Failure)) {
+      StringRef File = sys::path::filename(It->path());
       if (!File.ends_with(".h") || !File.starts_with(Prefix == "cu" ? "cuda" : Prefix))
         continue;
-      if (auto Header = MemoryBuffer::getFile(Next->path(), /*IsText=*/false,
+      if (auto Header = MemoryBuffer::getFile(It->path(), /*IsText=*/false,
                                               /*RequiresNullTerminator=*/false))
         addDeclared((*Header)->getBuffer(), Prefix, Names);
     }

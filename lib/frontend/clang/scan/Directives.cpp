@@ -9,27 +9,27 @@ namespace tok = clang::tok;
 namespace cudalint::frontend {
 namespace {
 
-/// `Words` follow the `#`.
-Condition conditionOf(ArrayRef<RawToken> Words) {
-  StringRef Keyword = Words.consume_front().Text;
+/// `Tokens` is the directive without its `#`.
+Condition parseCondition(ArrayRef<RawToken> Tokens) {
+  StringRef Keyword = Tokens.consume_front().Text;
   bool Value = !Keyword.ends_with("ndef");
   std::string Text = Keyword.ends_with("def") ? "defined" : "";
-  bool IsOneTest = count_if(Words, [](const RawToken &Word) {
-                     return Word.isName() && Word.Text != "defined";
-                   }) <= 1;
-  if (IsOneTest && !Words.empty() && Words.front().is(tok::exclaim)) {
-    Words.consume_front();
+  bool TestsOneMacro = count_if(Tokens, [](const RawToken &Token) {
+                         return Token.isName() && Token.Text != "defined";
+                       }) <= 1;
+  if (TestsOneMacro && !Tokens.empty() && Tokens.front().is(tok::exclaim)) {
+    Tokens.consume_front();
     Value = false;
   }
-  for (const RawToken &Word : Words)
-    if (!IsOneTest || !(Word.is(tok::l_paren) || Word.is(tok::r_paren)))
-      Text += Word.Text;
+  for (const RawToken &Token : Tokens)
+    if (!TestsOneMacro || !(Token.is(tok::l_paren) || Token.is(tok::r_paren)))
+      Text += Token.Text;
   return {Text, Value};
 }
 
-class Reader {
+class DirectiveReader {
 public:
-  Reader(StringRef Text, Directives &Found) : Text(Text), Found(Found) {}
+  DirectiveReader(StringRef Text, Directives &Result) : Text(Text), Result(Result) {}
 
   void read() {
     std::vector<RawToken> Directive;
@@ -38,131 +38,137 @@ public:
         readDirective(ArrayRef(Directive).drop_front());
       Directive.clear();
     };
-    forEachToken(Text, [&](const RawToken &Word) {
-      if (Word.StartsLine) {
+    forEachToken(Text, [&](const RawToken &Token) {
+      if (Token.StartsLine) {
         FinishDirective();
-        Line += Text.slice(Counted, Word.Offset).count('\n');
-        Counted = Word.Offset;
+        Line += Text.slice(CountedOffset, Token.Offset).count('\n');
+        CountedOffset = Token.Offset;
       }
-      if (Word.StartsLine ? Word.is(tok::hash) : !Directive.empty())
-        Directive.push_back(Word);
+      if (Token.StartsLine ? Token.is(tok::hash) : !Directive.empty())
+        Directive.push_back(Token);
       else
-        readCode(Word);
+        readCode(Token);
     });
     FinishDirective();
-    if (MayBeGuarded && Found.Arms[1].LastLine == Line)
-      Found.Arms[1].Conditions.clear();
+    if (MayHaveIncludeGuard && Result.Arms[1].LastLine == Line)
+      Result.Arms[1].Conditions.clear();
   }
 
 private:
-  void readDirective(ArrayRef<RawToken> Words) {
-    StringRef Keyword = Words.front().Text, Operand = tokenAt(Words, 1).Text;
+  void readDirective(ArrayRef<RawToken> Tokens) {
+    StringRef Keyword = Tokens.front().Text, Operand = tokenAt(Tokens, 1).Text;
     if (Keyword.starts_with("if")) {
-      open({.Outer = Current, .Conditions = {conditionOf(Words)}});
-    } else if (Keyword.starts_with("el") && Current) {
-      Arm Next{.Outer = Found.Arms[Current].Outer, .Conditions = Found.Arms[Current].Conditions};
-      if (!Next.Conditions.empty())
-        Next.Conditions.back().second ^= true;
+      openArm({.Outer = CurrentArm, .Conditions = {parseCondition(Tokens)}});
+    } else if (Keyword.starts_with("el") && CurrentArm) {
+      Arm NewArm{.Outer = Result.Arms[CurrentArm].Outer,
+                 .Conditions = Result.Arms[CurrentArm].Conditions};
+      if (!NewArm.Conditions.empty())
+        NewArm.Conditions.back().second ^= true;
       if (Keyword != "else")
-        Next.Conditions.push_back(conditionOf(Words));
-      close();
-      open(std::move(Next));
-    } else if (Keyword == "endif" && Current) {
-      close();
-    } else if ((Keyword == "define" || Keyword == "undef") && Words.size() > 1) {
-      define(Words.drop_front(), Keyword == "undef");
-    } else if (Keyword == "include" && Words.size() > 1) {
-      StringRef Name = Text.slice(Words[1].Offset, Words.back().Offset + Words.back().Text.size());
-      Found.Includes.push_back(
-          {Line, Current, sys::path::filename(Name.trim("<>\""), sys::path::Style::windows)});
+        NewArm.Conditions.push_back(parseCondition(Tokens));
+      closeArm();
+      openArm(std::move(NewArm));
+    } else if (Keyword == "endif" && CurrentArm) {
+      closeArm();
+    } else if ((Keyword == "define" || Keyword == "undef") && Tokens.size() > 1) {
+      define(Tokens.drop_front(), Keyword == "undef");
+    } else if (Keyword == "include" && Tokens.size() > 1) {
+      StringRef Name =
+          Text.slice(Tokens[1].Offset, Tokens.back().Offset + Tokens.back().Text.size());
+      Result.Includes.push_back(
+          {Line, CurrentArm, sys::path::filename(Name.trim("<>\""), sys::path::Style::windows)});
     } else if (Keyword == "pragma" && (Operand == "omp" || Operand == "acc")) {
-      Found.ParallelRegions.push_back(Line);
+      Result.ParallelRegions.push_back(Line);
     }
   }
 
-  void open(Arm Next) {
-    Next.FirstLine = Line;
-    Current = Found.Arms.size();
-    Found.Arms.push_back(std::move(Next));
+  void openArm(Arm NewArm) {
+    NewArm.FirstLine = Line;
+    CurrentArm = Result.Arms.size();
+    Result.Arms.push_back(std::move(NewArm));
   }
 
-  void close() {
-    Found.Arms[Current].LastLine = Line;
-    Current = Found.Arms[Current].Outer;
+  void closeArm() {
+    Result.Arms[CurrentArm].LastLine = Line;
+    CurrentArm = Result.Arms[CurrentArm].Outer;
   }
 
-  void define(ArrayRef<RawToken> Words, bool IsUndef) {
-    RawToken Name = Words.consume_front();
-    bool HasParameters = !Words.empty() && Words.front().is(tok::l_paren) &&
-                         Words.front().Offset == Name.Offset + Name.Text.size();
+  void define(ArrayRef<RawToken> Tokens, bool IsUndef) {
+    RawToken Name = Tokens.consume_front();
+    bool HasParameters = !Tokens.empty() && Tokens.front().is(tok::l_paren) &&
+                         Tokens.front().Offset == Name.Offset + Name.Text.size();
     ArrayRef<RawToken> Parameters;
     if (HasParameters) {
-      Parameters = Words.take_until([](const RawToken &Word) { return Word.is(tok::r_paren); });
-      Words = Words.drop_front(std::min(Parameters.size() + 1, Words.size()));
+      Parameters = Tokens.take_until([](const RawToken &Token) { return Token.is(tok::r_paren); });
+      Tokens = Tokens.drop_front(std::min(Parameters.size() + 1, Tokens.size()));
     }
-    auto IsParameter = [&](const RawToken &Word) {
-      return Word.Text == "__VA_ARGS__" ||
-             (Word.isName() &&
-              is_contained(map_range(Parameters, std::mem_fn(&RawToken::Text)), Word.Text));
+    auto IsParameter = [&](const RawToken &Token) {
+      return Token.Text == "__VA_ARGS__" ||
+             (Token.isName() &&
+              is_contained(map_range(Parameters, std::mem_fn(&RawToken::Text)), Token.Text));
     };
-    Found.Macros[Name.Text].push_back(
-        {Line, Current, IsUndef, HasParameters && none_of(Words, IsParameter), Words.vec()});
+    Result.Macros[Name.Text].push_back(
+        {Line, CurrentArm, IsUndef, HasParameters && none_of(Tokens, IsParameter), Tokens.vec()});
 
     // `#ifndef X` around `#define X` only guards against a second definition. Where X has a value,
     // though, it is there so that a flag can give another.
-    std::vector<Condition> &Around = Found.Arms[Current].Conditions;
-    bool IsOwnGuard = Around == std::vector{Condition(("defined" + Name.Text).str(), false)};
-    if (IsOwnGuard && !IsUndef && (HasParameters || Words.empty()))
-      Around.clear();
-    else if (IsOwnGuard && Current == 1)
-      MayBeGuarded = true;
+    std::vector<Condition> &ArmConditions = Result.Arms[CurrentArm].Conditions;
+    bool IsUnderOwnIfndef =
+        ArmConditions == std::vector{Condition(("defined" + Name.Text).str(), false)};
+    if (IsUnderOwnIfndef && !IsUndef && (HasParameters || Tokens.empty()))
+      ArmConditions.clear();
+    else if (IsUnderOwnIfndef && CurrentArm == 1)
+      MayHaveIncludeGuard = true;
   }
 
-  /// Takes `T name`, `T *name, other` and `using name = T` for declarations.
-  void readCode(const RawToken &Word) {
+  /// Records what looks like a declaration outside functions: `T name`, `T *name, other` or `using
+  /// name = T`.
+  void readCode(const RawToken &Token) {
     RawToken Before = Previous;
-    if (!Word.is(tok::star) && !Word.is(tok::amp) && Word.Text != "const")
-      Previous = Word;
-    if (Word.is(tok::l_paren) || (Word.is(tok::l_brace) && (Depth || Before.is(tok::r_paren))))
+    if (!Token.is(tok::star) && !Token.is(tok::amp) && Token.Text != "const")
+      Previous = Token;
+    if (Token.is(tok::l_paren) || (Token.is(tok::l_brace) && (Depth || Before.is(tok::r_paren))))
       ++Depth;
-    else if (Depth && (Word.is(tok::r_paren) || Word.is(tok::r_brace)))
+    else if (Depth && (Token.is(tok::r_paren) || Token.is(tok::r_brace)))
       --Depth;
-    if (Depth || Word.is(tok::semi) || Word.is(tok::l_brace) || Word.is(tok::r_brace))
+    if (Depth || Token.is(tok::semi) || Token.is(tok::l_brace) || Token.is(tok::r_brace))
       Type = Alias = "";
-    if (Depth || !Word.isName() || isKeyword(Word.Text))
+    if (Depth || !Token.isName() || isKeyword(Token.Text))
       return;
 
     if (!Alias.empty()) {
-      Found.Declarations[Alias].push_back({Current, Word.Text});
+      Result.Declarations[Alias].push_back({CurrentArm, Token.Text});
     } else if (Before.isName() || Before.is(tok::greater) ||
                (Before.is(tok::comma) && !Type.empty())) {
       Type = Before.is(tok::comma) ? Type : Before.Text;
-      Alias = Type == "using" ? Word.Text : "";
-      Found.Declarations[Word.Text].push_back({Current, Type});
+      Alias = Type == "using" ? Token.Text : "";
+      Result.Declarations[Token.Text].push_back({CurrentArm, Type});
     }
   }
 
   StringRef Text;
-  Directives &Found;
+  Directives &Result;
   uint32_t Line = 1;
   /// The offset up to which lines have been counted.
-  size_t Counted = 0;
-  size_t Current = 0;
-  /// The file begins as `#ifndef X`, `#define X 1`: a guard if that arm lasts to the end.
-  bool MayBeGuarded = false;
+  size_t CountedOffset = 0;
+  size_t CurrentArm = 0;
+  /// The file begins with `#ifndef X`, `#define X 1`, which is an include guard if that arm lasts
+  /// to the end of the file.
+  bool MayHaveIncludeGuard = false;
 
   RawToken Previous;
-  /// Of parentheses and functions' bodies.
+  /// The nesting depth of parentheses and function bodies.
   unsigned Depth = 0;
   StringRef Type, Alias;
 };
 
 } // namespace
 
-Directives::Directives(StringRef Text) { Reader(Text, *this).read(); }
+Directives::Directives(StringRef Text) { DirectiveReader(Text, *this).read(); }
 
 size_t Directives::armAt(uint32_t Line) const {
-  auto After = partition_point(Arms, [&](const Arm &Each) { return Each.FirstLine <= Line; });
+  auto After =
+      partition_point(Arms, [&](const Arm &Candidate) { return Candidate.FirstLine <= Line; });
   size_t Index = After - Arms.begin() - 1;
   while (Arms[Index].LastLine < Line)
     Index = Arms[Index].Outer;

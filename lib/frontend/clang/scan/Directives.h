@@ -1,4 +1,5 @@
-// What a file's text says in all of its configurations: which parts stand under which `#if`.
+// A file's preprocessor structure, with every `#if` arm included: which lines, macros, declarations
+// and includes stand under which condition.
 #pragma once
 
 #include "frontend/clang/scan/Tokens.h"
@@ -35,18 +36,18 @@ struct MacroDefinition {
 /// A name that seems to be declared outside any function.
 struct Declaration {
   size_t InArm = 0;
-  /// The last word of its type.
+  /// The last token of its type.
   llvm::StringRef Type;
 };
 
 struct IncludeDirective {
   uint32_t Line = 0;
   size_t InArm = 0;
-  /// Without its folders.
+  /// The last component of the path.
   llvm::StringRef FileName;
 };
 
-/// It points into the text that it was read from.
+/// Holds references into `Text`, which must outlive it.
 struct Directives {
   explicit Directives(llvm::StringRef Text);
 

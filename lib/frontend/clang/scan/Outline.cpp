@@ -10,13 +10,14 @@ namespace {
 
 bool isReserved(StringRef Name) { return Name.starts_with("__") || isKeyword(Name); }
 
-std::vector<std::string> takeUnreserved(NameSet &Gathered) {
-  std::vector<std::string> Names = Gathered.take();
+std::vector<std::string> takeUnreserved(NameSet &Set) {
+  std::vector<std::string> Names = Set.take();
   erase_if(Names, isReserved);
   return Names;
 }
 
-/// Whether the name is as `b` in `int a = 1, *b = 0;`, and no argument of a template.
+/// Whether the name is a second or later declarator, like `b` in `int a = 1, *b = 0;`, rather than
+/// a template argument.
 bool isLaterDeclarator(ArrayRef<RawToken> Tokens, size_t Index) {
   size_t Before = Index - 1;
   while (tokenAt(Tokens, Before).is(tok::star))
@@ -27,7 +28,8 @@ bool isLaterDeclarator(ArrayRef<RawToken> Tokens, size_t Index) {
 
 } // namespace
 
-/// A name before another is a class, whose constructor is called.
+/// Records the name if it seems to be called. In `Pool pool;` the first name counts too, since its
+/// constructor is called.
 void Outline::addUse(ArrayRef<RawToken> Tokens, size_t Index) {
   RawToken Next = tokenAt(Tokens, Index + 1);
   bool IsTemplate =

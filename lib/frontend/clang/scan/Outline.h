@@ -7,13 +7,14 @@
 
 namespace cudalint::frontend {
 
-/// Is fed a text's tokens in order, less its directives. It would rather list too many names than
-/// too few.
+/// Collects the names that a text defines and uses. Pass it the tokens in order, without the
+/// directives. In doubt it lists a name.
 class Outline {
 public:
-  /// What is open at a point of the text. Each branch of an `#if` starts from the same.
+  /// The brackets that are open at a point of the text. It is restored at each branch of an `#if`.
   struct Nesting {
-    /// The open namespaces, linkage blocks and classes, and those from the outermost class on.
+    /// The number of open namespaces, linkage blocks and classes, and how many of those are the
+    /// outermost class or lie inside it.
     unsigned Scopes = 0;
     unsigned ClassScopes = 0;
     /// The open braces of a function's body or an initialiser.

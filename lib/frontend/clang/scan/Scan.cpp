@@ -23,32 +23,32 @@ using MacroNames = SmallVector<StringRef, 2>;
 /// The tokens that are held at once.
 constexpr size_t WindowSize = 1 << 14;
 /// How many tokens are looked at before and after a name.
-constexpr size_t Reach = 256;
-/// An `#if` within so many others guards nothing, nor does a macro after so many of one `#if`.
+constexpr size_t MaxLookaround = 256;
+/// An `#if` nested deeper than this is not tracked, nor are more macros than this in one `#if`.
 constexpr size_t MaxIfDepth = 64;
 constexpr size_t MaxGuardsOfIf = 16;
 
 bool isCudaHeader(StringRef Spelled) {
-  static constexpr StringRef Beginnings[] = {"cuda.h",
-                                             "cuda_runtime",
-                                             "cuda_fp",
-                                             "cuda_bf",
-                                             "cuda_gl_interop",
-                                             "cuda_profiler_api",
-                                             "cuda/",
-                                             "cublas",
-                                             "cusparse",
-                                             "cusolver",
-                                             "cufft",
-                                             "curand",
-                                             "cudnn",
-                                             "nccl.h",
-                                             "nvrtc.h",
-                                             "thrust/",
-                                             "cub/",
-                                             "cooperative_groups",
-                                             "device_launch_parameters.h"};
-  return any_of(Beginnings, [&](StringRef Begin) { return Spelled.starts_with(Begin); });
+  static constexpr StringRef Prefixes[] = {"cuda.h",
+                                           "cuda_runtime",
+                                           "cuda_fp",
+                                           "cuda_bf",
+                                           "cuda_gl_interop",
+                                           "cuda_profiler_api",
+                                           "cuda/",
+                                           "cublas",
+                                           "cusparse",
+                                           "cusolver",
+                                           "cufft",
+                                           "curand",
+                                           "cudnn",
+                                           "nccl.h",
+                                           "nvrtc.h",
+                                           "thrust/",
+                                           "cub/",
+                                           "cooperative_groups",
+                                           "device_launch_parameters.h"};
+  return any_of(Prefixes, [&](StringRef Prefix) { return Spelled.starts_with(Prefix); });
 }
 
 /// Where the arguments of a call of the name at `Index` open, after any template arguments.
@@ -56,10 +56,10 @@ std::optional<size_t> openingParenthesis(TokenList Tokens, size_t Index) {
   ++Index;
   if (tokenAt(Tokens, Index).is(tok::less))
     for (int Depth = 0; Index < Tokens.size();) {
-      const RawToken &Next = Tokens[Index++];
-      if (Next.is(tok::semi) || Next.is(tok::l_paren) || Next.is(tok::r_paren))
+      const RawToken &Token = Tokens[Index++];
+      if (Token.is(tok::semi) || Token.is(tok::l_paren) || Token.is(tok::r_paren))
         return std::nullopt;
-      Depth += Next.is(tok::less) - Next.is(tok::greater) - (2 * Next.is(tok::greatergreater));
+      Depth += Token.is(tok::less) - Token.is(tok::greater) - (2 * Token.is(tok::greatergreater));
       if (Depth <= 0)
         break;
     }
@@ -71,18 +71,18 @@ size_t countArguments(TokenList Tokens, size_t Opening) {
     return 0;
   size_t Count = 1;
   int Depth = 0;
-  for (const RawToken &Next : Tokens.drop_front(Opening)) {
-    Depth += Next.is(tok::l_paren) || Next.is(tok::l_brace);
-    Depth -= Next.is(tok::r_paren) || Next.is(tok::r_brace);
-    if (Depth == 0 || Next.is(tok::semi))
+  for (const RawToken &Token : Tokens.drop_front(Opening)) {
+    Depth += Token.is(tok::l_paren) || Token.is(tok::l_brace);
+    Depth -= Token.is(tok::r_paren) || Token.is(tok::r_brace);
+    if (Depth == 0 || Token.is(tok::semi))
       break;
-    Count += Depth == 1 && Next.is(tok::comma);
+    Count += Depth == 1 && Token.is(tok::comma);
   }
   return Count;
 }
 
 /// Whether the name at `Index` is being declared, or is a member of some class or namespace.
-bool isProjectsOwn(TokenList Tokens, size_t Index, bool IsInFunction) {
+bool isDeclarationOrMember(TokenList Tokens, size_t Index, bool IsInFunction) {
   auto IsTypeOrScope = [](const RawToken &Token) {
     return Token.isName() &&
            !is_contained({"return", "else", "do", "throw", "co_return", "not", "and", "or"},
@@ -100,53 +100,57 @@ bool isProjectsOwn(TokenList Tokens, size_t Index, bool IsInFunction) {
 }
 
 bool isCudaCall(TokenList Tokens, size_t Index, bool IsInFunction, const CudaNames &Names) {
-  Tokens = Tokens.take_front(Index + Reach);
+  Tokens = Tokens.take_front(Index + MaxLookaround);
   std::optional<size_t> Opening = openingParenthesis(Tokens, Index);
-  return Opening && !isProjectsOwn(Tokens, Index, IsInFunction) &&
+  return Opening && !isDeclarationOrMember(Tokens, Index, IsInFunction) &&
          Names.isFunction(Tokens[Index].Text, countArguments(Tokens, *Opening));
 }
 
 /// One `#if` with its other branches.
 struct Conditional {
-  /// What must be defined for the branch being read, and for all after it.
-  MacroNames Needed;
-  MacroNames NeededLater;
+  /// The macros that must be defined for the current branch to be active, and for the branches
+  /// after it: `#ifndef X` makes its `#else` require X.
+  MacroNames RequiredMacros;
+  MacroNames RequiredByLaterBranches;
   bool IsIncludeGuard = false;
-  /// Under `#if 0`, which no macro can bring to life.
+  /// Under `#if 0`, which no macro can enable.
   bool IsDead = false;
-  Outline::Nesting AtStart;
+  Outline::Nesting NestingAtStart;
 
   void enterBranch(StringRef Directive, TokenList Condition);
 };
 
 void Conditional::enterBranch(StringRef Directive, TokenList Condition) {
-  Needed = NeededLater;
+  RequiredMacros = RequiredByLaterBranches;
   IsDead = Condition.size() == 1 && Condition[0].Text == "0";
   bool HasAnd = any_of(Condition, [](const RawToken &Token) { return Token.is(tok::ampamp); });
   bool IsNegated = Directive.ends_with("ndef");
   for (auto [Index, Token] : enumerate(Condition)) {
-    // One alternative is enough.
-    if (Token.is(tok::pipepipe) && !Needed.empty())
+    // For `A || B`, defining A is enough.
+    if (Token.is(tok::pipepipe) && !RequiredMacros.empty())
       break;
     if (Token.is(tok::exclaim) || Token.is(tok::ampamp) || Token.is(tok::pipepipe))
       IsNegated = Token.is(tok::exclaim);
     if (!Token.isName() || Token.Text == "defined")
       continue;
     RawToken Next = tokenAt(Condition, Index + 1);
-    bool IsSwitch = is_contained({tok::eof, tok::r_paren, tok::ampamp, tok::pipepipe}, Next.Kind) ||
-                    (Next.is(tok::equalequal) && tokenAt(Condition, Index + 2).Text == "1");
+    bool IsFlagTest =
+        is_contained({tok::eof, tok::r_paren, tok::ampamp, tok::pipepipe}, Next.Kind) ||
+        (Next.is(tok::equalequal) && tokenAt(Condition, Index + 2).Text == "1");
     bool IsCompared = Index && !is_contained({tok::raw_identifier, tok::l_paren, tok::exclaim,
                                               tok::ampamp, tok::pipepipe},
                                              Condition[Index - 1].Kind);
-    if (!IsSwitch || IsCompared || std::max(Needed.size(), NeededLater.size()) >= MaxGuardsOfIf)
+    if (!IsFlagTest || IsCompared ||
+        std::max(RequiredMacros.size(), RequiredByLaterBranches.size()) >= MaxGuardsOfIf)
       continue;
     if (!IsNegated)
-      Needed.push_back(Token.Text);
+      RequiredMacros.push_back(Token.Text);
     else if (!HasAnd)
-      NeededLater.push_back(Token.Text);
+      RequiredByLaterBranches.push_back(Token.Text);
   }
 }
 
+/// Scans the tokens through a sliding window, so that memory stays bounded for a file of any size.
 class Scanner {
 public:
   Scanner(StringRef Text, const CudaNames &Names) : Text(Text), Names(Names) {}
@@ -156,7 +160,7 @@ private:
   struct Directive {
     /// The index in `Code` of the token that follows it.
     size_t CodeBefore = 0;
-    /// How many of `DirectiveTokens` are its own.
+    /// The number of its tokens in `DirectiveTokens`.
     size_t Size = 0;
   };
 
@@ -170,13 +174,13 @@ private:
   bool noteSyntax(TokenList Tokens, size_t Index, bool IsInFunction);
   void countUnderGuards(uint32_t GuardMacro::*Count);
   bool isConditional() const {
-    return any_of(Open, [](const Conditional &If) { return !If.IsIncludeGuard; });
+    return any_of(OpenIfs, [](const Conditional &If) { return !If.IsIncludeGuard; });
   }
 
   StringRef Text;
   const CudaNames &Names;
   TextScan Scan;
-  Outline Shape;
+  Outline FileOutline;
   /// A window on the tokens outside directives, of which the first `CodeRead` have been read.
   std::vector<RawToken> Code;
   size_t CodeRead = 0;
@@ -185,23 +189,25 @@ private:
   std::vector<RawToken> DirectiveTokens;
   bool IsInDirective = false;
 
-  std::vector<Conditional> Open;
-  /// Those beyond `MaxIfDepth`.
-  size_t OpenUnread = 0;
-  /// Just after what may be an include guard's `#ifndef`, its macro.
-  StringRef AwaitedGuard;
+  std::vector<Conditional> OpenIfs;
+  /// The number of open `#if`s beyond `MaxIfDepth`.
+  size_t UntrackedIfDepth = 0;
+  /// The macro of the outermost `#ifndef` that was just read. If the next line defines it, that was
+  /// an include guard.
+  StringRef IncludeGuardCandidate;
   SetVector<StringRef> Macros;
   MapVector<StringRef, GuardMacro> Guards;
 };
 
-/// Returns whether a CUDA call or a launch stands at the token.
+/// Sets the flags of `Scan` that the token implies. Returns whether it is a CUDA call or a launch.
 bool Scanner::noteSyntax(TokenList Tokens, size_t Index, bool IsInFunction) {
   const RawToken &Token = Tokens[Index];
   if (Token.is(tok::lesslessless)) {
-    // `operator<<<T>`, and the marker of a merge conflict.
-    if (tokenAt(Tokens, Index - 1).Text == "operator" ||
-        tokenAt(Tokens, Index + 1).Text.starts_with("<") ||
-        tokenAt(Tokens, Index - 1).is(tok::lesslessless))
+    // Neither `operator<<<T>` nor `<<<<<<<` is a launch.
+    bool IsOperatorName = tokenAt(Tokens, Index - 1).Text == "operator";
+    bool IsConflictMarker = tokenAt(Tokens, Index + 1).Text.starts_with("<") ||
+                            tokenAt(Tokens, Index - 1).is(tok::lesslessless);
+    if (IsOperatorName || IsConflictMarker)
       return false;
     Scan.MentionsCuda = Scan.HasDeviceSyntax = true;
     return true;
@@ -231,11 +237,11 @@ bool Scanner::noteSyntax(TokenList Tokens, size_t Index, bool IsInFunction) {
 }
 
 void Scanner::countUnderGuards(uint32_t GuardMacro::*Count) {
-  if (any_of(Open, [](const Conditional &Branch) { return Branch.IsDead; }))
+  if (any_of(OpenIfs, [](const Conditional &Branch) { return Branch.IsDead; }))
     return;
   SmallDenseSet<StringRef, 8> Counted;
-  for (const Conditional &Branch : Open)
-    for (StringRef Name : Branch.Needed)
+  for (const Conditional &Branch : OpenIfs)
+    for (StringRef Name : Branch.RequiredMacros)
       if (Counted.insert(Name).second)
         ++(Guards[Name].*Count);
 }
@@ -249,62 +255,63 @@ void Scanner::readInclude(const RawToken &First) {
   });
   Scan.Includes.push_back({Spelled.str(), IsAngled, isConditional()});
   if (isCudaHeader(Spelled)) {
-    bool HasOnlyNumbers = Spelled.starts_with("cuda_fp") || Spelled.starts_with("cuda_bf");
-    Scan.MentionsCuda |= !HasOnlyNumbers || !isConditional();
+    bool IsNumericTypesHeader = Spelled.starts_with("cuda_fp") || Spelled.starts_with("cuda_bf");
+    Scan.MentionsCuda |= !IsNumericTypesHeader || !isConditional();
     countUnderGuards(&GuardMacro::Includes);
   }
 }
 
 void Scanner::readConditional(StringRef Name, TokenList Condition) {
-  if (Name.starts_with("if") && Open.size() == MaxIfDepth) {
-    ++OpenUnread;
+  if (Name.starts_with("if") && OpenIfs.size() == MaxIfDepth) {
+    ++UntrackedIfDepth;
   } else if (Name.starts_with("if")) {
-    Conditional &Opened = Open.emplace_back();
-    Opened.AtStart = Shape.Open;
-    Opened.enterBranch(Name, Condition);
-    if (Open.size() == 1 && Opened.NeededLater.size() == 1)
-      AwaitedGuard = Opened.NeededLater[0];
-  } else if (OpenUnread) {
-    OpenUnread -= Name == "endif";
-  } else if (Name == "endif" && !Open.empty()) {
-    Open.pop_back();
-  } else if (!Open.empty()) {
-    Shape.Open = Open.back().AtStart;
-    Open.back().IsIncludeGuard = false;
-    Open.back().enterBranch(Name, Name == "else" ? TokenList() : Condition);
+    Conditional &NewIf = OpenIfs.emplace_back();
+    NewIf.NestingAtStart = FileOutline.Open;
+    NewIf.enterBranch(Name, Condition);
+    if (OpenIfs.size() == 1 && NewIf.RequiredByLaterBranches.size() == 1)
+      IncludeGuardCandidate = NewIf.RequiredByLaterBranches[0];
+  } else if (UntrackedIfDepth) {
+    UntrackedIfDepth -= Name == "endif";
+  } else if (Name == "endif" && !OpenIfs.empty()) {
+    OpenIfs.pop_back();
+  } else if (!OpenIfs.empty()) {
+    FileOutline.Open = OpenIfs.back().NestingAtStart;
+    OpenIfs.back().IsIncludeGuard = false;
+    OpenIfs.back().enterBranch(Name, Name == "else" ? TokenList() : Condition);
   }
 }
 
 void Scanner::readDirective(TokenList Line) {
   StringRef Name = tokenAt(Line, 1).Text;
   TokenList Rest = Line.drop_front(std::min<size_t>(2, Line.size()));
-  StringRef Guard = std::exchange(AwaitedGuard, "");
+  StringRef Guard = std::exchange(IncludeGuardCandidate, "");
   if (Name.starts_with("if") || Name.starts_with("el") || Name == "endif") {
     readConditional(Name, Rest);
   } else if (Name.starts_with("include") && !Rest.empty()) {
     readInclude(Rest.front());
   } else if (Name == "define" && !Rest.empty()) {
     if (Rest.front().Text == Guard)
-      Open.back().IsIncludeGuard = true;
+      OpenIfs.back().IsIncludeGuard = true;
     Macros.insert(Rest.front().Text);
     TokenList Body = Rest.drop_front();
-    Shape.addMacroBody(Body);
+    FileOutline.addMacroBody(Body);
     for (size_t Index = 0; Index < Body.size(); ++Index)
       noteSyntax(Body, Index, /*IsInFunction=*/true);
   }
 }
 
 void Scanner::readCode(size_t Index) {
-  AwaitedGuard = "";
-  if (noteSyntax(Code, Index, Shape.Open.Braces > 0)) {
+  IncludeGuardCandidate = "";
+  if (noteSyntax(Code, Index, FileOutline.Open.Braces > 0)) {
     const RawToken &Token = Code[Index];
     Scan.Calls.push_back({Token.Offset, Token.isName() ? Token.Text.str() : ""});
     countUnderGuards(&GuardMacro::Calls);
   }
-  Shape.add(Code, Index);
+  FileOutline.add(Code, Index);
 }
 
-/// Reads and drops what has at least `Lookahead` tokens of code after it.
+/// Processes and drops the buffered tokens and directives, up to the last `Lookahead` tokens of
+/// code.
 void Scanner::readWindow(size_t Lookahead) {
   auto ReadCodeUpTo = [&](size_t End) {
     while (CodeRead < End)
@@ -312,32 +319,33 @@ void Scanner::readWindow(size_t Lookahead) {
   };
   size_t End = std::max(CodeRead, Code.size() - std::min(Code.size(), Lookahead));
   size_t DirectivesRead = 0, TokensRead = 0;
-  for (const Directive &Next : Directives) {
-    if (Next.CodeBefore > End)
+  for (const Directive &Pending : Directives) {
+    if (Pending.CodeBefore > End)
       break;
-    ReadCodeUpTo(Next.CodeBefore);
-    readDirective(TokenList(DirectiveTokens).slice(TokensRead, Next.Size));
+    ReadCodeUpTo(Pending.CodeBefore);
+    readDirective(TokenList(DirectiveTokens).slice(TokensRead, Pending.Size));
     ++DirectivesRead;
-    TokensRead += Next.Size;
+    TokensRead += Pending.Size;
   }
   ReadCodeUpTo(End);
 
   auto DropFront = [](auto &List, size_t Count) { List.erase(List.begin(), List.begin() + Count); };
-  size_t Dropped = CodeRead - std::min(CodeRead, Reach);
+  size_t Dropped = CodeRead - std::min(CodeRead, MaxLookaround);
   DropFront(Code, Dropped);
   DropFront(Directives, DirectivesRead);
   DropFront(DirectiveTokens, TokensRead);
   CodeRead -= Dropped;
-  for (Directive &Next : Directives)
-    Next.CodeBefore -= Dropped;
+  for (Directive &Pending : Directives)
+    Pending.CodeBefore -= Dropped;
 }
 
-/// A long macro is read as several of one name. Of any other directive, only the start is read.
+/// A macro that overflows the window is split into several definitions of the same name. Any other
+/// directive is truncated.
 void Scanner::addToDirective(const RawToken &Token) {
-  constexpr size_t HashDefineName = 3;
+  constexpr size_t DefinePrefixSize = 3;
   if (Directives.back().Size == WindowSize) {
     SmallVector<RawToken> Start(
-        TokenList(DirectiveTokens).take_back(WindowSize).take_front(HashDefineName));
+        TokenList(DirectiveTokens).take_back(WindowSize).take_front(DefinePrefixSize));
     if (Start[1].Text != "define")
       return;
     readWindow(/*Lookahead=*/0);
@@ -355,8 +363,8 @@ void Scanner::add(const RawToken &Token) {
     return addToDirective(Token);
 
   if (Code.size() + DirectiveTokens.size() >= WindowSize) {
-    readWindow(Reach);
-    // The code to look ahead at lies beyond too many directives.
+    readWindow(MaxLookaround);
+    // Directives fill the window before enough code follows, so go on without lookahead.
     if (DirectiveTokens.size() >= WindowSize / 2)
       readWindow(/*Lookahead=*/0);
   }
@@ -370,7 +378,7 @@ TextScan Scanner::run() {
   readWindow(/*Lookahead=*/0);
 
   Scan.Macros.assign(Macros.begin(), Macros.end());
-  Shape.finish(Scan);
+  FileOutline.finish(Scan);
   for (auto &[Name, Guard] : Guards) {
     Guard.Name = Name;
     if (!Macros.contains(Name))

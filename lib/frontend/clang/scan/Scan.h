@@ -1,4 +1,4 @@
-// What a C, C++ or CUDA text tells without being parsed. Nothing here needs Clang's headers.
+// A lexical scan of a C, C++ or CUDA text, with no parsing. Nothing here needs Clang's headers.
 #pragma once
 
 #include "api/Table.h"
@@ -32,12 +32,13 @@ private:
   const api::Table &Table;
   std::vector<std::string> ToolkitIncludes;
   /// The headers are searched once for a prefix, when the table lacks a name with it.
-  mutable std::mutex Guard;
-  mutable llvm::StringMap<llvm::StringSet<>> Declared;
+  mutable std::mutex Mutex;
+  mutable llvm::StringMap<llvm::StringSet<>> FunctionsByPrefix;
 };
 
+/// A CUDA call or kernel launch as it appears in the source text.
 struct WrittenCall {
-  /// Of the function's name, or of a launch's `<<<`.
+  /// The offset of the function's name, or of a launch's `<<<`.
   uint32_t Offset = 0;
   /// Empty for a launch.
   std::string Name;
@@ -50,7 +51,8 @@ struct WrittenInclude {
   bool IsConditional = false;
 };
 
-/// A macro that must be defined, and that the text does not define, for some of its CUDA to count.
+/// A macro that the text does not define, and that enables some of its CUDA code: `USE_CUDA` in
+/// `#ifdef USE_CUDA`.
 struct GuardMacro {
   std::string Name;
   /// The calls and launches under it.
@@ -59,12 +61,12 @@ struct GuardMacro {
   uint32_t Includes = 0;
 };
 
-/// Every branch of every `#if` is read.
+/// What a scan finds. It covers every branch of every `#if`.
 struct TextScan {
-  /// Those outside comments, strings and macro definitions, by offset.
+  /// The calls outside comments, strings and macro definitions, sorted by offset.
   std::vector<WrittenCall> Calls;
   std::vector<WrittenInclude> Includes;
-  /// Those that guard the most calls first.
+  /// Sorted by the number of calls that each guards, highest first.
   std::vector<GuardMacro> Guards;
   /// The macros that it defines.
   std::vector<std::string> Macros;

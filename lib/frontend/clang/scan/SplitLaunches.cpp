@@ -7,7 +7,8 @@ using namespace llvm;
 namespace cudalint::frontend {
 namespace {
 
-/// How many bytes at the start of the text hold three `Bracket`s and only blanks between; else 0.
+/// The length of the three `Bracket`s that start the text, with any blanks between them; 0 if it
+/// does not start so.
 size_t tripleLength(StringRef Text, char Bracket) {
   StringRef Rest = Text;
   for (int Count = 0; Count < 3; ++Count) {

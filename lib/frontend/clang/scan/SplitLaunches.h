@@ -8,8 +8,8 @@
 
 namespace cudalint::frontend {
 
-/// nvcc takes such a launch, and Clang does not. Gives the text with the brackets joined and all
-/// else where it was, or nothing if there is none to join.
+/// nvcc accepts such a launch, and Clang does not. Returns the text with the brackets joined and
+/// every other token at its old offset, or nothing if there is no such launch.
 std::optional<std::string> joinLaunchBrackets(llvm::StringRef Text);
 
 } // namespace cudalint::frontend

@@ -13,14 +13,14 @@ void forEachToken(StringRef Text, llvm::function_ref<void(const RawToken &)> Vis
   Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = true;
   Language.LineComment = Language.RawStringLiterals = Language.CUDA = true;
   // The lexer needs a closing NUL.
-  std::string Closed = Text.str();
-  const char *Begin = Closed.c_str();
-  Lexer Raw(SourceLocation(), Language, Begin, Begin, Begin + Closed.size());
+  std::string Terminated = Text.str();
+  const char *Begin = Terminated.c_str();
+  Lexer RawLexer(SourceLocation(), Language, Begin, Begin, Begin + Terminated.size());
 
-  Token Next;
-  for (Raw.LexFromRawLexer(Next); Next.isNot(tok::eof); Raw.LexFromRawLexer(Next)) {
-    auto Offset = static_cast<uint32_t>(Raw.getBufferLocation() - Begin - Next.getLength());
-    Visit({Next.getKind(), Next.isAtStartOfLine(), Offset, Text.substr(Offset, Next.getLength())});
+  Token Tok;
+  for (RawLexer.LexFromRawLexer(Tok); Tok.isNot(tok::eof); RawLexer.LexFromRawLexer(Tok)) {
+    auto Offset = static_cast<uint32_t>(RawLexer.getBufferLocation() - Begin - Tok.getLength());
+    Visit({Tok.getKind(), Tok.isAtStartOfLine(), Offset, Text.substr(Offset, Tok.getLength())});
   }
 }
 
@@ -28,14 +28,14 @@ std::vector<RawToken> tokenize(StringRef Text) {
   constexpr size_t BytesOfShortToken = 4;
   std::vector<RawToken> Tokens;
   Tokens.reserve(Text.size() / BytesOfShortToken);
-  forEachToken(Text, [&](const RawToken &Next) { Tokens.push_back(Next); });
+  forEachToken(Text, [&](const RawToken &Tok) { Tokens.push_back(Tok); });
   return Tokens;
 }
 
 ArrayRef<RawToken> firstLine(ArrayRef<RawToken> Tokens) {
   return Tokens.take_front(
       1 +
-      Tokens.drop_front().take_until([](const RawToken &Next) { return Next.StartsLine; }).size());
+      Tokens.drop_front().take_until([](const RawToken &Tok) { return Tok.StartsLine; }).size());
 }
 
 bool isKeyword(StringRef Name) {

@@ -23,13 +23,13 @@ struct RawToken {
 
 /// Comments are left out. The tokens point into `Text`.
 void forEachToken(llvm::StringRef Text, llvm::function_ref<void(const RawToken &)> Visit);
-/// The same tokens at once, which take up to 24 times the memory of the text.
+/// All the tokens in one vector, which takes up to 24 times the memory of the text.
 std::vector<RawToken> tokenize(llvm::StringRef Text);
 
-/// Of tokens that are not empty. A backslash joins lines.
+/// The tokens of the first logical line (a backslash joins lines). `Tokens` must not be empty.
 llvm::ArrayRef<RawToken> firstLine(llvm::ArrayRef<RawToken> Tokens);
 
-/// Of C, C++ or CUDA.
+/// Whether `Name` is a keyword of C, C++ or CUDA.
 bool isKeyword(llvm::StringRef Name);
 
 /// The token at `Index`, or `eof` beyond either end.
