@@ -17,7 +17,7 @@ inline constexpr uint32_t None = ~0U;
 
 struct Operand {
   enum Kinds : uint8_t {
-    /// A value that the front end cannot tell: another one each time it is met.
+    /// A value that the front end cannot determine. Each evaluation may give a different one.
     Unknown,
     /// Register `Index`.
     Register,
@@ -56,8 +56,8 @@ enum class Opcode : uint8_t {
   Copy,
   /// Fills the object of type Ty at Operands[0] with zeros.
   Zero,
-  /// The local at Operands[0] begins a new life, uninitialised. Emitted for a declaration that has
-  /// no initialiser; a local is also uninitialised when its function is entered.
+  /// Starts a new lifetime of the local at Operands[0], uninitialised. Emitted for a declaration
+  /// that has no initialiser; a local is also uninitialised when its function is entered.
   Declare,
   /// Result = Operands[0](Operands[1]...), with one operand for each of the callee's Params and
   /// then the variadic ones. Execution goes on in the same block, or at Unwind if the callee
@@ -154,7 +154,8 @@ struct CallSite {
   bool IsEditable = false;
 };
 
-/// A `StringRef` that leaves four of its bytes to the next field. A large program has millions.
+/// A `StringRef` with a 32-bit size, so that the next field can use its four bytes of padding. A
+/// large program has millions.
 class ShortText {
 public:
   ShortText(llvm::StringRef Text = {}) : Begin(Text.data()), Size(Text.size()) {}

@@ -73,7 +73,7 @@ struct Function {
   bool IsNoexcept = false;
   /// The compiler found errors in it, so statements may be missing.
   bool HasErrors = false;
-  /// A CUDA function that the toolkit in use no longer declares, and the front end stood in for.
+  /// A CUDA function that the toolkit in use no longer declares, so the front end declared it.
   bool IsRemoved = false;
   /// Its name in the definition, else in the declaration.
   Location Where;
@@ -113,8 +113,8 @@ struct Global {
   bool IsDefined = false;
   bool IsConstant = false;
   bool IsThreadLocal = false;
-  /// Whether its first value is Data, with zeros elsewhere. False for an initialiser that is too
-  /// large to list or that the front end cannot tell.
+  /// Whether its initial value is Data, with zeros elsewhere. False for an initialiser that is too
+  /// large to list or that the front end cannot evaluate.
   bool HasData = false;
   std::vector<Datum> Data;
   /// Functions without parameters that run before `main` and after it. A static local has no
@@ -160,7 +160,7 @@ public:
 
   /// A copy of the text that lives as long as the module.
   llvm::StringRef save(llvm::StringRef Text) { return Saver.save(Text); }
-  /// The same, with less work, for a text that is known not to have been saved.
+  /// Like `save`, but skips the search for an equal text. For a text that is known to be new.
   llvm::StringRef saveNew(llvm::StringRef Text) { return llvm::StringSaver(Storage).save(Text); }
 
   /// The file that was compiled.

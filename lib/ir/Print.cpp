@@ -24,6 +24,10 @@ constexpr StringLiteral SpaceNames[] = {"",         " device",        " constant
                                         " managed", " shared_memory", " dynamic_shared_memory"};
 constexpr StringLiteral ConversionNames[] = {"integer", "float", "string", "pointer", "invalid"};
 
+bool hasExtent(const Range &Span) {
+  return Span && (Span.EndLine != Span.Begin.Line || Span.EndColumn != Span.Begin.Column);
+}
+
 class Printer {
 public:
   Printer(const Module &Owner, raw_ostream &Out) : Owner(Owner), Out(Out) {}
@@ -50,20 +54,20 @@ public:
   void print(const String &Format) {
     Out << "format ";
     quote(Format.Text);
-    for (const Conversion &Asked : Format.Conversions)
-      Out << ' ' << Asked.Position << ':' << ConversionNames[Asked.Kind] << unsigned{Asked.Size};
+    for (const Conversion &Spec : Format.Conversions)
+      Out << ' ' << Spec.Position << ':' << ConversionNames[Spec.Kind] << unsigned{Spec.Size};
     Out << '\n';
   }
 
-  void print(const Function &Printed) {
-    Current = &Printed;
-    printSignature(Printed);
-    for (auto [Number, Body] : enumerate(Printed.Blocks)) {
+  void print(const Function &Fn) {
+    CurrentFunction = &Fn;
+    printSignature(Fn);
+    for (auto [Number, Body] : enumerate(Fn.Blocks)) {
       Out << 'b' << Number << ":\n";
-      for (const Instruction &Step : Body.Instructions)
-        print(Step);
+      for (const Instruction &Inst : Body.Instructions)
+        print(Inst);
     }
-    if (Printed.isDefined())
+    if (Fn.isDefined())
       Out << '\n';
   }
 
@@ -86,28 +90,28 @@ private:
     Out << (Ty->IsConst && Ty->Kind != Type::Pointer ? "const " : "") << Ty->Name;
   }
 
-  void printSignature(const Function &Printed) {
-    Out << (Printed.isDefined() ? "define " : "declare ") << Printed.Name << '(';
-    interleaveComma(Printed.Params, Out, [&](const Parameter &Param) {
+  void printSignature(const Function &Fn) {
+    Out << (Fn.isDefined() ? "define " : "declare ") << Fn.Name << '(';
+    interleaveComma(Fn.Params, Out, [&](const Parameter &Param) {
       Out << RoleNames[Param.Role];
       print(Param.Ty);
     });
-    if (Printed.IsVariadic)
-      Out << (Printed.Params.empty() ? "..." : ", ...");
+    if (Fn.IsVariadic)
+      Out << (Fn.Params.empty() ? "..." : ", ...");
     Out << ") -> ";
-    print(Printed.Returns);
-    Out << TargetNames[Printed.Target] << LinkageNames[Printed.Linkage];
-    flag(Printed.Origin == Function::Library, "library");
-    flag(Printed.HasCLinkage, "c");
-    flag(Printed.IsTemplate, "template");
-    flag(Printed.HasErrors, "has_errors");
-    flag(Printed.IsRemoved, "removed");
-    if (Printed.FormatParam != None)
-      Out << " format=" << Printed.FormatParam;
-    if (Printed.MaxThreads)
-      Out << " max_threads=" << Printed.MaxThreads;
-    if (!Printed.Symbol.empty() && Printed.Symbol != Printed.Name)
-      Out << " symbol=" << Printed.Symbol;
+    print(Fn.Returns);
+    Out << TargetNames[Fn.Target] << LinkageNames[Fn.Linkage];
+    flag(Fn.Origin == Function::Library, "library");
+    flag(Fn.HasCLinkage, "c");
+    flag(Fn.IsTemplate, "template");
+    flag(Fn.HasErrors, "has_errors");
+    flag(Fn.IsRemoved, "removed");
+    if (Fn.FormatParam != None)
+      Out << " format=" << Fn.FormatParam;
+    if (Fn.MaxThreads)
+      Out << " max_threads=" << Fn.MaxThreads;
+    if (!Fn.Symbol.empty() && Fn.Symbol != Fn.Name)
+      Out << " symbol=" << Fn.Symbol;
     Out << '\n';
   }
 
@@ -123,8 +127,9 @@ private:
   }
 
   void printLocal(uint32_t Index) {
-    if (Current && Index < Current->Locals.size() && !Current->Locals[Index].Name.empty())
-      Out << '$' << Current->Locals[Index].Name;
+    if (CurrentFunction && Index < CurrentFunction->Locals.size() &&
+        !CurrentFunction->Locals[Index].Name.empty())
+      Out << '$' << CurrentFunction->Locals[Index].Name;
     else
       Out << '$' << Index;
   }
@@ -162,8 +167,8 @@ private:
   void print(const CallSite &Site) {
     Out << ' ' << Site.Callee << '(';
     ListSeparator Comma;
-    for (const Argument &Written : drop_begin(Site.Arguments))
-      Out << Comma << (Written.Text.empty() ? "_" : Written.Text);
+    for (const Argument &Arg : drop_begin(Site.Arguments))
+      Out << Comma << (Arg.Text.empty() ? "_" : Arg.Text);
     Out << ')';
     for (const MacroUse &Macro : Site.Macros) {
       Out << " in " << Macro.Name;
@@ -176,68 +181,66 @@ private:
     flag(!Site.IsEditable, "not_editable");
   }
 
-  void print(const Instruction &Step) {
+  void print(const Instruction &Inst) {
     Out << "  ";
-    if (Step.Result != None)
-      Out << '%' << Step.Result << " = ";
-    Out << (Step.Code == Opcode::Compute ? OperatorNames[to_underlying(Step.Op)]
-                                         : OpcodeNames[to_underlying(Step.Code)]);
-    if (Step.Ty && Step.Ty->Kind != Type::Void)
-      Out << " <" << Step.Ty->Name << '>';
+    if (Inst.Result != None)
+      Out << '%' << Inst.Result << " = ";
+    Out << (Inst.Code == Opcode::Compute ? OperatorNames[to_underlying(Inst.Op)]
+                                         : OpcodeNames[to_underlying(Inst.Code)]);
+    if (Inst.Ty && Inst.Ty->Kind != Type::Void)
+      Out << " <" << Inst.Ty->Name << '>';
     ListSeparator Comma(",");
-    for (const Operand &Value : Step.Operands) {
+    for (const Operand &Value : Inst.Operands) {
       Out << Comma << ' ';
       print(Value);
     }
-    for (uint32_t Target : Step.Targets)
+    for (uint32_t Target : Inst.Targets)
       if (Target != None)
         Out << Comma << " b" << Target;
-    if (Step.Unwind != None)
-      Out << " unwind b" << Step.Unwind;
-    printSource(Step);
+    if (Inst.Unwind != None)
+      Out << " unwind b" << Inst.Unwind;
+    printSource(Inst);
     Out << '\n';
   }
 
-  void printSource(const Instruction &Step) {
-    if (!Step.Where)
+  void printSource(const Instruction &Inst) {
+    if (!Inst.Where)
       return;
-    Out << "  ; " << Step.Where.Line << ':' << Step.Where.Column;
-    if (Step.IsVolatile)
+    Out << "  ; " << Inst.Where.Line << ':' << Inst.Where.Column;
+    if (Inst.IsVolatile)
       Out << " volatile";
-    if (StringRef Text = *Step.Text; !Text.empty())
+    if (StringRef Text = *Inst.Text; !Text.empty())
       Out << ' ' << Text;
-    // A call that nobody wrote has no extent.
-    const Range *Written = Step.Site ? &Step.Site->Where : nullptr;
-    if (Written && *Written &&
-        (Written->EndLine != Written->Begin.Line || Written->EndColumn != Written->Begin.Column))
-      print(*Step.Site);
+    // An implicit call has an empty range.
+    if (Inst.Site && hasExtent(Inst.Site->Where))
+      print(*Inst.Site);
   }
 
   const Module &Owner;
   raw_ostream &Out;
-  const Function *Current = nullptr;
+  const Function *CurrentFunction = nullptr;
 };
 
 } // namespace
 
-void print(const Module &Printed, raw_ostream &Out) {
-  Printer Print(Printed, Out);
-  for (const Global &Variable : Printed.Globals)
+void print(const Module &M, raw_ostream &Out) {
+  Printer Print(M, Out);
+  for (const Global &Variable : M.Globals)
     Print.print(Variable);
-  for (const String &Text : Printed.Strings)
+  for (const String &Text : M.Strings)
     if (!Text.Conversions.empty())
       Print.print(Text);
-  for (const Function &Declared : Printed.Functions)
+  for (const Function &Declared : M.Functions)
     if (!Declared.isDefined())
       Print.print(Declared);
   Out << '\n';
-  for (const Function &Defined : Printed.Functions)
+  for (const Function &Defined : M.Functions)
     if (Defined.isDefined())
       Print.print(Defined);
 }
 
-void print(const Module &Owner, const Function &Printed, raw_ostream &Out) {
-  Printer(Owner, Out).print(Printed);
+void print(const Module &Owner, const Function &Fn, raw_ostream &Out) {
+  Printer(Owner, Out).print(Fn);
 }
 
 } // namespace cudalint::ir

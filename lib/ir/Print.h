@@ -9,7 +9,7 @@ class raw_ostream;
 
 namespace cudalint::ir {
 
-void print(const Module &Printed, llvm::raw_ostream &Out);
-void print(const Module &Owner, const Function &Printed, llvm::raw_ostream &Out);
+void print(const Module &M, llvm::raw_ostream &Out);
+void print(const Module &Owner, const Function &Fn, llvm::raw_ostream &Out);
 
 } // namespace cudalint::ir

@@ -16,7 +16,7 @@ struct SourceFile {
 /// A place in the user's own text. Code from a macro's body stands at the outermost use of the
 /// macro, and a macro's argument where it was written. Lines and byte columns count from 1.
 struct Location {
-  /// Null in library code, which has no place of the user's.
+  /// Null in library code.
   const SourceFile *File = nullptr;
   uint32_t Line = 0;
   uint32_t Column = 0;
@@ -59,7 +59,7 @@ struct DiscardedCall {
 /// byte offset, so that the views of several modules can be united.
 struct FileCoverage {
   const SourceFile *File = nullptr;
-  /// Those outside comments, strings and macro definitions.
+  /// The calls outside comments, strings and macro definitions.
   std::vector<uint32_t> Written;
   /// Those under a false `#if`.
   std::vector<uint32_t> Inactive;

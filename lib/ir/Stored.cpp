@@ -13,12 +13,12 @@ using namespace llvm;
 namespace cudalint::ir {
 namespace {
 
-/// Its last character counts the changes to the lists of fields below.
+/// The last character is the format version. Increase it when a list of fields below changes.
 constexpr StringLiteral Magic = "cuda-lint IR 2";
 constexpr size_t ChecksumSize = sizeof(uint64_t);
 
-template <class T, class Wanted>
-concept Is = std::is_same_v<std::remove_const_t<T>, Wanted>;
+template <class T, class Base>
+concept Is = std::is_same_v<std::remove_const_t<T>, Base>;
 template <class T>
 concept Number = std::is_integral_v<T> || std::is_enum_v<T>;
 template <class T>
@@ -79,32 +79,32 @@ void fields(auto &Visit, Is<Module> auto &X) {
 
 class Writer {
 public:
-  Writer(const Module &Stored, SmallVectorImpl<char> &Bytes) : Bytes(Bytes) {
-    number(Stored.Files);
-    number(Stored.Types);
-    number(Stored.Sites);
+  Writer(const Module &M, SmallVectorImpl<char> &Bytes) : Bytes(Bytes) {
+    assignIds(M.Files);
+    assignIds(M.Types);
+    assignIds(M.Sites);
   }
 
   void operator()(const auto &...Values) { (write(Values), ...); }
 
 private:
-  void number(const auto &Items) {
+  void assignIds(const auto &Items) {
     uint64_t Count = 0;
     for (const auto &Item : Items)
-      Numbers[&Item] = ++Count;
+      Ids[&Item] = ++Count;
   }
 
   void writeUnsigned(uint64_t Value) {
-    constexpr size_t Longest = 10;
+    constexpr size_t MaxEncodedSize = 10;
     size_t Size = Bytes.size();
-    Bytes.resize_for_overwrite(Size + Longest);
+    Bytes.resize_for_overwrite(Size + MaxEncodedSize);
     Bytes.truncate(Size + encodeULEB128(Value, reinterpret_cast<uint8_t *>(&Bytes[Size])));
   }
 
-  /// A text is spelled out once, after a 0, and later known by its number.
+  /// A string is written in full once, after a 0. Later occurrences are written as its number.
   void write(StringRef Text) {
-    auto [Known, IsNew] = Texts.try_emplace(Text, Texts.size() + 1);
-    writeUnsigned(IsNew ? 0 : Known->second);
+    auto [It, IsNew] = Texts.try_emplace(Text, Texts.size() + 1);
+    writeUnsigned(IsNew ? 0 : It->second);
     if (!IsNew)
       return;
     writeUnsigned(Text.size());
@@ -119,7 +119,7 @@ private:
     } else if constexpr (Number<T>) {
       writeUnsigned(static_cast<uint64_t>(Value));
     } else if constexpr (std::is_pointer_v<T>) {
-      writeUnsigned(Value ? Numbers.lookup(Value) : 0);
+      writeUnsigned(Value ? Ids.lookup(Value) : 0);
     } else if constexpr (List<T>) {
       writeUnsigned(Value.size());
       for (const auto &Item : Value)
@@ -130,7 +130,7 @@ private:
   }
 
   SmallVectorImpl<char> &Bytes;
-  DenseMap<const void *, uint64_t> Numbers;
+  DenseMap<const void *, uint64_t> Ids;
   DenseMap<StringRef, uint64_t> Texts;
 };
 
@@ -196,9 +196,9 @@ private:
   }
 
   void read(ShortText &Text) {
-    StringRef Read;
-    read(Read);
-    Text = Read;
+    StringRef Value;
+    read(Value);
+    Text = Value;
   }
 
   template <class T> void read(T &Value) {
@@ -223,10 +223,10 @@ private:
 
 } // namespace
 
-std::string store(const Module &Stored) {
+std::string store(const Module &M) {
   SmallString<0> Bytes(Magic);
-  Writer Write(Stored, Bytes);
-  fields(Write, Stored);
+  Writer Write(M, Bytes);
+  fields(Write, M);
   char Checksum[ChecksumSize];
   support::endian::write64le(Checksum, xxh3_64bits(Bytes.str()));
   Bytes += StringRef(Checksum, ChecksumSize);
@@ -236,11 +236,11 @@ std::string store(const Module &Stored) {
 Expected<std::unique_ptr<Module>> load(StringRef Bytes) {
   if (!Bytes.starts_with(Magic) || Bytes.size() < Magic.size() + ChecksumSize)
     return createStringError("not a stored module of this version");
-  StringRef Summed = Bytes.drop_back(ChecksumSize);
-  if (support::endian::read64le(Summed.end()) != xxh3_64bits(Summed))
+  StringRef Payload = Bytes.drop_back(ChecksumSize);
+  if (support::endian::read64le(Payload.end()) != xxh3_64bits(Payload))
     return createStringError("the stored module is damaged");
   auto Loaded = std::make_unique<Module>();
-  Reader Read(Summed.drop_front(Magic.size()), *Loaded);
+  Reader Read(Payload.drop_front(Magic.size()), *Loaded);
   fields(Read, *Loaded);
   if (!Read.hasReadAll())
     return createStringError("the stored module is malformed");

@@ -1,4 +1,4 @@
-// A module as bytes, for the cache and for what a worker hands back.
+// Serialises a module, for the cache and for the results of worker processes.
 #pragma once
 
 #include "ir/Module.h"
@@ -11,7 +11,7 @@
 namespace cudalint::ir {
 
 /// Equal modules give equal bytes.
-std::string store(const Module &Stored);
+std::string store(const Module &M);
 
 /// An error if the bytes are not what `store` wrote. The module does not point into them.
 llvm::Expected<std::unique_ptr<Module>> load(llvm::StringRef Bytes);

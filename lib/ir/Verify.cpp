@@ -12,13 +12,13 @@ namespace {
 /// The rule that is broken, or null.
 using Problem = const char *;
 
-bool hasRightOperandCount(const Instruction &Step) {
-  size_t Count = Step.Operands.size();
-  switch (Step.Code) {
+bool hasRightOperandCount(const Instruction &Inst) {
+  size_t Count = Inst.Operands.size();
+  switch (Inst.Code) {
   case Opcode::Compute:
-    if (Step.Op == Operator::Catch || Step.Op == Operator::VariadicArguments)
+    if (Inst.Op == Operator::Catch || Inst.Op == Operator::VariadicArguments)
       return Count == 0;
-    return Count == (Step.Op == Operator::Convert || Step.Op == Operator::ExceptionIs ? 1 : 2);
+    return Count == (Inst.Op == Operator::Convert || Inst.Op == Operator::ExceptionIs ? 1 : 2);
   case Opcode::Load:
   case Opcode::Zero:
   case Opcode::Declare:
@@ -61,91 +61,94 @@ Problem checkOperand(const Module &Owner, const Function *User, const Operand &V
 
 class FunctionVerifier {
 public:
-  FunctionVerifier(const Module &Owner, const Function &Checked) : Owner(Owner), Checked(Checked) {}
+  FunctionVerifier(const Module &Owner, const Function &Fn) : Owner(Owner), Fn(Fn) {}
 
   Error run() {
-    if (Checked.isDefined() && Checked.Locals.size() < Checked.Params.size())
+    if (Fn.isDefined() && Fn.Locals.size() < Fn.Params.size())
       return fail(0, "a parameter has no local");
-    BitVector Assigned(Checked.RegisterCount);
-    for (auto [Number, Body] : enumerate(Checked.Blocks))
-      if (Problem Broken = checkBlock(Body, Assigned))
-        return fail(Number, Broken);
-    return Checked.isDefined() ? checkDominance() : Error::success();
+    BitVector Assigned(Fn.RegisterCount);
+    for (auto [Number, Body] : enumerate(Fn.Blocks))
+      if (Problem Violation = checkBlock(Body, Assigned))
+        return fail(Number, Violation);
+    return Fn.isDefined() ? checkDominance() : Error::success();
   }
 
 private:
-  Error fail(size_t BlockNumber, Problem Broken) const {
-    return createStringError("invalid IR in " + Checked.Name + ", b" + Twine(BlockNumber) + ": " +
-                             Broken);
+  Error fail(size_t BlockNumber, Problem Violation) const {
+    return createStringError("invalid IR in " + Fn.Name + ", b" + Twine(BlockNumber) + ": " +
+                             Violation);
   }
 
   Problem checkBlock(const Block &Body, BitVector &Assigned) const {
     if (Body.Instructions.empty())
       return "a block is empty";
-    for (const Instruction &Step : Body.Instructions) {
-      if ((Step.Code >= Opcode::Jump) != (&Step == &Body.Instructions.back()))
+    for (const Instruction &Inst : Body.Instructions) {
+      bool IsTerminator = Inst.Code >= Opcode::Jump;
+      if (IsTerminator != (&Inst == &Body.Instructions.back()))
         return "a block does not end in exactly one terminator";
-      if (Problem Broken = checkInstruction(Step))
-        return Broken;
-      if (Step.Result == None)
+      if (Problem Violation = checkInstruction(Inst))
+        return Violation;
+      if (Inst.Result == None)
         continue;
-      if (Step.Result >= Assigned.size() || Assigned.test(Step.Result))
+      if (Inst.Result >= Assigned.size() || Assigned.test(Inst.Result))
         return "a register is out of range, or assigned twice";
-      Assigned.set(Step.Result);
+      Assigned.set(Inst.Result);
     }
     return nullptr;
   }
 
-  Problem checkInstruction(const Instruction &Step) const {
-    if (!hasRightOperandCount(Step))
+  Problem checkInstruction(const Instruction &Inst) const {
+    if (!hasRightOperandCount(Inst))
       return "an instruction has the wrong number of operands";
-    for (const Operand &Value : Step.Operands)
-      if (Problem Broken = checkOperand(Owner, &Checked, Value))
-        return Broken;
-    if (!Step.Ty &&
-        (Step.Result != None || (Step.Code >= Opcode::Load && Step.Code <= Opcode::Zero)))
+    for (const Operand &Value : Inst.Operands)
+      if (Problem Violation = checkOperand(Owner, &Fn, Value))
+        return Violation;
+    bool AccessesMemory = Inst.Code >= Opcode::Load && Inst.Code <= Opcode::Zero;
+    if (!Inst.Ty && (Inst.Result != None || AccessesMemory))
       return "an instruction has no type";
-    if ((Step.Code == Opcode::Load || Step.Code == Opcode::Store) && !Step.Ty->isScalar())
+    if ((Inst.Code == Opcode::Load || Inst.Code == Opcode::Store) && !Inst.Ty->isScalar())
       return "a load or store is not of a scalar";
-    if ((Step.Targets[0] != None) != (Step.Code == Opcode::Jump || Step.Code == Opcode::Branch) ||
-        (Step.Targets[1] != None) != (Step.Code == Opcode::Branch))
+    bool NeedsSecondTarget = Inst.Code == Opcode::Branch;
+    bool NeedsFirstTarget = Inst.Code == Opcode::Jump || NeedsSecondTarget;
+    if ((Inst.Targets[0] != None) != NeedsFirstTarget ||
+        (Inst.Targets[1] != None) != NeedsSecondTarget)
       return "an instruction has the wrong number of targets";
-    for (uint32_t Target : {Step.Targets[0], Step.Targets[1], Step.Unwind})
-      if (Target != None && (Target == 0 || Target >= Checked.Blocks.size()))
+    for (uint32_t Target : {Inst.Targets[0], Inst.Targets[1], Inst.Unwind})
+      if (Target != None && (Target == 0 || Target >= Fn.Blocks.size()))
         return "a target is the entry, or out of range";
-    return Step.Code == Opcode::Call || Step.Code == Opcode::Launch ? checkCall(Step) : nullptr;
+    return Inst.Code == Opcode::Call || Inst.Code == Opcode::Launch ? checkCall(Inst) : nullptr;
   }
 
-  Problem checkCall(const Instruction &Step) const {
-    if (!Step.Site || Step.Site->Arguments.size() != Step.Operands.size())
+  Problem checkCall(const Instruction &Inst) const {
+    if (!Inst.Site || Inst.Site->Arguments.size() != Inst.Operands.size())
       return "a call's site does not describe each operand";
-    size_t First = Step.Code == Opcode::Launch ? LaunchFirstArgument : 1;
-    const Operand &Callee = Step.Operands.front();
+    size_t First = Inst.Code == Opcode::Launch ? LaunchFirstArgument : 1;
+    const Operand &Callee = Inst.Operands.front();
     if (Callee.Kind == Operand::Function &&
-        Step.Operands.size() - First < Owner.Functions[Callee.Index].Params.size())
+        Inst.Operands.size() - First < Owner.Functions[Callee.Index].Params.size())
       return "a call has too few arguments";
     return nullptr;
   }
 
   /// An assignment dominates a use if the register is assigned on every path to it.
   Error checkDominance() const {
-    std::vector<BitVector> AtEntry(Checked.Blocks.size(), BitVector(Checked.RegisterCount, true));
-    AtEntry.front().reset();
+    std::vector<BitVector> AssignedAtEntry(Fn.Blocks.size(), BitVector(Fn.RegisterCount, true));
+    AssignedAtEntry.front().reset();
     for (bool HasChanged = true; HasChanged;) {
       HasChanged = false;
-      for (auto [Number, Body] : enumerate(Checked.Blocks)) {
-        BitVector Assigned = AtEntry[Number];
-        for (const Instruction &Step : Body.Instructions) {
-          for (const Operand &Value : Step.Operands)
+      for (auto [Number, Body] : enumerate(Fn.Blocks)) {
+        BitVector Assigned = AssignedAtEntry[Number];
+        for (const Instruction &Inst : Body.Instructions) {
+          for (const Operand &Value : Inst.Operands)
             if (Value.Kind == Operand::Register && !Assigned.test(Value.Index))
               return fail(Number, "a register is used where it may not be assigned");
-          for (uint32_t Target : {Step.Targets[0], Step.Targets[1], Step.Unwind})
-            if (Target != None && AtEntry[Target].test(Assigned)) {
-              AtEntry[Target] &= Assigned;
+          for (uint32_t Target : {Inst.Targets[0], Inst.Targets[1], Inst.Unwind})
+            if (Target != None && AssignedAtEntry[Target].test(Assigned)) {
+              AssignedAtEntry[Target] &= Assigned;
               HasChanged = true;
             }
-          if (Step.Result != None)
-            Assigned.set(Step.Result);
+          if (Inst.Result != None)
+            Assigned.set(Inst.Result);
         }
       }
     }
@@ -153,30 +156,30 @@ private:
   }
 
   const Module &Owner;
-  const Function &Checked;
+  const Function &Fn;
 };
 
 Problem checkGlobal(const Module &Owner, const Global &Variable) {
   if (!Variable.Ty)
     return "it has no type";
-  for (uint32_t Runs : {Variable.Constructor, Variable.Destructor})
-    if (Runs != None && Runs >= Owner.Functions.size())
+  for (uint32_t FunctionIndex : {Variable.Constructor, Variable.Destructor})
+    if (FunctionIndex != None && FunctionIndex >= Owner.Functions.size())
       return "its constructor or destructor is out of range";
   for (const Global::Datum &Datum : Variable.Data)
-    if (Problem Broken = checkOperand(Owner, nullptr, Datum.Value))
-      return Broken;
+    if (Problem Violation = checkOperand(Owner, nullptr, Datum.Value))
+      return Violation;
   return nullptr;
 }
 
 } // namespace
 
-Error verify(const Module &Checked) {
-  for (const Global &Variable : Checked.Globals)
-    if (Problem Broken = checkGlobal(Checked, Variable))
-      return createStringError("invalid IR in global " + Variable.Name + ": " + Broken);
-  for (const Function &Each : Checked.Functions)
-    if (Error Broken = FunctionVerifier(Checked, Each).run())
-      return Broken;
+Error verify(const Module &M) {
+  for (const Global &Variable : M.Globals)
+    if (Problem Violation = checkGlobal(M, Variable))
+      return createStringError("invalid IR in global " + Variable.Name + ": " + Violation);
+  for (const Function &Fn : M.Functions)
+    if (Error Violation = FunctionVerifier(M, Fn).run())
+      return Violation;
   return Error::success();
 }
 

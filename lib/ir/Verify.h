@@ -9,6 +9,6 @@ namespace cudalint::ir {
 
 /// Checks indices, operand counts, terminators, and that a register's one assignment dominates its
 /// uses. The error names the first rule that is broken, and where.
-llvm::Error verify(const Module &Checked);
+llvm::Error verify(const Module &M);
 
 } // namespace cudalint::ir

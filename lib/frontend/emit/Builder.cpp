@@ -51,28 +51,29 @@ std::optional<Operand> foldConversion(const Operand &Value, const ir::Type *To) 
   return Folded;
 }
 
-template <typename Action> void forEachSuccessor(ir::Block &Body, Action Act) {
-  for (ir::Instruction &Step : Body.Instructions)
-    for (uint32_t *Target : {&Step.Unwind, &Step.Targets[1], &Step.Targets[0]})
+template <typename Visitor> void forEachSuccessor(ir::Block &Body, Visitor Visit) {
+  for (ir::Instruction &Inst : Body.Instructions)
+    for (uint32_t *Target : {&Inst.Unwind, &Inst.Targets[1], &Inst.Targets[0]})
       if (*Target != ir::None)
-        Act(*Target);
+        Visit(*Target);
 }
 
-/// The blocks that the entry leads to, each before its successors but for loops.
+/// The reachable blocks, each before its successors except along back edges.
 std::vector<uint32_t> reversePostOrder(std::vector<ir::Block> &Blocks) {
   std::vector<uint32_t> Order;
-  std::vector<bool> IsEntered(Blocks.size());
-  SmallVector<std::pair<uint32_t, bool>> Work = {{0, false}};
-  while (!Work.empty()) {
-    auto [Number, IsLeaving] = Work.pop_back_val();
+  std::vector<bool> IsVisited(Blocks.size());
+  SmallVector<std::pair<uint32_t, bool>> Stack = {{0, false}};
+  while (!Stack.empty()) {
+    auto [Number, IsLeaving] = Stack.pop_back_val();
     if (IsLeaving) {
       Order.push_back(Number);
-    } else if (!IsEntered[Number]) {
-      IsEntered[Number] = true;
-      Work.emplace_back(Number, true);
-      size_t First = Work.size();
-      forEachSuccessor(Blocks[Number], [&](uint32_t Next) { Work.emplace_back(Next, false); });
-      std::reverse(Work.begin() + First, Work.end());
+    } else if (!IsVisited[Number]) {
+      IsVisited[Number] = true;
+      Stack.emplace_back(Number, true);
+      size_t First = Stack.size();
+      forEachSuccessor(Blocks[Number],
+                       [&](uint32_t Successor) { Stack.emplace_back(Successor, false); });
+      std::reverse(Stack.begin() + First, Stack.end());
     }
   }
   std::reverse(Order.begin(), Order.end());
@@ -93,23 +94,23 @@ Operand floating(double Value, const ir::Type *Ty) {
   return {Operand::Float, 0, bit_cast<int64_t>(Value), Ty};
 }
 
-Builder::Builder(ir::Function &Built, TypeTable &Types) : Built(Built), Types(Types) { newBlock(); }
+Builder::Builder(ir::Function &Fn, TypeTable &Types) : Fn(Fn), Types(Types) { newBlock(); }
 
 Operand Builder::local(const ir::Type *Ty, StringRef Name, ir::Location Declared) {
-  Built.Locals.push_back({Name, Ty, Declared});
-  return {Operand::Local, static_cast<uint32_t>(Built.Locals.size() - 1), 0, Types.pointerTo(Ty)};
+  Fn.Locals.push_back({Name, Ty, Declared});
+  return {Operand::Local, static_cast<uint32_t>(Fn.Locals.size() - 1), 0, Types.pointerTo(Ty)};
 }
 
-Operand Builder::append(ir::Instruction Step) {
-  Operand Result = unknown(Step.Ty ? Step.Ty : Types.Void);
-  if (Step.Code == Opcode::Compute || Step.Code == Opcode::Load || Step.Code == Opcode::Call)
+Operand Builder::append(ir::Instruction Inst) {
+  Operand Result = unknown(Inst.Ty ? Inst.Ty : Types.Void);
+  if (Inst.Code == Opcode::Compute || Inst.Code == Opcode::Load || Inst.Code == Opcode::Call)
     if (Result.Ty->Kind != ir::Type::Void) {
       Result.Kind = Operand::Register;
-      Result.Index = Step.Result = Built.RegisterCount++;
+      Result.Index = Inst.Result = Fn.RegisterCount++;
     }
-  Step.Where = Where;
-  bool EndsBlock = Step.Code >= Opcode::Jump;
-  Built.Blocks[Current].Instructions.push_back(std::move(Step));
+  Inst.Where = Where;
+  bool EndsBlock = Inst.Code >= Opcode::Jump;
+  Fn.Blocks[Current].Instructions.push_back(std::move(Inst));
   if (EndsBlock)
     Current = newBlock();
   return Result;
@@ -198,8 +199,8 @@ Operand Builder::advance(Operand Address, Operand Index, Operand ElementSize, Op
 }
 
 uint32_t Builder::newBlock() {
-  Built.Blocks.emplace_back();
-  return static_cast<uint32_t>(Built.Blocks.size() - 1);
+  Fn.Blocks.emplace_back();
+  return static_cast<uint32_t>(Fn.Blocks.size() - 1);
 }
 
 void Builder::fallInto(uint32_t Block) {
@@ -208,11 +209,11 @@ void Builder::fallInto(uint32_t Block) {
 }
 
 void Builder::storeAtEndOf(uint32_t Block, Operand Address, Operand Value) {
-  std::vector<ir::Instruction> &Steps = Built.Blocks[Block].Instructions;
-  Steps.insert(std::prev(Steps.end()), {.Code = Opcode::Store,
+  std::vector<ir::Instruction> &Insts = Fn.Blocks[Block].Instructions;
+  Insts.insert(std::prev(Insts.end()), {.Code = Opcode::Store,
                                         .Ty = Value.Ty,
                                         .Operands = {Address, Value},
-                                        .Where = Steps.back().Where});
+                                        .Where = Insts.back().Where});
 }
 
 void Builder::jump(uint32_t Target) {
@@ -258,34 +259,34 @@ void Builder::forEachIndex(Operand Count, function_ref<void(Operand)> Body) {
 }
 
 void Builder::finish() {
-  std::vector<ir::Block> &Blocks = Built.Blocks;
+  std::vector<ir::Block> &Blocks = Fn.Blocks;
   std::vector<uint32_t> Order = reversePostOrder(Blocks);
-  std::vector<uint32_t> Predecessors(Blocks.size());
+  std::vector<uint32_t> PredecessorCounts(Blocks.size());
   for (uint32_t Number : Order) {
     // Only a jump to a label that did not parse leaves a block open.
-    std::vector<ir::Instruction> &Steps = Blocks[Number].Instructions;
-    if (Steps.empty() || Steps.back().Code < Opcode::Jump)
-      Steps.push_back({.Code = Opcode::Stop});
-    forEachSuccessor(Blocks[Number], [&](uint32_t Next) { ++Predecessors[Next]; });
+    std::vector<ir::Instruction> &Insts = Blocks[Number].Instructions;
+    if (Insts.empty() || Insts.back().Code < Opcode::Jump)
+      Insts.push_back({.Code = Opcode::Stop});
+    forEachSuccessor(Blocks[Number], [&](uint32_t Successor) { ++PredecessorCounts[Successor]; });
   }
 
-  std::vector<ir::Block> Kept;
+  std::vector<ir::Block> NewBlocks;
   std::vector<uint32_t> NewNumbers(Blocks.size());
   for (uint32_t Number : Order) {
-    std::vector<ir::Instruction> Steps = std::exchange(Blocks[Number].Instructions, {});
-    if (Steps.empty())
+    std::vector<ir::Instruction> Insts = std::exchange(Blocks[Number].Instructions, {});
+    if (Insts.empty())
       continue;
-    while (Steps.back().Code == Opcode::Jump && Predecessors[Steps.back().Targets[0]] == 1) {
-      auto Next = std::exchange(Blocks[Steps.back().Targets[0]].Instructions, {});
-      Steps.pop_back();
-      llvm::move(Next, std::back_inserter(Steps));
+    while (Insts.back().Code == Opcode::Jump && PredecessorCounts[Insts.back().Targets[0]] == 1) {
+      auto SuccessorInsts = std::exchange(Blocks[Insts.back().Targets[0]].Instructions, {});
+      Insts.pop_back();
+      llvm::move(SuccessorInsts, std::back_inserter(Insts));
     }
-    NewNumbers[Number] = static_cast<uint32_t>(Kept.size());
-    Kept.push_back({std::move(Steps)});
+    NewNumbers[Number] = static_cast<uint32_t>(NewBlocks.size());
+    NewBlocks.push_back({std::move(Insts)});
   }
-  for (ir::Block &Body : Kept)
-    forEachSuccessor(Body, [&](uint32_t &Next) { Next = NewNumbers[Next]; });
-  Blocks = std::move(Kept);
+  for (ir::Block &Body : NewBlocks)
+    forEachSuccessor(Body, [&](uint32_t &Successor) { Successor = NewNumbers[Successor]; });
+  Blocks = std::move(NewBlocks);
 }
 
 } // namespace cudalint::frontend

@@ -17,12 +17,12 @@ inline ir::Operand withType(ir::Operand Value, const ir::Type *Ty) {
   return Value;
 }
 
-/// What follows a terminator goes to a block that nothing leads to, and `finish` drops it.
+/// Instructions appended after a terminator go to an unreachable block, which `finish` drops.
 class Builder {
 public:
-  Builder(ir::Function &Built, TypeTable &Types);
+  Builder(ir::Function &Fn, TypeTable &Types);
 
-  /// The place given to each instruction from now on.
+  /// The source location of each instruction appended from now on.
   ir::Location Where;
 
   /// The address of a new local.
@@ -49,15 +49,15 @@ public:
   ir::Operand advance(ir::Operand Address, ir::Operand Index, ir::Operand ElementSize,
                       ir::Operator Op = ir::Operator::Add);
 
-  /// Gives the instruction a place, and a result if it is a Compute, a Load or a Call of a type
-  /// other than void. Returns the result.
-  ir::Operand append(ir::Instruction Step);
+  /// Sets the location of the instruction, and gives it a result register if it is a Compute, a
+  /// Load or a Call of a type other than void. Returns the result.
+  ir::Operand append(ir::Instruction Inst);
 
   uint32_t newBlock();
   uint32_t currentBlock() const { return Current; }
-  /// Goes on in `Block`, and leaves the current block as it is.
+  /// Moves the insertion point to `Block`, and leaves the current block as it is.
   void moveTo(uint32_t Block) { Current = Block; }
-  /// Jumps to `Block` and goes on there.
+  /// Jumps to `Block` and moves the insertion point there.
   void fallInto(uint32_t Block);
   /// Stores a constant just before the terminator of a block that has one.
   void storeAtEndOf(uint32_t Block, ir::Operand Address, ir::Operand Value);
@@ -73,11 +73,12 @@ public:
   /// Runs `Body` for each index from 0 up to `Count`, in the type of `Count`.
   void forEachIndex(ir::Operand Count, llvm::function_ref<void(ir::Operand Index)> Body);
 
-  /// Drops the blocks that cannot be reached, and joins those that only follow one another.
+  /// Drops unreachable blocks, and merges each block into its predecessor if its only entry is a
+  /// jump from there.
   void finish();
 
 private:
-  ir::Function &Built;
+  ir::Function &Fn;
   TypeTable &Types;
   uint32_t Current = 0;
 };

@@ -10,26 +10,26 @@ const ir::Type *TypeTable::pointerTo(const ir::Type *Pointee) {
   const ir::Type *&Pointer = Pointers[Pointee];
   if (Pointer)
     return Pointer;
-  auto Starred = [&](StringRef Name) {
+  auto PointerName = [&](StringRef Name) {
     return Module.save((Name + (Name.ends_with("*") ? "*" : " *")).str());
   };
   return Pointer = &Module.Types.emplace_back(ir::Type{.Kind = ir::Type::Pointer,
                                                        .Size = VoidPointer->Size,
                                                        .Align = VoidPointer->Align,
-                                                       .Name = Starred(Pointee->Name),
-                                                       .Canonical = Starred(Pointee->Canonical),
+                                                       .Name = PointerName(Pointee->Name),
+                                                       .Canonical = PointerName(Pointee->Canonical),
                                                        .Element = Pointee});
 }
 
 const ir::Type *TypeTable::arrayOf(const ir::Type *Element, uint64_t Count) {
-  auto Bounded = [&](StringRef Name) {
+  auto ArrayName = [&](StringRef Name) {
     return Module.save((Name + "[" + Twine(Count) + "]").str());
   };
   return &Module.Types.emplace_back(ir::Type{.Kind = ir::Type::Array,
                                              .Size = Element->Size * Count,
                                              .Align = Element->Align,
-                                             .Name = Bounded(Element->Name),
-                                             .Canonical = Bounded(Element->Canonical),
+                                             .Name = ArrayName(Element->Name),
+                                             .Canonical = ArrayName(Element->Canonical),
                                              .Element = Element});
 }
 

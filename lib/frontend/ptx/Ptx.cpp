@@ -26,7 +26,7 @@ public:
   StringRef next();
   bool accept(StringRef Word) { return Token == Word && !next().empty(); }
   void skipLine();
-  ir::Location place(const ir::SourceFile *File) const {
+  ir::Location location(const ir::SourceFile *File) const {
     return {File, Line, static_cast<uint32_t>(Token.data() - LineBegin + 1)};
   }
 
@@ -63,13 +63,13 @@ StringRef Lexer::next() {
     Length = std::min(Rest.find('"', 1), Rest.size()) + 1;
   else if (!Rest.empty() && (Rest.front() == '.' || isWordCharacter(Rest.front())))
     Length += Rest.drop_front().take_while(isWordCharacter).size();
-  StringRef Taken = std::exchange(Token, Rest.take_front(Length));
+  StringRef Consumed = std::exchange(Token, Rest.take_front(Length));
   skip(Length);
-  return Taken;
+  return Consumed;
 }
 
 void Lexer::skipLine() {
-  for (uint32_t Begun = Line; !Token.empty() && Line == Begun;)
+  for (uint32_t StartLine = Line; !Token.empty() && Line == StartLine;)
     next();
 }
 
@@ -82,9 +82,9 @@ std::string sourceName(StringRef Symbol) {
     return Mangled;
   if (!Demangler.isFunction())
     return demangle(Mangled);
-  using Text = std::unique_ptr<char, decltype(&std::free)>;
-  Text Scope(Demangler.getFunctionDeclContextName(nullptr, nullptr), std::free);
-  Text Name(Demangler.getFunctionBaseName(nullptr, nullptr), std::free);
+  using MallocedString = std::unique_ptr<char, decltype(&std::free)>;
+  MallocedString Scope(Demangler.getFunctionDeclContextName(nullptr, nullptr), std::free);
+  MallocedString Name(Demangler.getFunctionBaseName(nullptr, nullptr), std::free);
   if (!Name)
     return Mangled;
   return Scope && *Scope ? std::string(Scope.get()) + "::" + Name.get() : Name.get();
@@ -92,7 +92,7 @@ std::string sourceName(StringRef Symbol) {
 
 class Reader {
 public:
-  Reader(StringRef Text, StringRef Path, ir::Module &Module) : In(Text), Module(Module) {
+  Reader(StringRef Text, StringRef Path, ir::Module &Module) : Lex(Text), Module(Module) {
     Module.Main = &Module.Files.emplace_back(ir::SourceFile{Module.save(Path)});
     File = Path.empty() ? nullptr : Module.Main;
   }
@@ -114,24 +114,25 @@ private:
   bool readGlobal(ir::Global::Spaces Space, bool IsExtern);
   bool skipBraces();
 
-  Lexer In;
+  Lexer Lex;
   ir::Module &Module;
   const ir::SourceFile *File;
 };
 
 std::optional<uint64_t> Reader::readNumber() {
   uint64_t Value = 0;
-  return In.next().rtrim('U').getAsInteger(0, Value) ? std::nullopt : std::optional(Value);
+  return Lex.next().rtrim('U').getAsInteger(0, Value) ? std::nullopt : std::optional(Value);
 }
 
-/// PTX does not tell a pointer from an integer, nor a `.b32` float from one: only `.f` is sure.
+/// PTX does not distinguish a pointer or a `.b32` float from an integer. Only the `.f` types have a
+/// certain kind.
 std::optional<Reader::Variable> Reader::readVariable() {
-  Variable Read;
+  Variable Result;
   ir::Type Type;
   uint64_t Lanes = 1;
   bool IsPointer = false;
-  while (In.peek().starts_with(".")) {
-    StringRef Word = In.next();
+  while (Lex.peek().starts_with(".")) {
+    StringRef Word = Lex.next();
     uint64_t Number = 0;
     if (Word == ".align") {
       // After `.ptr` it is the alignment of what is pointed to.
@@ -139,9 +140,9 @@ std::optional<Reader::Variable> Reader::readVariable() {
       Type.Align = IsPointer ? Type.Align : Number;
     } else if (Word == ".ptr") {
       IsPointer = true;
-    } else if (Word == ".attribute" && In.accept("(")) {
-      while (!In.peek().empty() && !In.accept(")"))
-        Read.IsManaged |= In.next() == ".managed";
+    } else if (Word == ".attribute" && Lex.accept("(")) {
+      while (!Lex.peek().empty() && !Lex.accept(")"))
+        Result.IsManaged |= Lex.next() == ".managed";
     } else if (Word.size() > 2 && !Word.drop_front(2).getAsInteger(10, Number) && Number <= 128) {
       if (Word[1] == 'v') {
         Lanes = Number;
@@ -152,18 +153,18 @@ std::optional<Reader::Variable> Reader::readVariable() {
       Type.Name = Module.save(Word);
     }
   }
-  Read.Where = In.place(File);
-  Read.Name = Module.save(In.next());
-  if (Read.Name.empty() || !isWordCharacter(Read.Name.front()))
+  Result.Where = Lex.location(File);
+  Result.Name = Module.save(Lex.next());
+  if (Result.Name.empty() || !isWordCharacter(Result.Name.front()))
     return std::nullopt;
 
   uint64_t ElementSize = Type.Size;
   Type.Size *= Lanes;
   Type.Align = Type.Align ? Type.Align : Type.Size;
-  for (unsigned Dimensions = 1; In.accept("["); ++Dimensions) {
-    std::optional<uint64_t> Count = In.peek() == "]" ? 0 : readNumber();
+  for (unsigned Dimensions = 1; Lex.accept("["); ++Dimensions) {
+    std::optional<uint64_t> Count = Lex.peek() == "]" ? 0 : readNumber();
     std::optional<uint64_t> Size = Count ? checkedMulUnsigned(Type.Size, *Count) : std::nullopt;
-    if (!Size || Dimensions > MaxDimensions || !In.accept("]"))
+    if (!Size || Dimensions > MaxDimensions || !Lex.accept("]"))
       return std::nullopt;
     Type.Size = *Size;
     Type.Name = Module.save((Type.Name + "[" + Twine(*Count) + "]").str());
@@ -173,25 +174,25 @@ std::optional<Reader::Variable> Reader::readVariable() {
   if (Type.Kind == ir::Type::Float)
     Type.Name = Type.Size == 4 ? "float" : Type.Size == 8 ? "double" : Type.Name;
   Type.Canonical = Type.Name;
-  Read.Ty = &Module.Types.emplace_back(Type);
-  return Read;
+  Result.Ty = &Module.Types.emplace_back(Type);
+  return Result;
 }
 
 bool Reader::readParameters(std::vector<ir::Parameter> &Params) {
-  if (!In.accept("(") || In.accept(")"))
+  if (!Lex.accept("(") || Lex.accept(")"))
     return true;
   do {
     std::optional<Variable> Param = readVariable();
     if (!Param)
       return false;
     Params.push_back({Param->Name, Param->Ty});
-  } while (In.accept(","));
-  return In.accept(")");
+  } while (Lex.accept(","));
+  return Lex.accept(")");
 }
 
 bool Reader::skipBraces() {
-  for (int Depth = 0; !In.peek().empty();) {
-    StringRef Token = In.next();
+  for (int Depth = 0; !Lex.peek().empty();) {
+    StringRef Token = Lex.next();
     Depth += (Token == "{") - (Token == "}");
     if (Depth == 0)
       return true;
@@ -204,8 +205,8 @@ bool Reader::readFunction(bool IsKernel) {
   if (!IsKernel && !readParameters(Results))
     return false;
   ir::Function Function;
-  Function.Where = Function.Begin = In.place(File);
-  Function.Symbol = Module.save(In.next());
+  Function.Where = Function.Begin = Lex.location(File);
+  Function.Symbol = Module.save(Lex.next());
   if (Function.Symbol.empty() || !readParameters(Function.Params))
     return false;
   Function.Name = Module.save(sourceName(Function.Symbol));
@@ -216,19 +217,19 @@ bool Reader::readFunction(bool IsKernel) {
                             ir::Type{.Kind = ir::Type::Void, .Name = "void", .Canonical = "void"})
                       : Results.front().Ty;
 
-  while (In.peek() != "{") {
+  while (Lex.peek() != "{") {
     // A prototype: the definition follows, or is in another module.
-    if (In.peek().empty() || In.peek() == ";")
-      return In.accept(";");
-    StringRef Word = In.next();
+    if (Lex.peek().empty() || Lex.peek() == ";")
+      return Lex.accept(";");
+    StringRef Word = Lex.next();
     if (Word == ".pragma") {
-      In.next();
-      In.accept(";");
+      Lex.next();
+      Lex.accept(";");
     } else if (Word == ".maxntid") {
       Function.MaxThreads = 1;
       do
         Function.MaxThreads *= static_cast<uint32_t>(readNumber().value_or(0));
-      while (In.accept(","));
+      while (Lex.accept(","));
     }
   }
   Module.Functions.push_back(std::move(Function));
@@ -236,42 +237,42 @@ bool Reader::readFunction(bool IsKernel) {
 }
 
 bool Reader::readGlobal(ir::Global::Spaces Space, bool IsExtern) {
-  std::optional<Variable> Read = readVariable();
-  if (!Read)
+  std::optional<Variable> Var = readVariable();
+  if (!Var)
     return false;
   ir::Global &Global = Module.Globals.emplace_back();
-  Global.Symbol = Read->Name;
-  Global.Name = Module.save(sourceName(Read->Name));
-  Global.Ty = Read->Ty;
-  Global.Where = Read->Where;
-  Global.Space = Read->IsManaged ? ir::Global::Managed : Space;
+  Global.Symbol = Var->Name;
+  Global.Name = Module.save(sourceName(Var->Name));
+  Global.Ty = Var->Ty;
+  Global.Where = Var->Where;
+  Global.Space = Var->IsManaged ? ir::Global::Managed : Space;
   Global.IsDefined = !IsExtern;
-  while (!In.peek().empty() && In.peek() != ";")
-    In.next();
-  return In.accept(";");
+  while (!Lex.peek().empty() && Lex.peek() != ";")
+    Lex.next();
+  return Lex.accept(";");
 }
 
 bool Reader::read() {
   bool IsExtern = false;
-  while (!In.peek().empty()) {
-    if (is_contained({".version", ".target", ".address_size", ".file"}, In.peek())) {
-      In.skipLine();
+  while (!Lex.peek().empty()) {
+    if (is_contained({".version", ".target", ".address_size", ".file"}, Lex.peek())) {
+      Lex.skipLine();
       continue;
     }
-    if (In.peek() == "{") {
+    if (Lex.peek() == "{") {
       if (!skipBraces())
         return false;
       continue;
     }
-    StringRef Word = In.next();
-    bool IsGood = Word != "}";
+    StringRef Word = Lex.next();
+    bool IsValid = Word != "}";
     if (Word == ".entry" || Word == ".func")
-      IsGood = readFunction(Word == ".entry");
+      IsValid = readFunction(Word == ".entry");
     else if (Word == ".global" || Word == ".const")
-      IsGood = readGlobal(Word == ".const" ? ir::Global::Constant : ir::Global::Device, IsExtern);
+      IsValid = readGlobal(Word == ".const" ? ir::Global::Constant : ir::Global::Device, IsExtern);
     else if (Word == ".visible" || Word == ".weak" || Word == ".extern")
-      IsGood = In.peek().starts_with(".");
-    if (!IsGood)
+      IsValid = Lex.peek().starts_with(".");
+    if (!IsValid)
       return false;
     IsExtern = Word == ".extern";
   }
