@@ -13,7 +13,7 @@ namespace {
 constexpr size_t PeekSize = 24;
 constexpr int NotFound = 500;
 
-struct Thread {
+struct ThreadState {
   /// The program's own call, while it lasts.
   const Signature *Outermost = nullptr;
   unsigned Depth = 0;
@@ -24,12 +24,12 @@ struct Thread {
   bool IsInProbe = false;
 };
 
-Thread &thisThread() {
-  static constinit thread_local Thread State;
+ThreadState &thisThread() {
+  static constinit thread_local ThreadState State;
   return State;
 }
 
-/// Hides the probe's work from itself and from the program.
+/// Keeps the probe's own CUDA calls out of the log, and preserves the program's errno.
 class ProbeScope {
 public:
   ProbeScope() { thisThread().IsInProbe = true; }
@@ -42,34 +42,34 @@ private:
   int SavedError = errno;
 };
 
-/// An aggregate stands for its address.
-uint64_t valueOf(const Parameter &P, Arguments Given) {
-  const void *Place = Given.Struct ? static_cast<const void *>(Given.Struct + P.Offset)
-                      : P.Word < IntegerRegisters ? Given.Registers + P.Word
-                                                  : Given.Stack + (P.Word - IntegerRegisters);
-  if (P.What == Kind::Aggregate)
-    return reinterpret_cast<uint64_t>(Place);
+/// The value of an argument or, for an aggregate, its address.
+uint64_t valueOf(const Parameter &P, Arguments Args) {
+  const void *Location = Args.Struct ? static_cast<const void *>(Args.Struct + P.Offset)
+                         : P.Word < IntegerRegisters ? Args.Registers + P.Word
+                                                     : Args.Stack + (P.Word - IntegerRegisters);
+  if (P.Class == Kind::Aggregate)
+    return reinterpret_cast<uint64_t>(Location);
   uint64_t Value = 0;
-  memcpy(&Value, Place, P.Size);
+  memcpy(&Value, Location, P.Size);
   unsigned Unused = 64 - 8 * P.Size;
-  return P.What == Kind::Signed ? static_cast<int64_t>(Value << Unused) >> Unused : Value;
+  return P.Class == Kind::Signed ? static_cast<int64_t>(Value << Unused) >> Unused : Value;
 }
 
 /// The argument of this kind, or 0.
-uint64_t valueOf(Kind What, const Signature &Function, Arguments Given) {
+uint64_t valueOf(Kind Class, const Signature &Function, Arguments Args) {
   for (const Parameter &P : parametersOf(Function))
-    if (P.What == What)
-      return valueOf(P, Given);
+    if (P.Class == Class)
+      return valueOf(P, Args);
   return 0;
 }
 
-void addArgument(Record &Line, const Parameter &P, Arguments Given) {
-  if (P.What == Kind::Floating) {
+void addArgument(Record &Line, const Parameter &P, Arguments Args) {
+  if (P.Class == Kind::Floating) {
     Line.word("?");
     return;
   }
-  uint64_t Value = valueOf(P, Given);
-  if (P.What == Kind::Signed || Value <= UINT32_MAX)
+  uint64_t Value = valueOf(P, Args);
+  if (P.Class == Kind::Signed || Value <= UINT32_MAX)
     Line.word().decimal(Value);
   else
     Line.word().address(Value);
@@ -77,60 +77,60 @@ void addArgument(Record &Line, const Parameter &P, Arguments Given) {
     Line.comma().decimal(P.PointeeSize);
 }
 
-void addFacts(Record &Line, const Parameter &P, Arguments Given) {
-  if (P.What == Kind::Input || P.What == Kind::Output)
-    describeMemory(Line, valueOf(P, Given), PeekSize);
-  else if (P.What == Kind::Fields || P.What == Kind::Aggregate)
-    describeFields(Line, valueOf(P, Given), P.What == Kind::Fields ? P.PointeeSize : P.Size);
-  else if (P.What == Kind::Text)
-    describeText(Line, valueOf(P, Given));
+void addFacts(Record &Line, const Parameter &P, Arguments Args) {
+  if (P.Class == Kind::Input || P.Class == Kind::Output)
+    describeMemory(Line, valueOf(P, Args), PeekSize);
+  else if (P.Class == Kind::Fields || P.Class == Kind::Aggregate)
+    describeFields(Line, valueOf(P, Args), P.Class == Kind::Fields ? P.PointeeSize : P.Size);
+  else if (P.Class == Kind::Text)
+    describeText(Line, valueOf(P, Args));
 }
 
-void logCall(const Signature &Function, Arguments Given) {
+void logCall(const Signature &Function, Arguments Args) {
   uint64_t Stack = logStack();
   Record Line("call");
   Line.word().address(Stack).word(Function.Name);
   for (const Parameter &P : parametersOf(Function))
-    addArgument(Line, P, Given);
+    addArgument(Line, P, Args);
   for (const Parameter &P : parametersOf(Function))
-    addFacts(Line, P, Given);
+    addFacts(Line, P, Args);
   Line.send();
 }
 
 /// In a record of its own, so that the call is in the log even if the driver crashes on the handle.
-void logKernel(const Signature &Function, Arguments Given) {
-  uint64_t Kernel = valueOf(Kind::Function, Function, Given);
+void logKernel(const Signature &Function, Arguments Args) {
+  uint64_t Kernel = valueOf(Kind::Function, Function, Args);
   if (!Kernel)
     return;
   Record Line("more");
-  describeKernel(Line, Kernel, valueOf(Kind::KernelParams, Function, Given),
-                 valueOf(Kind::KernelExtra, Function, Given));
+  describeKernel(Line, Kernel, valueOf(Kind::KernelParams, Function, Args),
+                 valueOf(Kind::KernelExtra, Function, Args));
   Line.send();
 }
 
-void addFailure(Record &Line, const Signature &Function, Arguments Given, int Status) {
+void addFailure(Record &Line, const Signature &Function, Arguments Args, int Status) {
   Line.word("status=").decimal(Status).comma().literal(statusName(Function, Status));
-  if (const Thread &State = thisThread(); State.InnerFunction)
+  if (const ThreadState &State = thisThread(); State.InnerFunction)
     Line.word("inner=")
         .decimal(State.InnerStatus)
         .comma()
         .literal(statusName(*State.InnerFunction, State.InnerStatus));
   if (Status != NotFound)
     return;
-  if (uint64_t Module = valueOf(Kind::Module, Function, Given))
+  if (uint64_t Module = valueOf(Kind::Module, Function, Args))
     describeModule(Line, Module);
-  if (uint64_t Library = valueOf(Kind::Library, Function, Given))
+  if (uint64_t Library = valueOf(Kind::Library, Function, Args))
     describeLibrary(Line, Library);
 }
 
-void logReturn(const Signature &Function, Arguments Given, int Status) {
+void logReturn(const Signature &Function, Arguments Args, int Status) {
   Record Line("done");
   if (Function.StatusType && Status)
-    addFailure(Line, Function, Given, Status);
+    addFailure(Line, Function, Args, Status);
   else
     for (const Parameter &P : parametersOf(Function))
-      if (P.What == Kind::Output && P.PointeeSize)
-        describeResult(Line, valueOf(P, Given));
+      if (P.Class == Kind::Output && P.PointeeSize)
+        describeResult(Line, valueOf(P, Args));
   if (isDriverCall(Function.Name))
     describeContext(Line);
   Line.send();
@@ -138,8 +138,8 @@ void logReturn(const Signature &Function, Arguments Given, int Status) {
 
 } // namespace
 
-void enterCall(const Signature &Function, Arguments Given) {
-  Thread &State = thisThread();
+void enterCall(const Signature &Function, Arguments Args) {
+  ThreadState &State = thisThread();
   if (State.IsInProbe)
     return;
   bool IsOutermost = State.Depth++ == 0;
@@ -149,17 +149,17 @@ void enterCall(const Signature &Function, Arguments Given) {
   }
   if (!isLogging())
     return;
-  ProbeScope Hidden;
+  ProbeScope Guard;
   if (IsOutermost)
-    logCall(Function, Given);
+    logCall(Function, Args);
   // The runtime launches through the driver, which alone knows the kernel's parameters.
   if (IsOutermost ||
-      (isRuntimeCall(State.Outermost->Name) && valueOf(Kind::KernelParams, Function, Given)))
-    logKernel(Function, Given);
+      (isRuntimeCall(State.Outermost->Name) && valueOf(Kind::KernelParams, Function, Args)))
+    logKernel(Function, Args);
 }
 
-void leaveCall(const Signature &Function, Arguments Given, int Status) {
-  Thread &State = thisThread();
+void leaveCall(const Signature &Function, Arguments Args, int Status) {
+  ThreadState &State = thisThread();
   // CUPTI may be attached in the middle of a call.
   if (State.IsInProbe || State.Depth == 0)
     return;
@@ -170,9 +170,9 @@ void leaveCall(const Signature &Function, Arguments Given, int Status) {
     }
     return;
   }
-  ProbeScope Hidden;
+  ProbeScope Guard;
   if (isLogging())
-    logReturn(Function, Given, Status);
+    logReturn(Function, Args, Status);
 }
 
 } // namespace cudalint::probe

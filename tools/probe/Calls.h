@@ -7,13 +7,13 @@ namespace cudalint::probe {
 
 /// Where one call's arguments are.
 struct Arguments {
-  /// CUPTI's struct, or else null and the two below.
+  /// The struct in which CUPTI passes them. Null for a stub, which sets the next two instead.
   const char *Struct = nullptr;
   const uint64_t *Registers = nullptr;
   const uint64_t *Stack = nullptr;
 };
 
-void enterCall(const Signature &Function, Arguments Given);
-void leaveCall(const Signature &Function, Arguments Given, int Status);
+void enterCall(const Signature &Function, Arguments Args);
+void leaveCall(const Signature &Function, Arguments Args, int Status);
 
 } // namespace cudalint::probe

@@ -24,13 +24,14 @@ using Callback = void(void *, Domain, unsigned, const CallbackData *);
 using Subscribe = int(void **, Callback *, void *);
 using EnableDomain = int(unsigned, void *, Domain);
 
-/// CUPTI adds the variant for per-thread streams, and may add the release that began a function.
+/// Strips the suffixes that CUPTI adds to a name: `_ptsz` or `_ptds` for per-thread streams, and
+/// the release that introduced the function, as `_v3020`.
 const Signature *signatureOf(std::string_view Name) {
   if (Name.starts_with("__"))
     Name.remove_prefix(2);
   for (;;) {
-    if (const Signature *Found = findSignature(Name))
-      return Found;
+    if (const Signature *Match = findSignature(Name))
+      return Match;
     size_t Start = Name.rfind('_');
     if (Start == Name.npos)
       return nullptr;
@@ -59,23 +60,23 @@ void onCallback(void *, Domain, unsigned, const CallbackData *Data) {
 }
 
 void *loadCupti() {
-  const char *Chosen = getenv("CUDA_LINT_PROBE_CUPTI");
-  for (const char *Name : {Chosen, "libcupti.so", "libcupti.so.13", "libcupti.so.12"})
+  const char *Override = getenv("CUDA_LINT_PROBE_CUPTI");
+  for (const char *Name : {Override, "libcupti.so", "libcupti.so.13", "libcupti.so.12"})
     if (void *Library = Name ? dlopen(Name, RTLD_LAZY | RTLD_LOCAL) : nullptr)
       return Library;
   return nullptr;
 }
 
-/// Why it cannot, or null.
+/// Subscribes to CUPTI's callbacks. Returns an error message, or null on success.
 const char *attach() {
   void *Cupti = loadCupti();
   if (!Cupti)
     return "libcupti.so was not found";
-  auto *Join = reinterpret_cast<Subscribe *>(dlsym(Cupti, "cuptiSubscribe"));
-  auto *Enable = reinterpret_cast<EnableDomain *>(dlsym(Cupti, "cuptiEnableDomain"));
+  auto *SubscribeFn = reinterpret_cast<Subscribe *>(dlsym(Cupti, "cuptiSubscribe"));
+  auto *EnableFn = reinterpret_cast<EnableDomain *>(dlsym(Cupti, "cuptiEnableDomain"));
   void *Subscriber = nullptr;
-  if (!Join || !Enable || Join(&Subscriber, onCallback, nullptr) != 0 ||
-      Enable(1, Subscriber, RuntimeDomain) != 0 || Enable(1, Subscriber, DriverDomain) != 0)
+  if (!SubscribeFn || !EnableFn || SubscribeFn(&Subscriber, onCallback, nullptr) != 0 ||
+      EnableFn(1, Subscriber, RuntimeDomain) != 0 || EnableFn(1, Subscriber, DriverDomain) != 0)
     return "CUPTI refused the probe; another profiler may be attached";
   return nullptr;
 }
@@ -89,8 +90,8 @@ extern "C" [[gnu::visibility("default")]] int InitializeInjection() {
   if (!isLogging())
     return 1;
   Record Line("cupti");
-  if (const char *Obstacle = attach())
-    Line.word().text(Obstacle);
+  if (const char *ErrorMessage = attach())
+    Line.word().text(ErrorMessage);
   Line.send();
   return 1;
 }

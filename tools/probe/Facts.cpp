@@ -38,13 +38,13 @@ private:
   std::atomic<void *> Address = nullptr;
 };
 
-/// Reads through the kernel, so that a bad address is an answer and not a crash.
-size_t readHost(uint64_t Address, void *Into, size_t Size) {
-  iovec Local{Into, Size}, Remote{reinterpret_cast<void *>(Address), Size};
+/// Reads with a system call, so that a bad address gives a short count instead of a crash.
+size_t readHost(uint64_t Address, void *Buffer, size_t Size) {
+  iovec Local{Buffer, Size}, Remote{reinterpret_cast<void *>(Address), Size};
   return std::max<ssize_t>(process_vm_readv(getpid(), &Local, 1, &Remote, 1, 0), 0);
 }
 
-/// A sandbox may forbid that way of reading.
+/// A sandbox may forbid process_vm_readv.
 bool canReadHost() {
   char Source = 0, Copy;
   return readHost(reinterpret_cast<uint64_t>(&Source), &Copy, 1) == 1;
@@ -57,9 +57,9 @@ std::optional<uint64_t> readWord(uint64_t Address) {
   return Word;
 }
 
-struct Bytes {
-  Bytes(uint64_t Address, size_t Wanted)
-      : Size(readHost(Address, Data.data(), std::min(Wanted, MaxPeek))) {}
+struct HostBytes {
+  HostBytes(uint64_t Address, size_t MaxSize)
+      : Size(readHost(Address, Data.data(), std::min(MaxSize, MaxPeek))) {}
   std::span<const unsigned char> all() const { return {Data.data(), Size}; }
 
   std::array<unsigned char, MaxPeek> Data;
@@ -67,9 +67,9 @@ struct Bytes {
 };
 
 struct Allocation {
-  enum Spaces : uint8_t { NotKnown, NotCuda, Pinned, Device, Managed };
+  enum Spaces : uint8_t { Unknown, NotCuda, Pinned, Device, Managed };
 
-  Spaces Space = NotKnown;
+  Spaces Space = Unknown;
   uint64_t Base = 0;
   uint64_t Size = 0;
 
@@ -77,35 +77,36 @@ struct Allocation {
   bool isOnHost() const { return Space != Device && Space != Managed; }
 };
 
-Allocation askDriver(uint64_t Address) {
+Allocation queryAllocation(uint64_t Address) {
   static constinit DriverFunction GetAttributes("cuPointerGetAttributes");
-  CUpointer_attribute Wanted[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
-                                  CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
-                                  CU_POINTER_ATTRIBUTE_RANGE_SIZE};
-  Allocation Found;
+  CUpointer_attribute Attributes[] = {
+      CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+      CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+  Allocation Alloc;
   unsigned Type = 0, IsManaged = 0;
-  void *Values[] = {&Type, &IsManaged, &Found.Base, &Found.Size};
-  CUresult Status = GetAttributes(4U, +Wanted, +Values, Address);
+  void *Values[] = {&Type, &IsManaged, &Alloc.Base, &Alloc.Size};
+  CUresult Status = GetAttributes(4U, +Attributes, +Values, Address);
   if (Status == CUDA_ERROR_NOT_INITIALIZED || (Status == CUDA_SUCCESS && Type == 0))
     return {Allocation::NotCuda};
   if (Status != CUDA_SUCCESS)
     return {};
-  Found.Space = IsManaged                    ? Allocation::Managed
+  Alloc.Space = IsManaged                    ? Allocation::Managed
                 : Type == CU_MEMORYTYPE_HOST ? Allocation::Pinned
                                              : Allocation::Device;
-  return Found;
+  return Alloc;
 }
 
-void addPeek(Record &Line, uint64_t Address, const Bytes &Read) {
-  if (Read.Size)
-    Line.word("peek=").address(Address).comma().bytes(Read.all());
+void addPeek(Record &Line, uint64_t Address, const HostBytes &Contents) {
+  if (Contents.Size)
+    Line.word("peek=").address(Address).comma().bytes(Contents.all());
 }
 
 void describeWords(Record &Line, std::span<const unsigned char> Data) {
   for (; Data.size() >= 8; Data = Data.subspan(8)) {
     uint64_t Word;
     memcpy(&Word, Data.data(), sizeof Word);
-    if (Word >= (1U << 16) && Word < (uint64_t{1} << 47))
+    bool MayBeAddress = Word >= (1U << 16) && Word < (uint64_t{1} << 47);
+    if (MayBeAddress)
       describeMemory(Line, Word, 0);
   }
 }
@@ -114,14 +115,14 @@ void describeParameter(Record &Line, size_t Offset, size_t Size, std::optional<u
   Line.word("param=").decimal(Offset).comma().decimal(Size);
   if (!Value || !canReadHost())
     return;
-  Bytes Read(*Value, askDriver(*Value).isOnHost() ? Size : 0);
-  if (Read.Size == 0) {
-    if (askDriver(*Value).Space != Allocation::Managed)
+  HostBytes Contents(*Value, queryAllocation(*Value).isOnHost() ? Size : 0);
+  if (Contents.Size == 0) {
+    if (queryAllocation(*Value).Space != Allocation::Managed)
       Line.comma().literal("unreadable").comma().address(*Value);
     return;
   }
-  Line.comma().bytes(Read.all());
-  describeWords(Line, Read.all());
+  Line.comma().bytes(Contents.all());
+  describeWords(Line, Contents.all());
 }
 
 /// Adds the size of the buffer that a launch's `extra` list names, and returns its address.
@@ -182,41 +183,41 @@ void describeKernels(Record &Line, KernelQueries &Queries, uint64_t Owner) {
 void describeMemory(Record &Line, uint64_t Address, size_t PeekSize) {
   if (!Address)
     return;
-  Allocation Found = askDriver(Address);
-  if (Found.Space > Allocation::NotCuda) {
+  Allocation Alloc = queryAllocation(Address);
+  if (Alloc.Space > Allocation::NotCuda) {
     constexpr std::string_view Names[] = {"pinned", "device", "managed"};
-    Line.word("mem=").address(Address).comma().literal(Names[Found.Space - Allocation::Pinned]);
-    Line.comma().address(Found.Base).comma().decimal(Found.Size);
+    Line.word("mem=").address(Address).comma().literal(Names[Alloc.Space - Allocation::Pinned]);
+    Line.comma().address(Alloc.Base).comma().decimal(Alloc.Size);
   }
-  if (!Found.isOnHost())
+  if (!Alloc.isOnHost())
     return;
-  Bytes Read(Address, std::max<size_t>(PeekSize, 1));
-  if (Found.Space == Allocation::NotCuda && (Read.Size || canReadHost()))
-    Line.word("mem=").address(Address).comma().literal(Read.Size ? "pageable" : "unmapped");
+  HostBytes Contents(Address, std::max<size_t>(PeekSize, 1));
+  if (Alloc.Space == Allocation::NotCuda && (Contents.Size || canReadHost()))
+    Line.word("mem=").address(Address).comma().literal(Contents.Size ? "pageable" : "unmapped");
   if (PeekSize)
-    addPeek(Line, Address, Read);
+    addPeek(Line, Address, Contents);
 }
 
 void describeFields(Record &Line, uint64_t Address, size_t Size) {
-  if (!Address || !askDriver(Address).isOnHost())
+  if (!Address || !queryAllocation(Address).isOnHost())
     return;
-  Bytes Read(Address, Size);
-  addPeek(Line, Address, Read);
+  HostBytes Contents(Address, Size);
+  addPeek(Line, Address, Contents);
   // A struct that holds a pointer is a whole number of words. A dim3 is not.
   if (Size % 8 == 0)
-    describeWords(Line, Read.all());
+    describeWords(Line, Contents.all());
 }
 
 void describeResult(Record &Line, uint64_t Address) {
-  if (Address && askDriver(Address).isOnHost())
-    addPeek(Line, Address, Bytes(Address, 8));
+  if (Address && queryAllocation(Address).isOnHost())
+    addPeek(Line, Address, HostBytes(Address, 8));
 }
 
 void describeText(Record &Line, uint64_t Address) {
-  Bytes Read(Address, askDriver(Address).isOnHost() ? MaxPeek : 0);
-  Read.Size =
-      std::min<size_t>(Read.Size, std::ranges::find(Read.all(), 0) - Read.all().begin() + 1);
-  addPeek(Line, Address, Read);
+  HostBytes Contents(Address, queryAllocation(Address).isOnHost() ? MaxPeek : 0);
+  Contents.Size = std::min<size_t>(Contents.Size, std::ranges::find(Contents.all(), 0) -
+                                                      Contents.all().begin() + 1);
+  addPeek(Line, Address, Contents);
 }
 
 void describeContext(Record &Line) {

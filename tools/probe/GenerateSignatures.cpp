@@ -16,7 +16,7 @@ using namespace cudalint::probe;
 
 namespace {
 
-std::string take(CXString Text) {
+std::string takeString(CXString Text) {
   std::string Copy = clang_getCString(Text);
   clang_disposeString(Text);
   return Copy;
@@ -26,8 +26,8 @@ std::vector<CXCursor> childrenOf(CXCursor Parent) {
   std::vector<CXCursor> Children;
   clang_visitChildren(
       Parent,
-      [](CXCursor Child, CXCursor, CXClientData Into) {
-        static_cast<std::vector<CXCursor> *>(Into)->push_back(Child);
+      [](CXCursor Child, CXCursor, CXClientData Data) {
+        static_cast<std::vector<CXCursor> *>(Data)->push_back(Child);
         return CXChildVisit_Continue;
       },
       &Children);
@@ -38,7 +38,9 @@ unsigned sizeOf(CXType Type) {
   return Type.kind == CXType_Void ? 0 : std::clamp(clang_Type_getSizeOf(Type), 0LL, 0xffffLL);
 }
 
-unsigned roundUp(unsigned Value, unsigned To) { return (Value + To - 1) / To * To; }
+unsigned roundUp(unsigned Value, unsigned Alignment) {
+  return (Value + Alignment - 1) / Alignment * Alignment;
+}
 
 /// Whether a value of this type travels in vector registers, as `cuComplex` does.
 bool isFloating(CXType Type) {
@@ -56,7 +58,7 @@ Kind kindOfPointer(CXType Pointee, const std::string &Name) {
     return Kind::KernelParams;
   if (Name == "extra")
     return Kind::KernelExtra;
-  std::string Tag = take(clang_getCursorSpelling(clang_getTypeDeclaration(Pointee)));
+  std::string Tag = takeString(clang_getCursorSpelling(clang_getTypeDeclaration(Pointee)));
   if (Tag == "CUfunc_st")
     return Kind::Function;
   if (Tag == "CUmod_st")
@@ -74,8 +76,8 @@ Kind kindOfPointer(CXType Pointee, const std::string &Name) {
   return Pointee.kind == CXType_Char_S ? Kind::Text : Kind::Input;
 }
 
-Kind kindOfValue(CXType Written, CXType Type) {
-  if (take(clang_getTypeSpelling(Written)).ends_with("CUdeviceptr"))
+Kind kindOfValue(CXType WrittenType, CXType Type) {
+  if (takeString(clang_getTypeSpelling(WrittenType)).ends_with("CUdeviceptr"))
     return Kind::Input;
   if (isFloating(Type))
     return Kind::Floating;
@@ -89,24 +91,24 @@ Kind kindOfValue(CXType Written, CXType Type) {
 class Layout {
 public:
   Parameter add(CXCursor Declaration) {
-    CXType Written = clang_getCursorType(Declaration);
-    CXType Type = clang_getCanonicalType(Written);
+    CXType WrittenType = clang_getCursorType(Declaration);
+    CXType Type = clang_getCanonicalType(WrittenType);
     CXType Pointee =
         Type.kind == CXType_Pointer ? clang_getPointeeType(Type) : clang_getArrayElementType(Type);
     if (Pointee.kind == CXType_Invalid)
-      return place(kindOfValue(Written, Type), sizeOf(Type), clang_Type_getAlignOf(Type), 0);
-    Kind What = kindOfPointer(Pointee, take(clang_getCursorSpelling(Declaration)));
-    return place(What, 8, 8, sizeOf(Pointee));
+      return place(kindOfValue(WrittenType, Type), sizeOf(Type), clang_Type_getAlignOf(Type), 0);
+    Kind Class = kindOfPointer(Pointee, takeString(clang_getCursorSpelling(Declaration)));
+    return place(Class, 8, 8, sizeOf(Pointee));
   }
 
   unsigned stackWords() const { return Stack; }
 
 private:
-  Parameter place(Kind What, unsigned Size, unsigned Alignment, unsigned PointeeSize) {
+  Parameter place(Kind Class, unsigned Size, unsigned Alignment, unsigned PointeeSize) {
     unsigned Offset = roundUp(End, Alignment);
     End = Offset + Size;
     unsigned Words = roundUp(Size, 8) / 8;
-    bool InVectors = What == Kind::Floating;
+    bool InVectors = Class == Kind::Floating;
     unsigned &Used = InVectors ? Vectors : Integers;
     unsigned Word = Used;
     if (Words <= 2 && Used + Words <= (InVectors ? 8 : IntegerRegisters)) {
@@ -116,7 +118,7 @@ private:
       Word = IntegerRegisters + Stack;
       Stack += Words;
     }
-    return {What, static_cast<uint8_t>(Word), static_cast<uint16_t>(Size),
+    return {Class, static_cast<uint8_t>(Word), static_cast<uint16_t>(Size),
             static_cast<uint16_t>(Offset), static_cast<uint16_t>(PointeeSize)};
   }
 
@@ -126,22 +128,23 @@ private:
 class Generator {
 public:
   void add(const std::string &Name, CXCursor Function) {
-    Layout Places;
-    std::vector<Parameter> Own;
+    Layout ArgumentLayout;
+    std::vector<Parameter> Params;
     for (int I = 0; I < clang_Cursor_getNumArguments(Function); ++I)
-      Own.push_back(Places.add(clang_Cursor_getArgument(Function, I)));
-    if (Places.stackWords() > MaxStackWords)
+      Params.push_back(ArgumentLayout.add(clang_Cursor_getArgument(Function, I)));
+    if (ArgumentLayout.stackWords() > MaxStackWords)
       return;
-    Signatures += "{\"" + Name + "\", " +
-                  list({ParameterCount, static_cast<unsigned>(Own.size()), Places.stackWords(),
-                        statusType(clang_getCursorResultType(Function))});
-    for (const Parameter &P : Own)
-      Parameters += "{Kind{" + std::to_string(static_cast<int>(P.What)) + "}, " +
+    Signatures +=
+        "{\"" + Name + "\", " +
+        list({ParameterCount, static_cast<unsigned>(Params.size()), ArgumentLayout.stackWords(),
+              statusType(clang_getCursorResultType(Function))});
+    for (const Parameter &P : Params)
+      Parameters += "{Kind{" + std::to_string(static_cast<int>(P.Class)) + "}, " +
                     list({P.Word, P.Size, P.Offset, P.PointeeSize});
     // The runtime is usually linked statically, so it is watched through CUPTI instead.
     if (!isRuntimeCall(Name))
       Stubs += "stub " + Name + ", " + std::to_string(FunctionCount) + "\n";
-    ParameterCount += Own.size();
+    ParameterCount += Params.size();
     ++FunctionCount;
   }
 
@@ -167,15 +170,15 @@ private:
     Result = clang_getCanonicalType(Result);
     if (Result.kind != CXType_Enum)
       return 0;
-    auto [Known, IsNew] =
-        StatusTypes.try_emplace(take(clang_getTypeSpelling(Result)), StatusTypes.size() + 1);
+    auto [It, IsNew] =
+        StatusTypes.try_emplace(takeString(clang_getTypeSpelling(Result)), StatusTypes.size() + 1);
     if (IsNew)
       for (CXCursor Value : childrenOf(clang_getTypeDeclaration(Result)))
         if (Value.kind == CXCursor_EnumConstantDecl)
-          StatusNames += "{" + std::to_string(Known->second) + ", " +
+          StatusNames += "{" + std::to_string(It->second) + ", " +
                          std::to_string(clang_getEnumConstantDeclValue(Value)) + ", \"" +
-                         take(clang_getCursorSpelling(Value)) + "\"},\n";
-    return Known->second;
+                         takeString(clang_getCursorSpelling(Value)) + "\"},\n";
+    return It->second;
   }
 
   std::map<std::string, unsigned> StatusTypes;
@@ -189,7 +192,7 @@ std::map<std::string, CXCursor> cudaFunctions(CXTranslationUnit Unit) {
     if (Child.kind != CXCursor_FunctionDecl || clang_Cursor_isVariadic(Child) ||
         clang_isInvalidDeclaration(Child) || clang_getCursorLinkage(Child) != CXLinkage_External)
       continue;
-    std::string Name = take(clang_getCursorSpelling(Child));
+    std::string Name = takeString(clang_getCursorSpelling(Child));
     bool IsCuda = Name.starts_with("cu") || Name.starts_with("nvrtc") || Name.starts_with("nccl");
     // A larger result would come back through a hidden first argument.
     if (IsCuda && sizeOf(clang_getCanonicalType(clang_getCursorResultType(Child))) <= 16)
@@ -200,17 +203,18 @@ std::map<std::string, CXCursor> cudaFunctions(CXTranslationUnit Unit) {
 
 /// An error would leave a wrong signature, and a stub with one breaks the program that it watches.
 bool reportErrors(CXTranslationUnit Unit) {
-  bool Any = false;
+  bool HasErrors = false;
   for (unsigned I = 0; I < clang_getNumDiagnostics(Unit); ++I) {
     CXDiagnostic Diagnostic = clang_getDiagnostic(Unit, I);
     if (clang_getDiagnosticSeverity(Diagnostic) >= CXDiagnostic_Error) {
-      std::cerr << take(clang_formatDiagnostic(Diagnostic, CXDiagnostic_DisplaySourceLocation))
+      std::cerr << takeString(
+                       clang_formatDiagnostic(Diagnostic, CXDiagnostic_DisplaySourceLocation))
                 << '\n';
-      Any = true;
+      HasErrors = true;
     }
     clang_disposeDiagnostic(Diagnostic);
   }
-  return Any;
+  return HasErrors;
 }
 
 } // namespace

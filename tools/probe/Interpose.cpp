@@ -27,38 +27,38 @@ const link_map *probeModule() { return moduleAt(reinterpret_cast<void *>(&probeM
 /// Searches a module and those that it needs.
 void *findFrom(const link_map *Module, const char *Name) {
   void *Handle = Module ? dlopen(Module->l_name, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
-  void *Found = Handle ? dlsym(Handle, Name) : nullptr;
-  if (Found && moduleAt(Found) != probeModule())
-    return Found;
+  void *Symbol = Handle ? dlsym(Handle, Name) : nullptr;
+  if (Symbol && moduleAt(Symbol) != probeModule())
+    return Symbol;
   if (Handle)
     dlclose(Handle);
   return nullptr;
 }
 
 void *findReal(const char *Name, const void *Caller) {
-  if (void *Found = dlsym(RTLD_NEXT, Name))
-    return Found;
+  if (void *Symbol = dlsym(RTLD_NEXT, Name))
+    return Symbol;
   // A plugin's libraries are not in the global scope.
-  if (void *Found = findFrom(moduleAt(Caller), Name))
-    return Found;
+  if (void *Symbol = findFrom(moduleAt(Caller), Name))
+    return Symbol;
   for (const link_map *Module = probeModule(); Module; Module = Module->l_next)
-    if (void *Found = findFrom(Module, Name))
-      return Found;
-  // As the dynamic linker would have ended it.
+    if (void *Symbol = findFrom(Module, Name))
+      return Symbol;
+  // Exit as the dynamic linker does for an undefined symbol.
   fprintf(stderr, "cuda-lint probe: undefined symbol: %s\n", Name);
   _exit(127);
 }
 
 void *realFunction(unsigned Number, const void *Caller) {
-  static constinit std::array<std::atomic<void *>, 16384> Known{};
-  void *Real = Number < Known.size() ? Known[Number].load() : nullptr;
+  static constinit std::array<std::atomic<void *>, 16384> Cache{};
+  void *Real = Number < Cache.size() ? Cache[Number].load() : nullptr;
   if (Real)
     return Real;
   int SavedError = errno;
   Real = findReal(signatures()[Number].Name, Caller);
   errno = SavedError;
-  if (Number < Known.size())
-    Known[Number] = Real;
+  if (Number < Cache.size())
+    Cache[Number] = Real;
   return Real;
 }
 

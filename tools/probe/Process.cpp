@@ -22,7 +22,7 @@ greg_t &instructionOf(void *Context) {
   return static_cast<ucontext_t *>(Context)->uc_mcontext.gregs[REG_RIP];
 }
 
-/// Then the signal takes the course that it would have taken.
+/// Logs the crash, then raises the signal again with its default action.
 void onCrash(int Signal, siginfo_t *Info, void *Context) {
   if (Info && Context) {
     uint64_t Stack = logStack(reinterpret_cast<void *>(instructionOf(Context)));
@@ -33,12 +33,12 @@ void onCrash(int Signal, siginfo_t *Info, void *Context) {
   raise(Signal);
 }
 
-/// Leaves a signal alone if the program has a use for it.
-bool handle(int Signal, Handler *With) {
+/// Does nothing, and returns false, if the program already handles or ignores the signal.
+bool installHandler(int Signal, Handler *Callback) {
   struct sigaction Action{};
   if (sigaction(Signal, nullptr, &Action) != 0 || Action.sa_handler != SIG_DFL)
     return false;
-  Action.sa_sigaction = With;
+  Action.sa_sigaction = Callback;
   Action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   return sigaction(Signal, &Action, nullptr) == 0;
 }
@@ -51,18 +51,18 @@ struct Mark {
 };
 
 std::span<Mark> marks() {
-  static constinit std::array<Mark, 64> All{};
-  return All;
+  static constinit std::array<Mark, 64> Marks{};
+  return Marks;
 }
 
 void onBreakpoint(int Signal, siginfo_t *Info, void *Context) {
-  auto *After = reinterpret_cast<unsigned char *>(instructionOf(Context));
-  for (const Mark &Known : marks())
-    if (Known.Instruction == After - 1) {
+  auto *NextInstruction = reinterpret_cast<unsigned char *>(instructionOf(Context));
+  for (const Mark &M : marks())
+    if (M.Instruction == NextInstruction - 1) {
       int SavedError = errno;
-      *Known.Instruction = Known.FirstByte;
+      *M.Instruction = M.FirstByte;
       --instructionOf(Context);
-      uint64_t Stack = logStack(Known.Instruction);
+      uint64_t Stack = logStack(M.Instruction);
       Record("mark").word().address(Stack).send();
       errno = SavedError;
       return;
@@ -73,8 +73,8 @@ void onBreakpoint(int Signal, siginfo_t *Info, void *Context) {
 uintptr_t programBias() {
   uintptr_t Bias = 0;
   dl_iterate_phdr(
-      [](dl_phdr_info *Program, size_t, void *Into) {
-        *static_cast<uintptr_t *>(Into) = Program->dlpi_addr;
+      [](dl_phdr_info *Program, size_t, void *Data) {
+        *static_cast<uintptr_t *>(Data) = Program->dlpi_addr;
         return 1;
       },
       &Bias);
@@ -85,16 +85,16 @@ uintptr_t programBias() {
 void placeMarks(const char *List) {
   constexpr unsigned char Breakpoint = 0xcc;
   const uintptr_t PageSize = sysconf(_SC_PAGESIZE);
-  for (Mark &Next : marks()) {
+  for (Mark &M : marks()) {
     char *End;
     uintptr_t Address = programBias() + strtoull(List, &End, 16);
     if (End == List || mprotect(reinterpret_cast<void *>(Address - Address % PageSize), PageSize,
                                 PROT_READ | PROT_WRITE | PROT_EXEC) != 0)
       return;
     List = End;
-    Next.Instruction = reinterpret_cast<unsigned char *>(Address);
-    Next.FirstByte = *Next.Instruction;
-    *Next.Instruction = Breakpoint;
+    M.Instruction = reinterpret_cast<unsigned char *>(Address);
+    M.FirstByte = *M.Instruction;
+    *M.Instruction = Breakpoint;
   }
 }
 
@@ -109,8 +109,9 @@ void placeMarks(const char *List) {
     forgetStacks();
   });
   for (int Signal : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL})
-    handle(Signal, onCrash);
-  if (const char *List = getenv("CUDA_LINT_PROBE_MARKS"); List && handle(SIGTRAP, onBreakpoint)) {
+    installHandler(Signal, onCrash);
+  if (const char *List = getenv("CUDA_LINT_PROBE_MARKS");
+      List && installHandler(SIGTRAP, onBreakpoint)) {
     placeMarks(List);
     // They mean nothing in a program that this one starts.
     unsetenv("CUDA_LINT_PROBE_MARKS");

@@ -16,8 +16,9 @@ template <typename Result, typename... Types> Result call(const char *Name, Type
 }
 
 bool isPythonThread() {
-  static const bool IsWanted = getenv("CUDA_LINT_PROBE_PYTHON");
-  return IsWanted && call<int>("Py_IsInitialized") && call<void *>("PyGILState_GetThisThreadState");
+  static const bool IsEnabled = getenv("CUDA_LINT_PROBE_PYTHON");
+  return IsEnabled && call<int>("Py_IsInitialized") &&
+         call<void *>("PyGILState_GetThisThreadState");
 }
 
 void release(void *Object) { call<void>("Py_DecRef", Object); }
@@ -34,26 +35,26 @@ std::string_view fileOf(void *Frame) {
 
 } // namespace
 
-std::span<PythonFrame> pythonFrames(std::span<PythonFrame> Room) {
+std::span<PythonFrame> pythonFrames(std::span<PythonFrame> Buffer) {
   if (!isPythonThread())
     return {};
-  int FormerLock = call<int>("PyGILState_Ensure");
-  // A destructor may call CUDA while an exception is on its way.
+  int GilState = call<int>("PyGILState_Ensure");
+  // A destructor may call CUDA while an exception propagates, so save and restore it.
   void *Type = nullptr, *Exception = nullptr, *Traceback = nullptr;
   call<void>("PyErr_Fetch", &Type, &Exception, &Traceback);
 
   size_t Count = 0;
   void *Frame = call<void *>("PyEval_GetFrame");
   call<void>("Py_IncRef", Frame);
-  while (Frame && Count < Room.size()) {
-    Room[Count++] = {fileOf(Frame), call<int>("PyFrame_GetLineNumber", Frame)};
+  while (Frame && Count < Buffer.size()) {
+    Buffer[Count++] = {fileOf(Frame), call<int>("PyFrame_GetLineNumber", Frame)};
     release(std::exchange(Frame, call<void *>("PyFrame_GetBack", Frame)));
   }
   release(Frame);
 
   call<void>("PyErr_Restore", Type, Exception, Traceback);
-  call<void>("PyGILState_Release", FormerLock);
-  return Room.first(Count);
+  call<void>("PyGILState_Release", GilState);
+  return Buffer.first(Count);
 }
 
 } // namespace cudalint::probe

@@ -12,8 +12,8 @@ struct PythonFrame {
   int Line = 0;
 };
 
-/// Fills the start of `Room`, innermost first, and returns that part. It is empty unless
+/// Fills the start of `Buffer`, innermost first, and returns that part. It is empty unless
 /// CUDA_LINT_PROBE_PYTHON is set, since the interpreter's lock is taken for a moment.
-std::span<PythonFrame> pythonFrames(std::span<PythonFrame> Room);
+std::span<PythonFrame> pythonFrames(std::span<PythonFrame> Buffer);
 
 } // namespace cudalint::probe

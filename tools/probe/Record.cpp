@@ -32,8 +32,8 @@ struct Sink {
 };
 
 Sink &sink() {
-  static constinit Sink Only;
-  return Only;
+  static constinit Sink Instance;
+  return Instance;
 }
 
 /// Copied when the probe is loaded, because the program may change its environment.
@@ -56,7 +56,7 @@ int connectTo(const char *Path) {
   return -1;
 }
 
-int moveOutOfTheWay(int Descriptor) {
+int moveToHighDescriptor(int Descriptor) {
   int Moved = fcntl(Descriptor, F_DUPFD_CLOEXEC, FirstDescriptor);
   if (Moved < 0)
     return Descriptor;
@@ -83,7 +83,7 @@ void openLog() {
   Sink &Log = sink();
   struct stat Status;
   Log.IsSocket = stat(logPath(), &Status) == 0 && S_ISSOCK(Status.st_mode);
-  Log.Descriptor = moveOutOfTheWay(
+  Log.Descriptor = moveToHighDescriptor(
       Log.IsSocket ? connectTo(logPath())
                    : open(logPath(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600));
   writeAll(Record("start").word().decimal(Log.Parent).finish());

@@ -14,15 +14,15 @@ std::span<const Parameter> parametersOf(const Signature &Function) {
 }
 
 const Signature *findSignature(std::string_view Name) {
-  const Signature *Found = std::ranges::lower_bound(
+  const Signature *It = std::ranges::lower_bound(
       Signatures, Name, {}, [](const Signature &S) { return std::string_view(S.Name); });
-  return Found != std::end(Signatures) && Found->Name == Name ? Found : nullptr;
+  return It != std::end(Signatures) && It->Name == Name ? It : nullptr;
 }
 
 std::string_view statusName(const Signature &Function, int Status) {
-  for (const StatusName &Known : StatusNames)
-    if (Known.Type == Function.StatusType && Known.Value == Status)
-      return Known.Name;
+  for (const StatusName &Entry : StatusNames)
+    if (Entry.Type == Function.StatusType && Entry.Value == Status)
+      return Entry.Name;
   return {};
 }
 

@@ -34,7 +34,7 @@ inline constexpr unsigned IntegerRegisters = 6;
 inline constexpr unsigned MaxStackWords = 64;
 
 struct Parameter {
-  Kind What;
+  Kind Class;
   /// Its integer register, or IntegerRegisters plus its word on the stack.
   uint8_t Word;
   uint16_t Size;

@@ -16,7 +16,7 @@ namespace {
 
 constexpr int MaxFrames = 48, MaxPythonFrames = 24;
 
-/// A stack that another has displaced is simply written again.
+/// The hashes of the stacks already logged. After a collision, a stack is simply logged again.
 using StackCache = std::array<std::atomic<uint64_t>, 4096>;
 
 StackCache &writtenStacks() {
@@ -31,12 +31,12 @@ struct Frame {
 };
 
 int findModule(dl_phdr_info *Module, size_t, void *Data) {
-  auto &Wanted = *static_cast<Frame *>(Data);
+  auto &Target = *static_cast<Frame *>(Data);
   for (const auto &Segment : std::span(Module->dlpi_phdr, Module->dlpi_phnum))
     if (Segment.p_type == PT_LOAD &&
-        Wanted.Address - Module->dlpi_addr - Segment.p_vaddr < Segment.p_memsz) {
-      Wanted.Module = *Module->dlpi_name ? Module->dlpi_name : "/proc/self/exe";
-      Wanted.Bias = Module->dlpi_addr;
+        Target.Address - Module->dlpi_addr - Segment.p_vaddr < Segment.p_memsz) {
+      Target.Module = *Module->dlpi_name ? Module->dlpi_name : "/proc/self/exe";
+      Target.Bias = Module->dlpi_addr;
       return 1;
     }
   return 0;
@@ -51,13 +51,13 @@ uint64_t mix(uint64_t Hash, uint64_t Value) {
 void writeStack(uint64_t Number, std::span<PythonFrame> Python, std::span<void *> ReturnAddresses) {
   Record Line("stack");
   Line.word().address(Number);
-  for (const PythonFrame &Next : Python)
-    Line.word().text(Next.File).comma().decimal(Next.Line).comma();
+  for (const PythonFrame &PyFrame : Python)
+    Line.word().text(PyFrame.File).comma().decimal(PyFrame.Line).comma();
   for (void *Address : ReturnAddresses) {
-    Frame Found{reinterpret_cast<uintptr_t>(Address) - 1};
+    Frame Native{reinterpret_cast<uintptr_t>(Address) - 1};
     char Path[PATH_MAX];
-    if (dl_iterate_phdr(findModule, &Found) && realpath(Found.Module, Path))
-      Line.word().text(Path).comma().address(Found.Address - Found.Bias);
+    if (dl_iterate_phdr(findModule, &Native) && realpath(Native.Module, Path))
+      Line.word().text(Path).comma().address(Native.Address - Native.Bias);
     else
       Line.word("unknown,0x0");
   }
@@ -77,10 +77,11 @@ uint64_t logStack(const void *Interrupted) {
   for (void *Address : Frames)
     Number = mix(Number, reinterpret_cast<uintptr_t>(Address));
   // The interpreter cannot be asked from a signal handler.
-  std::array<PythonFrame, MaxPythonFrames> Room;
-  std::span<PythonFrame> Python = Interrupted ? std::span<PythonFrame>() : pythonFrames(Room);
-  for (const PythonFrame &Next : Python)
-    Number = mix(mix(Number, std::hash<std::string_view>()(Next.File)), Next.Line);
+  std::array<PythonFrame, MaxPythonFrames> PythonBuffer;
+  std::span<PythonFrame> Python =
+      Interrupted ? std::span<PythonFrame>() : pythonFrames(PythonBuffer);
+  for (const PythonFrame &PyFrame : Python)
+    Number = mix(mix(Number, std::hash<std::string_view>()(PyFrame.File)), PyFrame.Line);
   std::atomic<uint64_t> &Slot = writtenStacks()[Number % writtenStacks().size()];
   if (Slot != Number) {
     // In this order, so that no other thread names the stack before it is in the log.

@@ -1,4 +1,4 @@
-// Call stacks. Each is written to the log once, and then goes by a number.
+// Call stacks. Each is written to the log once, and later records refer to it by number.
 #pragma once
 
 #include <cstdint>

@@ -10,21 +10,21 @@ namespace {
 constexpr int64_t NotInitialized = 3;
 constexpr int64_t ShuttingDown = 4;
 
-Observation inspectLostStatus(const Visit &Seen) {
-  const Call &Made = Seen.Call.Made;
-  if (Made.Result)
+Observation inspectLostStatus(const CallContext &Ctx) {
+  const Call &Event = Ctx.Call.Event;
+  if (Event.Result)
     return faulty("a failure went unreported");
-  if (!Made.HasReturned)
+  if (!Event.HasReturned)
     return hidden("the call gave no status");
-  if (any_of(Seen.Call.Rules.Operands, [](const api::Operand &Rule) { return Rule.IsInfo; }))
+  if (any_of(Ctx.Call.Entry.Operands, [](const api::Operand &Rule) { return Rule.IsInfo; }))
     return hidden("the status was success, but the probe does not read the solver's info");
   return hidden("the call succeeded, and only a failure shows what becomes of its status");
 }
 
-Observation inspectStatusType(const Visit &Seen) {
-  Number Status = Seen.Call.Made.Result.Value;
-  if (const api::Action *Decode = Seen.Call.action(api::Verb::Decode))
-    if (Status = Seen.Call.evaluate(Decode->Arguments[0]); Status != 0)
+Observation inspectStatusType(const CallContext &Ctx) {
+  Number Status = Ctx.Call.Event.Result.Value;
+  if (const api::Action *Decode = Ctx.Call.action(api::Verb::Decode))
+    if (Status = Ctx.Call.evaluate(Decode->Arguments[0]); Status != 0)
       return hidden("it decoded {0}, and a number does not tell whose status it is",
                     Status.value_or(0));
   if (Status == 0)
@@ -32,36 +32,40 @@ Observation inspectStatusType(const Visit &Seen) {
   return faulty("status {0} was taken for another library's", *Status);
 }
 
-Observation inspectCheckMacro(const Visit &Seen) {
-  const Call &Made = Seen.Call.Made;
-  if (!Seen.Previous || Seen.Previous->StackNumber == Made.StackNumber ||
-      Seen.Previous->Frames != Made.Frames)
+Observation inspectCheckMacro(const CallContext &Ctx) {
+  const Call &Event = Ctx.Call.Event;
+  // A macro that evaluates its argument twice makes two calls with the same source lines but
+  // different return addresses. A loop repeats the addresses too.
+  bool IsSecondEvaluation = Ctx.Previous && Ctx.Previous->StackNumber != Event.StackNumber &&
+                            Ctx.Previous->Frames == Event.Frames;
+  if (!IsSecondEvaluation)
     return hidden("the macro made its call once, which another status or build may change");
-  Observation Twice = faulty("one use of the macro made the call twice");
-  if (Seen.Previous->Result && !Made.Result)
-    Twice.Harm = "the first " + Seen.Previous->outcome() + ", and the second hid it with success";
-  return Twice;
+  Observation Result = faulty("one use of the macro made the call twice");
+  if (Ctx.Previous->Result && !Event.Result)
+    Result.Harm = "the first " + Ctx.Previous->outcome() + ", and the second hid it with success";
+  return Result;
 }
 
-Observation inspectContext(const Visit &Seen) {
-  const Call &Made = Seen.Call.Made;
+Observation inspectContext(const CallContext &Ctx) {
+  const Call &Event = Ctx.Call.Event;
   constexpr int64_t InvalidContext = 201;
-  if (Made.Context == "uninitialised")
+  if (Event.Context == ContextState::Uninitialised)
     return faulty("the driver was not initialised");
-  if (Made.Context == "none" && Made.Result.Value == InvalidContext)
+  if (Event.Context == ContextState::None && Event.Result.Value == InvalidContext)
     return faulty("the thread had no current context");
   // The driver lets some calls pass without a context, so success alone shows none.
-  if (Made.Context == "current" || (Made.hasSucceeded() && Seen.Call.Rules.NeedsNoContext))
+  if (Event.Context == ContextState::Current ||
+      (Event.hasSucceeded() && Ctx.Call.Entry.NeedsNoContext))
     return right("the driver was ready for it");
-  if (Made.Context == "none")
+  if (Event.Context == ContextState::None)
     return hidden(
         "the thread had no context after the call, which the driver did not refuse for that");
   return hidden("the driver did not tell whether the thread had a context");
 }
 
-Observation inspectProcessLifetime(const Visit &Seen) {
-  int64_t Status = Seen.Call.Made.Result.Value;
-  if (Seen.IsForked)
+Observation inspectProcessLifetime(const CallContext &Ctx) {
+  int64_t Status = Ctx.Call.Event.Result.Value;
+  if (Ctx.IsForked)
     return faulty("it ran in a fork of a process that had used CUDA");
   if (Status == ShuttingDown)
     return faulty("it ran while CUDA was shutting down");
@@ -70,36 +74,39 @@ Observation inspectProcessLifetime(const Visit &Seen) {
   return hidden("the probe does not see where main begins and ends");
 }
 
-constexpr Kind Kinds[] = {
-    {"cuda-unchecked-status", inspectLostStatus, Kind::AboutStatus},
-    {"cuda-unchecked-launch", inspectLostStatus, Kind::AboutStatus},
-    {"cuda-silent-failure", inspectLostStatus, Kind::AboutStatus},
-    {"cuda-status-type", inspectStatusType, Kind::AboutStatus},
-    {"cuda-check-macro", inspectCheckMacro, Kind::AboutMacros},
+constexpr CheckInspector Inspectors[] = {
+    {"cuda-unchecked-status", inspectLostStatus, CheckInspector::AboutStatus},
+    {"cuda-unchecked-launch", inspectLostStatus, CheckInspector::AboutStatus},
+    {"cuda-silent-failure", inspectLostStatus, CheckInspector::AboutStatus},
+    {"cuda-status-type", inspectStatusType, CheckInspector::AboutStatus},
+    {"cuda-check-macro", inspectCheckMacro, CheckInspector::AboutMacros},
     {"cuda-leading-dimension", inspectLeadingDimension},
     {"cuda-pointer-mode", inspectPointerMode},
     {"cuda-element-type", inspectElementType},
     {"cuda-buffer-size", inspectBufferSize},
     {"cuda-argument-value", inspectArgumentValue},
-    {"cuda-memory-space", inspectMemorySpace, Kind::AboutHostAccess},
+    {"cuda-memory-space", inspectMemorySpace, CheckInspector::AboutHostAccess},
     {"cuda-memcpy-direction", inspectCopyDirection},
-    {"cuda-mismatched-free", inspectRelease, Kind::AboutHostAccess},
-    {"cuda-use-after-free", inspectUseAfterFree, Kind::AboutHostAccess},
+    {"cuda-mismatched-free", inspectRelease, CheckInspector::AboutHostAccess},
+    {"cuda-use-after-free", inspectUseAfterFree, CheckInspector::AboutHostAccess},
     {"cuda-uninitialized-handle", inspectUninitialized},
-    {"cuda-leak", inspectCreation, Kind::AboutLeaks},
+    {"cuda-leak", inspectCreation, CheckInspector::AboutLeaks},
     {"cuda-launch-config", inspectLaunchConfig},
     {"cuda-missing-extern-c", inspectLinkage},
     {"cuda-kernel-lookup", inspectLookup},
     {"cuda-kernel-arguments", inspectKernelArguments},
     {"cuda-param-alignment", inspectAlignment},
-    {"cuda-missing-context", inspectContext, Kind::AboutStatus},
-    {"cuda-process-lifetime", inspectProcessLifetime, Kind::AboutStatus},
-    {"cuda-missing-sync", nullptr, Kind::AboutHostAccess,
+    {"cuda-missing-context", inspectContext, CheckInspector::AboutStatus},
+    {"cuda-process-lifetime", inspectProcessLifetime, CheckInspector::AboutStatus},
+    {"cuda-missing-sync", nullptr, CheckInspector::AboutHostAccess,
      "the probe does not see when the host touches memory or reads a timer"},
-    {"cuda-one-based-index", nullptr, Kind::None, "the probe does not see how an index is used"},
-    {"cuda-printf-format", nullptr, Kind::None, "the probe does not see what is printed"},
-    {"cuda-array-layout", nullptr, Kind::None, "the probe does not see how an array is laid out"},
-    {"cuda-removed-api", nullptr, Kind::None, "the fault stops the build, so no run shows it"},
+    {"cuda-one-based-index", nullptr, CheckInspector::None,
+     "the probe does not see how an index is used"},
+    {"cuda-printf-format", nullptr, CheckInspector::None, "the probe does not see what is printed"},
+    {"cuda-array-layout", nullptr, CheckInspector::None,
+     "the probe does not see how an array is laid out"},
+    {"cuda-removed-api", nullptr, CheckInspector::None,
+     "the fault stops the build, so no run shows it"},
 };
 
 } // namespace
@@ -112,10 +119,12 @@ Observation &Observation::operator|=(Observation Other) {
   return *this;
 }
 
-const Kind &kindOf(StringRef Check) {
-  static constexpr Kind Other{"", nullptr, Kind::None, "the probe cannot see this kind of fault"};
-  const Kind *Found = find_if(Kinds, [&](const Kind &Known) { return Known.Check == Check; });
-  return Found == std::end(Kinds) ? Other : *Found;
+const CheckInspector &inspectorFor(StringRef Check) {
+  static constexpr CheckInspector Fallback{"", nullptr, CheckInspector::None,
+                                           "the probe cannot see this kind of fault"};
+  const CheckInspector *It = find_if(
+      Inspectors, [&](const CheckInspector &Candidate) { return Candidate.Check == Check; });
+  return It == std::end(Inspectors) ? Fallback : *It;
 }
 
 } // namespace cudalint::confirm

@@ -8,8 +8,8 @@
 
 namespace cudalint::confirm {
 
-/// One run of a finding's own call.
-struct Visit {
+/// One execution of the call that a finding is about.
+struct CallContext {
   const LiveCall &Call;
   /// The parameter that the finding is about.
   std::optional<unsigned> Position;
@@ -20,12 +20,13 @@ struct Visit {
   Sources &Files;
 };
 
+/// What one execution of a call shows about a finding's fault.
 struct Observation {
-  /// In rising order of what they outweigh.
+  /// In rising order of priority: combining two observations keeps the later state.
   enum States : uint8_t {
     /// The condition that the finding states was seen to be false.
     Right,
-    /// Right as far as the probe sees, and so in doubt once the work that it queued fails.
+    /// Right as far as the probe can see, but in doubt if the work that the call queued fails.
     Plausible,
     /// The log cannot tell.
     Hidden,
@@ -33,44 +34,44 @@ struct Observation {
   };
 
   States State = Right;
-  /// In the call's own numbers. For Hidden, what cannot be seen.
+  /// The evidence, with the call's actual values. For Hidden, what cannot be seen.
   std::string Text;
   /// A handle or address that carries the fault on to later calls, or 0.
-  uint64_t Culprit = 0;
-  /// What has already come of it, if that is not the call's own failure.
+  uint64_t TaintedValue = 0;
+  /// Harm that the fault has already caused, other than the call's own failure.
   std::string Harm;
   /// A sticky error that only this kind of fault causes, or 0.
-  int64_t TellingError = 0;
+  int64_t CharacteristicError = 0;
 
-  /// Keeps the weightier of the two, and the words of both if both are right.
+  /// Keeps the observation of higher priority. If both are Right, joins their texts.
   Observation &operator|=(Observation Other);
-  Observation blaming(uint64_t Value) && {
-    Culprit = Value;
+  Observation tainting(uint64_t Value) && {
+    TaintedValue = Value;
     return std::move(*this);
   }
 };
 
-template <typename... Values> Observation right(const char *Format, Values &&...Given) {
-  return {Observation::Right, llvm::formatv(Format, Given...)};
+template <typename... Values> Observation right(const char *Format, Values &&...Arguments) {
+  return {Observation::Right, llvm::formatv(Format, Arguments...)};
 }
-template <typename... Values> Observation plausible(const char *Format, Values &&...Given) {
-  return {Observation::Plausible, llvm::formatv(Format, Given...)};
+template <typename... Values> Observation plausible(const char *Format, Values &&...Arguments) {
+  return {Observation::Plausible, llvm::formatv(Format, Arguments...)};
 }
-template <typename... Values> Observation hidden(const char *Format, Values &&...Given) {
-  return {Observation::Hidden, llvm::formatv(Format, Given...)};
+template <typename... Values> Observation hidden(const char *Format, Values &&...Arguments) {
+  return {Observation::Hidden, llvm::formatv(Format, Arguments...)};
 }
-template <typename... Values> Observation faulty(const char *Format, Values &&...Given) {
-  return {Observation::Faulty, llvm::formatv(Format, Given...)};
+template <typename... Values> Observation faulty(const char *Format, Values &&...Arguments) {
+  return {Observation::Faulty, llvm::formatv(Format, Arguments...)};
 }
 
-/// How the findings of one check are judged.
-struct Kind {
+/// How the findings of one check are tested against a run.
+struct CheckInspector {
   enum Traits : uint8_t {
     None,
-    /// It needs only the status, so it serves calls that the API table lacks. Any failure is its
-    /// harm, an earlier kernel's too.
+    /// Only the status is needed, so calls that the API table lacks work too. Any failure counts
+    /// as harm, even one that an earlier kernel caused.
     AboutStatus,
-    /// The fault is what is left when the process ends.
+    /// The fault is a resource that is still unreleased when the process ends.
     AboutLeaks,
     /// The fault may be that the call is never made.
     AboutMacros,
@@ -80,31 +81,32 @@ struct Kind {
 
   llvm::StringLiteral Check;
   /// Null where no call shows the fault.
-  Observation (*Inspect)(const Visit &);
+  Observation (*Inspect)(const CallContext &);
   Traits Trait = None;
   /// What the probe cannot see, if there is no call to inspect.
-  llvm::StringLiteral Blindness = "the fault is in host code, which the probe does not see";
+  llvm::StringLiteral UnobservableReason =
+      "the fault is in host code, which the probe does not see";
 };
 
-const Kind &kindOf(llvm::StringRef Check);
+const CheckInspector &inspectorFor(llvm::StringRef Check);
 
-Observation inspectLeadingDimension(const Visit &Seen);
-Observation inspectBufferSize(const Visit &Seen);
-Observation inspectElementType(const Visit &Seen);
-Observation inspectArgumentValue(const Visit &Seen);
-Observation inspectPointerMode(const Visit &Seen);
-Observation inspectMemorySpace(const Visit &Seen);
-Observation inspectCopyDirection(const Visit &Seen);
+Observation inspectLeadingDimension(const CallContext &Ctx);
+Observation inspectBufferSize(const CallContext &Ctx);
+Observation inspectElementType(const CallContext &Ctx);
+Observation inspectArgumentValue(const CallContext &Ctx);
+Observation inspectPointerMode(const CallContext &Ctx);
+Observation inspectMemorySpace(const CallContext &Ctx);
+Observation inspectCopyDirection(const CallContext &Ctx);
 
-Observation inspectRelease(const Visit &Seen);
-Observation inspectUseAfterFree(const Visit &Seen);
-Observation inspectUninitialized(const Visit &Seen);
-Observation inspectCreation(const Visit &Seen);
+Observation inspectRelease(const CallContext &Ctx);
+Observation inspectUseAfterFree(const CallContext &Ctx);
+Observation inspectUninitialized(const CallContext &Ctx);
+Observation inspectCreation(const CallContext &Ctx);
 
-Observation inspectLaunchConfig(const Visit &Seen);
-Observation inspectLinkage(const Visit &Seen);
-Observation inspectLookup(const Visit &Seen);
-Observation inspectKernelArguments(const Visit &Seen);
-Observation inspectAlignment(const Visit &Seen);
+Observation inspectLaunchConfig(const CallContext &Ctx);
+Observation inspectLinkage(const CallContext &Ctx);
+Observation inspectLookup(const CallContext &Ctx);
+Observation inspectKernelArguments(const CallContext &Ctx);
+Observation inspectAlignment(const CallContext &Ctx);
 
 } // namespace cudalint::confirm

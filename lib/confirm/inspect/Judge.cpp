@@ -1,4 +1,4 @@
-// Keeps the state of each process, and shows every event to every finding's watch.
+// Keeps the state of each process, and passes every event to every finding's monitor.
 
 #include "confirm/inspect/Judge.h"
 
@@ -6,74 +6,75 @@ using namespace llvm;
 
 namespace cudalint::confirm {
 
-Judge::Judge(const report::Report &Linted, const api::Table &Table) : Table(Table), Files(Linted) {
-  for (const report::Finding &Found : Linted.Findings)
-    Watches.emplace_back(Found, Table, Files);
+Evaluator::Evaluator(const report::Report &LintReport, const api::Table &Table)
+    : Table(Table), Files(LintReport) {
+  for (const report::Finding &Finding : LintReport.Findings)
+    Monitors.emplace_back(Finding, Table, Files);
 }
 
-void Judge::retire(const ProcessState &Process) {
-  for (Watch &Next : Watches)
-    Next.onProcessGone(Process);
+void Evaluator::retire(const ProcessState &Process) {
+  for (FindingMonitor &Monitor : Monitors)
+    Monitor.onProcessGone(Process);
 }
 
-void Judge::onStart(uint32_t Process, uint32_t Parent) {
-  auto Forked = Processes.find(Parent);
-  bool HadUsedCuda = Forked != Processes.end() && Forked->second.CallCount;
+void Evaluator::onStart(uint32_t Process, uint32_t Parent) {
+  auto ParentIt = Processes.find(Parent);
+  bool HadUsedCuda = ParentIt != Processes.end() && ParentIt->second.CallCount;
   ProcessState &State = Processes[Process];
   retire(State);
   State = {.IsForked = HadUsedCuda};
 }
 
-void Judge::onCall(const Call &Made) {
-  ProcessState &Process = Processes[Made.Process];
+void Evaluator::onCall(const Call &Event) {
+  ProcessState &Process = Processes[Event.Process];
   ++Process.CallCount;
-  ++Seen.Calls;
-  Seen.HasLines = Seen.HasLines || Files.hasSource(*Made.Frames);
+  ++Outcome.Calls;
+  Outcome.HasLines = Outcome.HasLines || Files.hasSource(*Event.Frames);
 
-  const api::Entry *Rules = Table.find(Made.Name, Made.Arguments.size());
-  LiveCall Live(Made, Rules ? *Rules : NoEntry, Table, Process.Held);
-  for (Watch &Next : Watches)
-    Next.onCall(Live, Process);
+  const api::Entry *Entry = Table.find(Event.Name, Event.Arguments.size());
+  LiveCall Live(Event, Entry ? *Entry : NoEntry, Table, Process.Resources);
+  for (FindingMonitor &Monitor : Monitors)
+    Monitor.onCall(Live, Process);
 
-  if (Made.hasSucceeded()) {
-    Live.enterInto(Process.Held);
-    Process.IsPoisoned &= !Live.action(api::Verb::Reset);
+  if (Event.hasSucceeded()) {
+    Live.applyTo(Process.Resources);
+    Process.HasStickyError &= !Live.action(api::Verb::Reset);
   }
-  if (!Made.hasFailed())
+  if (!Event.hasFailed())
     return;
-  std::string Failure = api::unversioned(Made.Name).str() + " " + Made.outcome();
-  Process.IsPoisoned |= Made.stickyError() != nullptr;
-  if (Seen.Disaster.empty() && (Made.Crashed || Made.stickyError()))
-    Seen.Disaster = Failure;
-  Seen.Failures.insert(std::move(Failure));
+  std::string Failure = api::unversioned(Event.Name).str() + " " + Event.outcome();
+  Process.HasStickyError |= Event.stickyError() != nullptr;
+  if (Outcome.FatalError.empty() && (Event.CrashInfo || Event.stickyError()))
+    Outcome.FatalError = Failure;
+  Outcome.Failures.insert(std::move(Failure));
 }
 
-void Judge::onCrash(const Crash &Crashed) {
-  for (Watch &Next : Watches)
-    Next.onCrash(Crashed, Processes[Crashed.Process]);
-  if (Seen.Disaster.empty())
-    Seen.Disaster = "it " + Crashed.text();
+void Evaluator::onCrash(const Crash &CrashInfo) {
+  for (FindingMonitor &Monitor : Monitors)
+    Monitor.onCrash(CrashInfo, Processes[CrashInfo.Process]);
+  if (Outcome.FatalError.empty())
+    Outcome.FatalError = "it " + CrashInfo.text();
 }
 
-void Judge::onMark(const Stack &Frames) {
-  for (Watch &Next : Watches)
-    Next.onMark(Frames);
+void Evaluator::onMark(const Stack &Frames) {
+  for (FindingMonitor &Monitor : Monitors)
+    Monitor.onMark(Frames);
 }
 
-void Judge::onRuntimeHidden(StringRef Reason) {
-  Missing.OfRuntimeCalls = ("the runtime's calls were not seen: " + Reason).str();
+void Evaluator::onRuntimeHidden(StringRef Reason) {
+  Gaps.RuntimeCallsReason = ("the runtime's calls were not seen: " + Reason).str();
 }
 
-Outcome Judge::finish() {
+RunOutcome Evaluator::finish() {
   if (Processes.empty())
-    Missing.OfAllCalls = "the probe was never loaded: the program is static, is set-user-ID, or "
-                         "was started with another environment";
+    Gaps.AllCallsReason = "the probe was never loaded: the program is static, is set-user-ID, or "
+                          "was started with another environment";
   for (const ProcessState &Process : make_second_range(Processes))
     retire(Process);
   Processes.clear();
-  for (const Watch &Next : Watches)
-    Seen.Judgements.push_back(Next.judge(Missing));
-  return std::move(Seen);
+  for (const FindingMonitor &Monitor : Monitors)
+    Outcome.Evaluations.push_back(Monitor.evaluate(Gaps));
+  return std::move(Outcome);
 }
 
 } // namespace cudalint::confirm

@@ -9,36 +9,38 @@
 namespace cudalint::confirm {
 
 /// What a run showed.
-struct Outcome {
+struct RunOutcome {
   /// One for each finding, in their order.
-  std::vector<Judgement> Judgements;
-  Exit Ending;
+  std::vector<Evaluation> Evaluations;
+  Exit ExitStatus;
   uint64_t Calls = 0;
   /// Whether any call had a frame in a source file that is here.
   bool HasLines = false;
   /// Each function that failed and how, as "cudaFree returned cudaErrorInvalidValue".
   std::set<std::string> Failures;
   /// The first crash or sticky error; empty if there was none.
-  std::string Disaster;
+  std::string FatalError;
 };
 
-class Judge final : LogListener {
+/// Replays a log: tracks each process's resources, and passes every event to one `FindingMonitor`
+/// for each finding.
+class Evaluator final : LogListener {
 public:
-  /// Both must outlive it.
-  Judge(const report::Report &Linted, const api::Table &Table);
+  /// Both arguments must outlive it.
+  Evaluator(const report::Report &LintReport, const api::Table &Table);
 
   llvm::Error read(llvm::StringRef Record) { return Reader.read(Record); }
-  Outcome finish();
+  RunOutcome finish();
 
 private:
   void onStart(uint32_t Process, uint32_t Parent) override;
-  void onCall(const Call &Made) override;
-  void onCrash(const Crash &Crashed) override;
+  void onCall(const Call &Event) override;
+  void onCrash(const Crash &CrashInfo) override;
   void onMark(const Stack &Frames) override;
   void onEnd(uint32_t Process) override { Processes[Process].HasEnded = true; }
   void onRuntimeHidden(llvm::StringRef Reason) override;
-  void onCut() override { Missing.OfAllCalls = "the log was cut at its size limit"; }
-  void onExit(Exit Ending) override { Seen.Ending = Ending; }
+  void onCut() override { Gaps.AllCallsReason = "the log was cut at its size limit"; }
+  void onExit(Exit ExitStatus) override { Outcome.ExitStatus = ExitStatus; }
 
   void retire(const ProcessState &Process);
 
@@ -47,10 +49,10 @@ private:
   const api::Entry NoEntry;
   LogReader Reader{*this};
   Sources Files;
-  std::vector<Watch> Watches;
+  std::vector<FindingMonitor> Monitors;
   std::map<uint32_t, ProcessState> Processes;
-  Gaps Missing;
-  Outcome Seen;
+  LogGaps Gaps;
+  RunOutcome Outcome;
 };
 
 } // namespace cudalint::confirm

@@ -15,43 +15,43 @@ struct Traceback {
 
 /// The last one in the output.
 Traceback readTraceback(StringRef Output) {
-  Traceback Read;
+  Traceback Result;
   for (StringRef Line : split(Output.rsplit("Traceback (most recent call last):\n").second, '\n')) {
     if (!Line.starts_with(" ")) {
-      Read.Exception = Line;
+      Result.Exception = Line;
       break;
     }
     if (!Line.consume_front("  File \""))
       continue;
     auto [File, Rest] = Line.split("\", line ");
     if (uint32_t Number = 0; !Rest.consumeInteger(10, Number))
-      Read.Frames.insert(Read.Frames.begin(), {File.str(), Number});
+      Result.Frames.insert(Result.Frames.begin(), {File.str(), Number});
   }
-  return Read;
+  return Result;
 }
 
 } // namespace
 
 bool isPython(StringRef Path) { return Path.ends_with_insensitive(".py"); }
 
-void weighTraceback(StringRef Output, const report::Report &Linted, Outcome &Seen) {
+void applyTraceback(StringRef Output, const report::Report &LintReport, RunOutcome &Outcome) {
   Traceback Last = readTraceback(Output);
-  if (Seen.Ending.isSuccess() || Last.Frames.empty())
+  if (Outcome.ExitStatus.isSuccess() || Last.Frames.empty())
     return;
-  if (Seen.Disaster.empty())
-    Seen.Disaster = ("it raised " + Last.Exception).str();
+  if (Outcome.FatalError.empty())
+    Outcome.FatalError = ("it raised " + Last.Exception).str();
   // What the script raises itself, such as a NameError, did not come out of a library.
-  Sources Files(Linted);
+  Sources Files(LintReport);
   if (!Files.fileOf(Last.Frames.front()).empty())
     return;
-  for (auto [Found, Judged] : zip_equal(Linted.Findings, Seen.Judgements)) {
-    bool IsOpen = Judged.Result == Verdict::Unobservable || Judged.Result == Verdict::NotReached;
-    if (IsOpen && !Judged.HasConsequence &&
-        Files.passesThroughAll(Last.Frames, Files.routeOf(Found)))
-      Judged = {.Evidence = ("the call raised " + Last.Exception).str(),
-                .HasRun = true,
-                .IsHidden = true,
-                .HasConsequence = true};
+  for (auto [Finding, Eval] : zip_equal(LintReport.Findings, Outcome.Evaluations)) {
+    bool IsUndecided = Eval.Result == Verdict::Unobservable || Eval.Result == Verdict::NotReached;
+    if (IsUndecided && !Eval.HasConsequence &&
+        Files.passesThroughAll(Last.Frames, Files.routeOf(Finding)))
+      Eval = {.Evidence = ("the call raised " + Last.Exception).str(),
+              .HasRun = true,
+              .IsHidden = true,
+              .HasConsequence = true};
   }
 }
 

@@ -8,7 +8,8 @@ namespace cudalint::confirm {
 bool isPython(llvm::StringRef Path);
 
 /// An uncaught exception exits with 1, as a wrong result does, so the traceback in a script's
-/// output must tell them apart. One that came out of a finding's call is a consequence of it.
-void weighTraceback(llvm::StringRef Output, const report::Report &Linted, Outcome &Seen);
+/// output must tell them apart. An exception raised inside a finding's call counts as a
+/// consequence of that call.
+void applyTraceback(llvm::StringRef Output, const report::Report &LintReport, RunOutcome &Outcome);
 
 } // namespace cudalint::confirm

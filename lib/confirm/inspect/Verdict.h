@@ -1,4 +1,4 @@
-// What a run made of a finding.
+// The result of testing a finding against a run.
 #pragma once
 
 #include "llvm/ADT/StringRef.h"
@@ -10,13 +10,13 @@ namespace cudalint::confirm {
 /// From the strongest support for the finding to the weakest.
 enum class Verdict : uint8_t { Confirmed, Tolerated, Unobservable, NotReached, Refuted };
 
-inline llvm::StringRef name(Verdict Given) {
+inline llvm::StringRef name(Verdict V) {
   constexpr llvm::StringLiteral Names[] = {"confirmed", "tolerated", "unobservable", "not-reached",
                                            "refuted"};
-  return Names[static_cast<size_t>(Given)];
+  return Names[static_cast<size_t>(V)];
 }
 
-struct Judgement {
+struct Evaluation {
   Verdict Result = Verdict::Unobservable;
   std::string Evidence;
 

@@ -13,7 +13,7 @@ namespace {
 
 std::string times(uint64_t Count) { return Count == 1 ? "once" : std::to_string(Count) + " times"; }
 
-Judgement unplaced(const std::string &Api) {
+Evaluation unplaced(const std::string &Api) {
   return {Verdict::Unobservable, Api +
                                      " was called from a line that its stack does not show; build "
                                      "all the code with -g and -fno-optimize-sibling-calls"};
@@ -21,225 +21,236 @@ Judgement unplaced(const std::string &Api) {
 
 } // namespace
 
-Watch::Watch(const report::Finding &Found, const api::Table &Table, Sources &Files)
-    : Rules(kindOf(Found.Check)), Files(Files), Statement(Files.statementAround(Found.Where)),
-      Route(Files.routeOf(Found)) {
-  const api::Library *Owner = Found.Call ? Table.libraryOfName(Found.Call->Api) : nullptr;
+FindingMonitor::FindingMonitor(const report::Finding &Finding, const api::Table &Table,
+                               Sources &Files)
+    : Inspector(inspectorFor(Finding.Check)), Files(Files),
+      Statement(Files.statementAround(Finding.Where)), Route(Files.routeOf(Finding)) {
+  const api::Library *Owner = Finding.Call ? Table.libraryOfName(Finding.Call->Api) : nullptr;
   if (Owner && Owner->IsCuda)
-    Own = Found.Call;
+    Target = Finding.Call;
 }
 
 /// A C++ overload may stand for a function of another name.
-bool Watch::isOwnApi(const Call &Made) const {
-  return api::unversioned(Made.Name) == api::unversioned(Own->Api) ||
-         any_of(*Made.Frames, [&](const Frame &Where) {
-           return Where.Function == Own->Api && isRuntimeWrapper(Where) &&
-                  StringRef(Made.Name).starts_with("cuda");
+bool FindingMonitor::isTargetApi(const Call &Event) const {
+  return api::unversioned(Event.Name) == api::unversioned(Target->Api) ||
+         any_of(*Event.Frames, [&](const Frame &Where) {
+           return Where.Function == Target->Api && isRuntimeWrapper(Where) &&
+                  StringRef(Event.Name).starts_with("cuda");
          });
 }
 
-/// Whether a stack that is not its own has lost a frame which might have made it so.
-bool Watch::mayBeOwnStack(const Stack &Frames) {
-  auto [Known, IsNew] = DoubtfulStacks.try_emplace(&Frames);
+/// Whether a stack that does not match the finding's route has lost a frame (to a tail call, say)
+/// that might have made it match.
+bool FindingMonitor::mayBeTargetStack(const Stack &Frames) {
+  auto [It, IsNew] = DoubtfulStacks.try_emplace(&Frames);
   if (IsNew)
-    Known->second = Files.passesThrough(Frames, Route.front())
-                        ? !Files.showsCallers(Frames, Route.front())
-                        : !Files.showsCall(Frames, Own->Api);
-  return Known->second;
+    It->second = Files.passesThrough(Frames, Route.front())
+                     ? !Files.showsCallers(Frames, Route.front())
+                     : !Files.showsCall(Frames, Target->Api);
+  return It->second;
 }
 
-void Watch::onCall(const LiveCall &Live, const ProcessState &Process) {
-  const Call &Made = Live.Made;
-  bool IsOwnStack = isOwnStack(*Made.Frames);
-  if (!Own)
-    HasLineRun |= IsOwnStack;
-  if (!Own || !Proof.empty())
+void FindingMonitor::onCall(const LiveCall &Live, const ProcessState &Process) {
+  const Call &Event = Live.Event;
+  bool IsTargetStack = isTargetStack(*Event.Frames);
+  if (!Target)
+    HasLineRun |= IsTargetStack;
+  if (!Target || !Proof.empty())
     return;
-  for (std::optional<Suspect> &Earlier : Suspects)
-    if (Earlier && Earlier->Process == Made.Process)
-      follow(*Earlier, Live, Process);
-  if (!isOwnApi(Made))
-    HasLineRun |= IsOwnStack;
-  else if (IsOwnStack)
-    visit(Live, Process);
-  else if (!HasDoubtfulUnplaced && mayBeOwnStack(*Made.Frames))
+  for (std::optional<Suspect> &Candidate : Suspects)
+    if (Candidate && Candidate->Process == Event.Process)
+      updateSuspect(*Candidate, Live, Process);
+  if (!isTargetApi(Event))
+    HasLineRun |= IsTargetStack;
+  else if (IsTargetStack)
+    onTargetCall(Live, Process);
+  else if (!HasDoubtfulUnplaced && mayBeTargetStack(*Event.Frames))
     noteUnplaced(Live, Process);
 }
 
-Observation Watch::inspect(const LiveCall &Live, const ProcessState &Process) {
-  if (!Rules.Inspect)
-    return hidden("{0}", Rules.Blindness);
-  bool FollowsOwn =
-      Previous && Previous->Process == Live.Made.Process && PreviousNumber + 1 == Process.CallCount;
-  Observation Seen = Rules.Inspect(
-      {Live, Own->Parameter, FollowsOwn ? &*Previous : nullptr, Process.IsForked, Files});
-  if (Seen.State <= Observation::Plausible && !Own->WhyUnobservable.empty())
-    return hidden("{0}, but {1}", Seen.Text, Own->WhyUnobservable);
-  return Seen;
+Observation FindingMonitor::inspect(const LiveCall &Live, const ProcessState &Process) {
+  if (!Inspector.Inspect)
+    return hidden("{0}", Inspector.UnobservableReason);
+  bool FollowsTarget = Previous && Previous->Process == Live.Event.Process &&
+                       PreviousNumber + 1 == Process.CallCount;
+  Observation Obs = Inspector.Inspect(
+      {Live, Target->Parameter, FollowsTarget ? &*Previous : nullptr, Process.IsForked, Files});
+  if (Obs.State <= Observation::Plausible && !Target->WhyUnobservable.empty())
+    return hidden("{0}, but {1}", Obs.Text, Target->WhyUnobservable);
+  return Obs;
 }
 
-void Watch::noteUnplaced(const LiveCall &Live, const ProcessState &Process) {
+void FindingMonitor::noteUnplaced(const LiveCall &Live, const ProcessState &Process) {
   HasUnplaced = true;
   HasDoubtfulUnplaced =
-      Live.Made.hasFailed() || inspect(Live, Process).State > Observation::Plausible;
+      Live.Event.hasFailed() || inspect(Live, Process).State > Observation::Plausible;
 }
 
-void Watch::visit(const LiveCall &Live, const ProcessState &Process) {
-  const Call &Made = Live.Made;
-  Observation Seen = inspect(Live, Process);
-  if (Rules.Trait == Kind::AboutMacros) {
-    Previous = Made;
+void FindingMonitor::onTargetCall(const LiveCall &Live, const ProcessState &Process) {
+  const Call &Event = Live.Event;
+  Observation Obs = inspect(Live, Process);
+  if (Inspector.Trait == CheckInspector::AboutMacros) {
+    Previous = Event;
     PreviousNumber = Process.CallCount;
   }
 
-  bool IsFaulty = Seen.State == Observation::Faulty;
-  bool IsEarlierError = Process.IsPoisoned && Rules.Trait != Kind::AboutStatus;
-  if (IsFaulty && !Seen.Harm.empty())
-    blame(Seen, Seen.Harm);
-  else if (IsFaulty && Made.hasFailed() && !IsEarlierError)
-    blame(Seen, Made.outcome());
-  else if (Seen.State != Observation::Right && Made.hasSucceeded())
-    Suspects[IsFaulty] = {Seen, Made.Process, Live.stream(),
+  bool IsFaulty = Obs.State == Observation::Faulty;
+  bool IsEarlierError = Process.HasStickyError && Inspector.Trait != CheckInspector::AboutStatus;
+  if (IsFaulty && !Obs.Harm.empty())
+    recordHarm(Obs, Obs.Harm);
+  else if (IsFaulty && Event.hasFailed() && !IsEarlierError)
+    recordHarm(Obs, Event.outcome());
+  else if (Obs.State != Observation::Right && Event.hasSucceeded())
+    Suspects[IsFaulty] = {Obs, Event.Process, Live.stream(),
                           Live.queuesWork() && !Live.waitsFor(Live.stream())};
 
-  if (IsFaulty && !Made.hasSucceeded())
-    Seen.State = Observation::Hidden;
-  if (!Made.hasSucceeded())
-    Seen.Text += "; " + Made.outcome() +
-                 (IsEarlierError                         ? " after an earlier kernel had failed"
-                  : Seen.State <= Observation::Plausible ? " for another reason"
-                                                         : "");
-  Faults += Seen.State == Observation::Faulty;
-  if (++Visits == 1 || Seen.State > Worst.State)
-    Worst = std::move(Seen);
+  if (IsFaulty && !Event.hasSucceeded())
+    Obs.State = Observation::Hidden;
+  if (!Event.hasSucceeded())
+    Obs.Text += "; " + Event.outcome() +
+                (IsEarlierError                        ? " after an earlier kernel had failed"
+                 : Obs.State <= Observation::Plausible ? " for another reason"
+                                                       : "");
+  FaultCount += Obs.State == Observation::Faulty;
+  if (++CallCount == 1 || Obs.State > Worst.State)
+    Worst = std::move(Obs);
 }
 
-void Watch::follow(Suspect &Earlier, const LiveCall &Live, const ProcessState &Process) {
-  const Call &Made = Live.Made;
-  if (Process.IsPoisoned)
+void FindingMonitor::updateSuspect(Suspect &Candidate, const LiveCall &Live,
+                                   const ProcessState &Process) {
+  const Call &Event = Live.Event;
+  if (Process.HasStickyError)
     return;
-  bool TakesCulprit = Earlier.Seen.Culprit && Live.isGiven(Earlier.Seen.Culprit);
-  const Status *Sticky = Made.stickyError();
-  if (Sticky ? Earlier.IsInFlight : TakesCulprit && Made.hasFailed()) {
-    if (Sticky && Sticky->Value == Earlier.Seen.TellingError)
-      Earlier.Seen.State = Observation::Faulty;
-    blame(Earlier.Seen,
-          "then " + api::unversioned(Made.Name) + Files.place(*Made.Frames) + " " + Made.outcome());
+  bool UsesTaintedValue =
+      Candidate.Obs.TaintedValue && Live.hasArgument(Candidate.Obs.TaintedValue);
+  const Status *Sticky = Event.stickyError();
+  // A sticky error comes from queued work. Any other failure must involve the tainted value.
+  bool IsDueToSuspect = Sticky ? Candidate.IsInFlight : UsesTaintedValue && Event.hasFailed();
+  if (IsDueToSuspect) {
+    if (Sticky && Sticky->Value == Candidate.Obs.CharacteristicError)
+      Candidate.Obs.State = Observation::Faulty;
+    recordHarm(Candidate.Obs, "then " + api::unversioned(Event.Name) + Files.place(*Event.Frames) +
+                                  " " + Event.outcome());
   }
-  if (!Made.hasSucceeded())
+  if (!Event.hasSucceeded())
     return;
-  if (TakesCulprit && Live.queuesWork()) {
-    Earlier.IsInFlight = true;
-    Earlier.Stream = Live.stream();
+  if (UsesTaintedValue && Live.queuesWork()) {
+    Candidate.IsInFlight = true;
+    Candidate.Stream = Live.stream();
   }
-  // A fault that was not seen is no likelier a cause than the next kernel.
-  bool HasRival = Earlier.Seen.State != Observation::Faulty && !Earlier.Seen.TellingError &&
-                  !TakesCulprit && Live.action(api::Verb::Launch);
-  if (HasRival || Live.waitsFor(Earlier.Stream))
-    Earlier.IsInFlight = false;
+  // If the fault itself was not seen, a later kernel is just as likely to cause a later error.
+  bool HasOtherCause = Candidate.Obs.State != Observation::Faulty &&
+                       !Candidate.Obs.CharacteristicError && !UsesTaintedValue &&
+                       Live.action(api::Verb::Launch);
+  if (HasOtherCause || Live.waitsFor(Candidate.Stream))
+    Candidate.IsInFlight = false;
 }
 
-void Watch::blame(const Observation &Seen, const Twine &Harm) {
-  std::string &Evidence = Seen.State == Observation::Faulty ? Proof : Consequence;
+void FindingMonitor::recordHarm(const Observation &Obs, const Twine &Harm) {
+  std::string &Evidence = Obs.State == Observation::Faulty ? Proof : Consequence;
   if (Evidence.empty())
-    Evidence = (Seen.Text + "; " + Harm).str();
+    Evidence = (Obs.Text + "; " + Harm).str();
 }
 
-void Watch::onCrash(const Crash &Crashed, const ProcessState &Process) {
-  if (Rules.Trait != Kind::AboutHostAccess || !Files.passesThrough(*Crashed.Frames, Statement))
+void FindingMonitor::onCrash(const Crash &CrashInfo, const ProcessState &Process) {
+  if (Inspector.Trait != CheckInspector::AboutHostAccess ||
+      !Files.passesThrough(*CrashInfo.Frames, Statement))
     return;
-  // The host's allocator reads the header that it would have put before a block.
+  // free() reads a header just before the block, so it crashes slightly below the pointer.
   constexpr uint64_t HeaderBytes = 16;
-  bool IsRelease = Rules.Inspect == inspectRelease;
-  const Resource *Touched = Process.Held.memoryAround(Crashed.Address);
+  bool IsRelease = Inspector.Inspect == inspectRelease;
+  const Resource *Accessed = Process.Resources.memoryAround(CrashInfo.Address);
   if (IsRelease)
-    Touched = Process.Held.memoryAround(Crashed.Address + HeaderBytes);
-  if (Touched && (Rules.Inspect == inspectUseAfterFree) == (Touched->Releaser != nullptr))
-    blame(faulty("the host {0} {1} from {2}{3}", IsRelease ? "released" : "touched",
-                 Touched->Kind->Title, Touched->Maker->Name, Files.place(*Touched->MakerFrames)),
-          Crashed.text());
-  else if (IsRelease && !Own && Crashed.Signal == SIGABRT)
-    blame(faulty("the host's allocator refused the pointer"), Crashed.text());
+    Accessed = Process.Resources.memoryAround(CrashInfo.Address + HeaderBytes);
+  if (Accessed && (Inspector.Inspect == inspectUseAfterFree) == (Accessed->Releaser != nullptr))
+    recordHarm(faulty("the host {0} {1} from {2}{3}", IsRelease ? "released" : "touched",
+                      Accessed->Kind->Title, Accessed->Creator->Name,
+                      Files.place(*Accessed->CreatorFrames)),
+               CrashInfo.text());
+  else if (IsRelease && !Target && CrashInfo.Signal == SIGABRT)
+    recordHarm(faulty("the host's allocator refused the pointer"), CrashInfo.text());
 }
 
-void Watch::onMark(const Stack &Frames) { HasLineRun |= Files.passesThrough(Frames, Statement); }
+void FindingMonitor::onMark(const Stack &Frames) {
+  HasLineRun |= Files.passesThrough(Frames, Statement);
+}
 
-void Watch::onProcessGone(const ProcessState &Process) {
-  if (!Own || Rules.Trait != Kind::AboutLeaks)
+void FindingMonitor::onProcessGone(const ProcessState &Process) {
+  if (!Target || Inspector.Trait != CheckInspector::AboutLeaks)
     return;
-  Leaked.IsDisplaced |= any_of(Process.Held.displacedMakers(),
-                               [&](const Stack *Frames) { return isOwnStack(*Frames); });
-  for (const Resource *Left : Process.Held.unreleased()) {
-    HasDoubtfulUnplaced |= DoubtfulStacks.lookup(Left->MakerFrames);
-    if (!isOwnStack(*Left->MakerFrames))
+  Leaks.IsDisplaced |= any_of(Process.Resources.displacedCreators(),
+                              [&](const Stack *Frames) { return isTargetStack(*Frames); });
+  for (const Resource *Leak : Process.Resources.unreleased()) {
+    HasDoubtfulUnplaced |= DoubtfulStacks.lookup(Leak->CreatorFrames);
+    if (!isTargetStack(*Leak->CreatorFrames))
       continue;
-    Leaked.IsCutShort |= !Process.HasEnded;
-    Leaked.Count += Process.HasEnded;
-    Leaked.Bytes += Process.HasEnded ? Left->Bytes : 0;
-    Leaked.Title = Left->Kind->Title;
+    Leaks.IsCutShort |= !Process.HasEnded;
+    Leaks.Count += Process.HasEnded;
+    Leaks.Bytes += Process.HasEnded ? Leak->Bytes : 0;
+    Leaks.Title = Leak->Kind->Title;
   }
 }
 
-Judgement Watch::judge(const Gaps &Missing) const {
+Evaluation FindingMonitor::evaluate(const LogGaps &Gaps) const {
   if (!Proof.empty())
     return {Verdict::Confirmed, Proof, /*HasRun=*/true};
-  if (!Visits)
-    return judgeAbsence(Missing);
-  Judgement Result = judgeVisits();
-  // Only what was seen to happen stands when part of the run is missing.
-  if (!Missing.OfAllCalls.empty())
-    Result = {Verdict::Unobservable, Missing.OfAllCalls};
+  if (!CallCount)
+    return evaluateWithoutCalls(Gaps);
+  Evaluation Result = evaluateCalls();
+  // With part of the run missing, only the direct proof above is reliable.
+  if (!Gaps.AllCallsReason.empty())
+    Result = {Verdict::Unobservable, Gaps.AllCallsReason};
   Result.HasRun = true;
   return Result;
 }
 
-Judgement Watch::judgeVisits() const {
-  if (Leaked.Count)
+Evaluation FindingMonitor::evaluateCalls() const {
+  if (Leaks.Count)
     return {Verdict::Confirmed,
-            formatv("{0} of the {1} that it made {2} never released ({3}{4})", Leaked.Count, Visits,
-                    Leaked.Count == 1 ? "was" : "were",
-                    Leaked.Bytes ? std::to_string(Leaked.Bytes) + " bytes of " : "", Leaked.Title)};
-  if (Leaked.IsCutShort)
+            formatv("{0} of the {1} that it made {2} never released ({3}{4})", Leaks.Count,
+                    CallCount, Leaks.Count == 1 ? "was" : "were",
+                    Leaks.Bytes ? std::to_string(Leaks.Bytes) + " bytes of " : "", Leaks.Title)};
+  if (Leaks.IsCutShort)
     return {Verdict::Unobservable, "the process was ended before it could release what it held"};
-  if (Leaked.IsDisplaced)
+  if (Leaks.IsDisplaced)
     return {Verdict::Unobservable,
             "what it made was given out again, though the probe did not see it released"};
-  if (Faults)
+  if (FaultCount)
     return {Verdict::Tolerated, formatv("{0}; returned success ({1} of {2} calls had the fault)",
-                                        Worst.Text, Faults, Visits)};
+                                        Worst.Text, FaultCount, CallCount)};
   if (!Consequence.empty())
     return {.Evidence = Consequence, .IsHidden = true, .HasConsequence = true};
   if (Worst.State == Observation::Hidden)
     return {.Evidence = Worst.Text, .IsHidden = true};
   if (HasDoubtfulUnplaced)
-    return unplaced(Own->Api);
-  return {Verdict::Refuted, "ran " + times(Visits) + ": " + Worst.Text};
+    return unplaced(Target->Api);
+  return {Verdict::Refuted, "ran " + times(CallCount) + ": " + Worst.Text};
 }
 
-Judgement Watch::judgeAbsence(const Gaps &Missing) const {
-  if (!Own)
-    return {.Evidence = Rules.Blindness.str(), .HasRun = HasLineRun, .IsHidden = true};
-  if (!Missing.OfAllCalls.empty())
-    return {Verdict::Unobservable, Missing.OfAllCalls};
-  if (!Missing.OfRuntimeCalls.empty() && StringRef(Own->Api).starts_with("cuda"))
-    return {Verdict::Unobservable, Missing.OfRuntimeCalls};
-  if (Rules.Trait == Kind::AboutMacros)
-    return {.Evidence = "no call of " + Own->Api +
+Evaluation FindingMonitor::evaluateWithoutCalls(const LogGaps &Gaps) const {
+  if (!Target)
+    return {.Evidence = Inspector.UnobservableReason.str(), .HasRun = HasLineRun, .IsHidden = true};
+  if (!Gaps.AllCallsReason.empty())
+    return {Verdict::Unobservable, Gaps.AllCallsReason};
+  if (!Gaps.RuntimeCallsReason.empty() && StringRef(Target->Api).starts_with("cuda"))
+    return {Verdict::Unobservable, Gaps.RuntimeCallsReason};
+  if (Inspector.Trait == CheckInspector::AboutMacros)
+    return {.Evidence = "no call of " + Target->Api +
                         " was made there: the macro removed it, or the "
                         "line did not run",
             .HasRun = HasLineRun,
             .IsHidden = true};
   if (HasUnplaced)
-    return unplaced(Own->Api);
+    return unplaced(Target->Api);
   if (HasLineRun && isPython(Route.front().File))
-    return {.Evidence = "its line ran, but the library made no call of " + Own->Api + " for it",
+    return {.Evidence = "its line ran, but the library made no call of " + Target->Api + " for it",
             .HasRun = true,
             .IsHidden = true};
   if (HasLineRun)
     return {Verdict::Unobservable,
-            "its line ran, but the probe saw no call of " + Own->Api +
+            "its line ran, but the probe saw no call of " + Target->Api +
                 " there; it does not see a library that is linked statically or through dlsym"};
-  return {Verdict::NotReached, "this run made no call of " + Own->Api + " there"};
+  return {Verdict::NotReached, "this run made no call of " + Target->Api + " there"};
 }
 
 } // namespace cudalint::confirm

@@ -41,31 +41,31 @@ StringRef nameOf(const auto &Item) { return expectedToOptional(Item.getName()).v
 
 } // namespace
 
-StackPlacer::StackPlacer() {
-  symbolize::LLVMSymbolizer::Options Chosen;
-  Chosen.PrintFunctions = DINameKind::ShortName;
-  Chosen.PathStyle = AbsolutePaths;
-  Chosen.UseSymbolTable = false;
-  Chosen.Demangle = false;
-  Symbolizer = std::make_unique<symbolize::LLVMSymbolizer>(Chosen);
+StackSymbolizer::StackSymbolizer() {
+  symbolize::LLVMSymbolizer::Options Options;
+  Options.PrintFunctions = DINameKind::ShortName;
+  Options.PathStyle = AbsolutePaths;
+  Options.UseSymbolTable = false;
+  Options.Demangle = false;
+  Symbolizer = std::make_unique<symbolize::LLVMSymbolizer>(Options);
 }
 
-StackPlacer::~StackPlacer() = default;
+StackSymbolizer::~StackSymbolizer() = default;
 
-std::string StackPlacer::place(StringRef Record) {
+std::string StackSymbolizer::symbolizeRecord(StringRef Record) {
   // The tag is followed by the process, the thread and the stack's number.
   constexpr size_t HeadingWords = 4;
   SmallVector<StringRef, 64> Words;
   Record.split(Words, ' ');
-  std::string Placed = "place";
+  std::string Result = "place";
   // Python's frames come with their lines.
   for (auto [Index, Word] : drop_begin(enumerate(Words)))
-    Placed += Index < HeadingWords || Word.ends_with(",") ? " " + Word.str() : framesAt(Word);
-  return Placed;
+    Result += Index < HeadingWords || Word.ends_with(",") ? " " + Word.str() : framesAt(Word);
+  return Result;
 }
 
-const std::string &StackPlacer::framesAt(StringRef Word) {
-  auto [Entry, IsNew] = Known.try_emplace(Word);
+const std::string &StackSymbolizer::framesAt(StringRef Word) {
+  auto [Entry, IsNew] = FrameCache.try_emplace(Word);
   std::string &Text = Entry->second;
   auto [Module, Offset] = Word.split(',');
   uint64_t Address = 0;
@@ -104,8 +104,9 @@ std::vector<uint64_t> addressesOfLines(StringRef Program, StringRef File, uint32
     if (!Table)
       continue;
     // The linker leaves the copies of inline functions that it drops at address 0.
-    for (const DWARFDebugLine::Sequence &Run : Table->Sequences)
-      for (unsigned Index = Run.FirstRowIndex; Run.LowPC && Index + 1 < Run.LastRowIndex; ++Index) {
+    for (const DWARFDebugLine::Sequence &Sequence : Table->Sequences)
+      for (unsigned Index = Sequence.FirstRowIndex;
+           Sequence.LowPC && Index + 1 < Sequence.LastRowIndex; ++Index) {
         const DWARFDebugLine::Row &Row = Table->Rows[Index];
         std::string Path;
         if (Row.Line >= FirstLine && Row.Line <= LastLine &&

@@ -1,4 +1,4 @@
-// Goes between a program's addresses and its source lines.
+// Maps between a program's addresses and its source lines.
 #pragma once
 
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -14,20 +14,21 @@ class LLVMSymbolizer;
 
 namespace cudalint::confirm {
 
-/// Turns the probe's `stack` records, which hold addresses, into `place` records, which hold lines.
-class StackPlacer {
+/// Turns the probe's `stack` records, which hold addresses, into `symbolizeRecord` records, which
+/// hold lines.
+class StackSymbolizer {
 public:
-  StackPlacer();
-  ~StackPlacer();
+  StackSymbolizer();
+  ~StackSymbolizer();
 
   static bool isStack(llvm::StringRef Record) { return Record.starts_with("stack "); }
-  std::string place(llvm::StringRef Record);
+  std::string symbolizeRecord(llvm::StringRef Record);
 
 private:
   const std::string &framesAt(llvm::StringRef Word);
 
   std::unique_ptr<llvm::symbolize::LLVMSymbolizer> Symbolizer;
-  llvm::StringMap<std::string> Known;
+  llvm::StringMap<std::string> FrameCache;
 };
 
 /// Whether this is an executable that has symbols for which `IsCudaName` holds, but no line table.

@@ -62,8 +62,8 @@ const Status *Call::stickyError() const {
 }
 
 std::string Call::outcome() const {
-  if (Crashed)
-    return Crashed->text();
+  if (CrashInfo)
+    return CrashInfo->text();
   if (!HasReturned)
     return "never returned";
   if (!Result)
@@ -72,23 +72,24 @@ std::string Call::outcome() const {
 }
 
 const Memory *Call::memoryAt(uint64_t Address) const {
-  auto Found = find_if(Pointers, [&](const Memory &Known) { return Known.Address == Address; });
-  return Found == Pointers.end() ? nullptr : &*Found;
+  auto It =
+      find_if(Pointers, [&](const Memory &Candidate) { return Candidate.Address == Address; });
+  return It == Pointers.end() ? nullptr : &*It;
 }
 
 std::optional<std::string> Call::textAt(uint64_t Address) const {
-  for (const Peek &Seen : Inputs)
-    if (size_t End = Seen.Bytes.find('\0'); Seen.Address == Address && End != std::string::npos)
-      return Seen.Bytes.substr(0, End);
+  for (const Peek &Sample : Inputs)
+    if (size_t End = Sample.Bytes.find('\0'); Sample.Address == Address && End != std::string::npos)
+      return Sample.Bytes.substr(0, End);
   return std::nullopt;
 }
 
 std::optional<uint64_t> load(const std::vector<Peek> &Peeks, uint64_t Address, uint64_t Size) {
-  for (const Peek &Seen : Peeks) {
-    uint64_t Offset = Address - Seen.Address, Value = 0;
-    if (Size > sizeof Value || Offset >= Seen.Bytes.size() || Size > Seen.Bytes.size() - Offset)
+  for (const Peek &Sample : Peeks) {
+    uint64_t Offset = Address - Sample.Address, Value = 0;
+    if (Size > sizeof Value || Offset >= Sample.Bytes.size() || Size > Sample.Bytes.size() - Offset)
       continue;
-    std::memcpy(&Value, Seen.Bytes.data() + Offset, Size);
+    std::memcpy(&Value, Sample.Bytes.data() + Offset, Size);
     return Value;
   }
   return std::nullopt;

@@ -33,7 +33,7 @@ struct Memory {
 
   bool isFromCuda() const { return Space >= Pinned; }
   /// The bytes from the address to the end of its allocation.
-  uint64_t room() const { return Base + Size - Address; }
+  uint64_t remainingBytes() const { return Base + Size - Address; }
   /// As "device memory".
   llvm::StringRef title() const;
 };
@@ -76,7 +76,10 @@ struct Status {
   std::string text() const { return Name.empty() ? std::to_string(Value) : Name; }
 };
 
-/// A call that the program made itself.
+/// Whether the calling thread had a driver context.
+enum class ContextState : uint8_t { Unknown, Uninitialised, None, Current };
+
+/// A CUDA call that the program made itself, as opposed to one that a CUDA library made.
 struct Call {
   struct Argument {
     /// Nothing for a floating-point value.
@@ -86,12 +89,12 @@ struct Call {
   };
 
   uint32_t Process = 0;
-  /// Differs between two calls on one line, as their frames do not.
+  /// A hash of the return addresses. Unlike `Frames`, it tells apart two calls on one line.
   uint64_t StackNumber = 0;
   const Stack *Frames = nullptr;
   /// The numbers of its first and last records in the log.
-  uint64_t Began = 0;
-  uint64_t Ended = 0;
+  uint64_t FirstRecord = 0;
+  uint64_t LastRecord = 0;
 
   std::string Name;
   std::vector<Argument> Arguments;
@@ -112,11 +115,11 @@ struct Call {
   Status Result;
   /// The last failure of the runtime or the driver inside a call that failed.
   Status Inner;
-  /// After a driver call: "uninitialised", "none" or "current".
-  std::string Context;
-  std::optional<Crash> Crashed;
+  /// As it was after a driver call; Unknown for other calls.
+  ContextState Context = ContextState::Unknown;
+  std::optional<Crash> CrashInfo;
 
-  bool hasFailed() const { return Result || Crashed; }
+  bool hasFailed() const { return Result || CrashInfo; }
   bool hasSucceeded() const { return HasReturned && !Result; }
   /// Whether the log has every byte that the kernel was given.
   bool showsAllArguments() const;
@@ -132,7 +135,7 @@ struct Call {
 /// The unsigned integer of `Size` bytes at `Address`, if a peek covers it.
 std::optional<uint64_t> load(const std::vector<Peek> &Peeks, uint64_t Address, uint64_t Size);
 
-/// How the program that was started came to its end.
+/// How the program ended.
 struct Exit {
   enum Kinds : uint8_t { Returned, Signalled, TimedOut };
 

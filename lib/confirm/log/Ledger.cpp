@@ -9,13 +9,13 @@ namespace {
 
 constexpr size_t MaxReleased = 1 << 16;
 
-uint64_t endOf(const Resource &Held) { return Held.Value + std::max<uint64_t>(Held.Bytes, 1); }
+uint64_t endOf(const Resource &Res) { return Res.Value + std::max<uint64_t>(Res.Bytes, 1); }
 
 } // namespace
 
 const Resource *Ledger::handle(uint64_t Value) const {
-  auto Found = Handles.find(Value);
-  return Found == Handles.end() ? nullptr : &Found->second;
+  auto It = Handles.find(Value);
+  return It == Handles.end() ? nullptr : &It->second;
 }
 
 Resource *Ledger::handle(uint64_t Value) {
@@ -31,26 +31,26 @@ const Resource *Ledger::memoryAround(uint64_t Address) const {
 }
 
 std::vector<const Resource *> Ledger::unreleased() const {
-  std::vector<const Resource *> Left;
-  for (const Shelf *Kept : {&Allocations, &Handles})
-    for (const Resource &Held : llvm::make_second_range(*Kept))
-      if (!Held.Releaser || Held.IsLostToReset)
-        Left.push_back(&Held);
-  return Left;
+  std::vector<const Resource *> Result;
+  for (const ResourceMap *Map : {&Allocations, &Handles})
+    for (const Resource &Res : llvm::make_second_range(*Map))
+      if (!Res.Releaser || Res.IsLostToReset)
+        Result.push_back(&Res);
+  return Result;
 }
 
-void Ledger::add(Resource Made) {
-  Shelf &Kept = shelf(Made.Kind->IsMemory);
-  auto First = Kept.lower_bound(Made.Value), Last = Kept.lower_bound(endOf(Made));
-  if (First != Kept.begin() && endOf(std::prev(First)->second) > Made.Value)
+void Ledger::add(Resource New) {
+  ResourceMap &Map = mapFor(New.Kind->IsMemory);
+  auto First = Map.lower_bound(New.Value), Last = Map.lower_bound(endOf(New));
+  if (First != Map.begin() && endOf(std::prev(First)->second) > New.Value)
     --First;
-  Made.IsReused = First != Last || HasForgotten;
-  // What the new one leaves of a released block stays released.
+  New.IsReused = First != Last || HasEvicted;
+  // The parts of a released block that the new one does not cover stay marked as released.
   llvm::SmallVector<Resource, 2> Remnants;
   for (const Resource &Old : llvm::make_second_range(llvm::make_range(First, Last))) {
     if (!Old.Releaser || Old.IsLostToReset)
-      DisplacedMakers.insert(Old.MakerFrames);
-    for (auto [Begin, End] : {std::pair(Old.Value, Made.Value), {endOf(Made), endOf(Old)}})
+      DisplacedCreators.insert(Old.CreatorFrames);
+    for (auto [Begin, End] : {std::pair(Old.Value, New.Value), {endOf(New), endOf(Old)}})
       if (Old.Releaser && Begin < End) {
         Resource &Remnant = Remnants.emplace_back(Old);
         Remnant.Value = Begin;
@@ -58,44 +58,45 @@ void Ledger::add(Resource Made) {
         Remnant.IsLostToReset = false;
       }
   }
-  Kept.erase(First, Last);
-  Kept.emplace(Made.Value, std::move(Made));
+  Map.erase(First, Last);
+  Map.emplace(New.Value, std::move(New));
   for (const Resource &Remnant : Remnants) {
-    Kept.emplace(Remnant.Value, Remnant);
-    remember(Remnant.Value, Remnant.Kind->IsMemory);
+    Map.emplace(Remnant.Value, Remnant);
+    rememberRelease(Remnant.Value, Remnant.Kind->IsMemory);
   }
 }
 
-void Ledger::release(uint64_t Value, bool IsMemory, const api::Entry &Releaser, const Call &By) {
-  auto Found = shelf(IsMemory).find(Value);
+void Ledger::release(uint64_t Value, bool IsMemory, const api::Entry &Releaser, const Call &Event) {
+  auto It = mapFor(IsMemory).find(Value);
   // Another thread may have been given the same value before this call's end was logged.
-  if (Found == shelf(IsMemory).end() || Found->second.Releaser || Found->second.MadeAt > By.Began)
+  if (It == mapFor(IsMemory).end() || It->second.Releaser ||
+      It->second.CreatedAt > Event.FirstRecord)
     return;
-  Found->second.Releaser = &Releaser;
-  Found->second.ReleaserFrames = By.Frames;
-  remember(Value, IsMemory);
+  It->second.Releaser = &Releaser;
+  It->second.ReleaserFrames = Event.Frames;
+  rememberRelease(Value, IsMemory);
 }
 
-void Ledger::remember(uint64_t Value, bool IsMemory) {
+void Ledger::rememberRelease(uint64_t Value, bool IsMemory) {
   Released.emplace_back(Value, IsMemory);
   if (Released.size() <= MaxReleased)
     return;
-  Shelf &Kept = shelf(Released.front().second);
-  if (auto Oldest = Kept.find(Released.front().first);
-      Oldest != Kept.end() && Oldest->first != Value && Oldest->second.Releaser) {
-    Kept.erase(Oldest);
-    HasForgotten = true;
+  ResourceMap &Map = mapFor(Released.front().second);
+  if (auto Oldest = Map.find(Released.front().first);
+      Oldest != Map.end() && Oldest->first != Value && Oldest->second.Releaser) {
+    Map.erase(Oldest);
+    HasEvicted = true;
   }
   Released.pop_front();
 }
 
-void Ledger::reset(const api::Entry &Releaser, const Call &By) {
-  for (Shelf *Kept : {&Allocations, &Handles})
-    for (Resource &Held : llvm::make_second_range(*Kept))
-      if (Held.Kind->DiesAtReset && !Held.Releaser) {
-        Held.Releaser = &Releaser;
-        Held.ReleaserFrames = By.Frames;
-        Held.IsLostToReset = true;
+void Ledger::reset(const api::Entry &Releaser, const Call &Event) {
+  for (ResourceMap *Map : {&Allocations, &Handles})
+    for (Resource &Res : llvm::make_second_range(*Map))
+      if (Res.Kind->DiesAtReset && !Res.Releaser) {
+        Res.Releaser = &Releaser;
+        Res.ReleaserFrames = Event.Frames;
+        Res.IsLostToReset = true;
       }
 }
 

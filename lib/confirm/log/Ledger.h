@@ -10,6 +10,7 @@
 
 namespace cudalint::confirm {
 
+/// One allocation or handle that the probe saw created.
 struct Resource {
   const api::Resource *Kind = nullptr;
   /// Its address, or the handle's value.
@@ -17,9 +18,9 @@ struct Resource {
   /// Of memory; 0 if it is not known.
   uint64_t Bytes = 0;
   /// The last record of the call that made it.
-  uint64_t MadeAt = 0;
-  const api::Entry *Maker = nullptr;
-  const Stack *MakerFrames = nullptr;
+  uint64_t CreatedAt = 0;
+  const api::Entry *Creator = nullptr;
+  const Stack *CreatorFrames = nullptr;
   /// Null while it lives.
   const api::Entry *Releaser = nullptr;
   const Stack *ReleaserFrames = nullptr;
@@ -40,27 +41,28 @@ public:
   /// Everything that the program has not released itself.
   std::vector<const Resource *> unreleased() const;
 
-  /// The stacks that made something whose value was given out again with no release by the program.
-  const std::set<const Stack *> &displacedMakers() const { return DisplacedMakers; }
+  /// The stacks that created a resource whose value CUDA handed out again, although the program
+  /// was not seen to release it.
+  const std::set<const Stack *> &displacedCreators() const { return DisplacedCreators; }
 
-  void add(Resource Made);
-  void release(uint64_t Value, bool IsMemory, const api::Entry &Releaser, const Call &By);
-  void reset(const api::Entry &Releaser, const Call &By);
+  void add(Resource New);
+  void release(uint64_t Value, bool IsMemory, const api::Entry &Releaser, const Call &Event);
+  void reset(const api::Entry &Releaser, const Call &Event);
 
   /// The bytes at each offset that were set, one call at a time, for a function's next launch.
   std::map<uint64_t, std::map<uint64_t, uint64_t>> SetParameters;
 
 private:
-  using Shelf = std::map<uint64_t, Resource>;
+  using ResourceMap = std::map<uint64_t, Resource>;
 
-  Shelf &shelf(bool IsMemory) { return IsMemory ? Allocations : Handles; }
+  ResourceMap &mapFor(bool IsMemory) { return IsMemory ? Allocations : Handles; }
 
-  void remember(uint64_t Value, bool IsMemory);
+  void rememberRelease(uint64_t Value, bool IsMemory);
 
-  Shelf Allocations, Handles;
-  std::set<const Stack *> DisplacedMakers;
-  /// Once a release is forgotten, any new value may be an old one.
-  bool HasForgotten = false;
+  ResourceMap Allocations, Handles;
+  std::set<const Stack *> DisplacedCreators;
+  /// Whether a released resource was evicted. After that, any new value may be a reused one.
+  bool HasEvicted = false;
   /// The released ones that are still remembered, oldest first.
   std::deque<std::pair<uint64_t, bool>> Released;
 };

@@ -1,4 +1,4 @@
-// Works the table's expressions out on the numbers of one call.
+// Evaluates the table's expressions on the arguments of one call.
 
 #include "confirm/log/LiveCall.h"
 
@@ -48,7 +48,7 @@ Number apply(Expression::Kinds Operator, int64_t Left, int64_t Right) {
   }
 }
 
-bool hasPartIn(const api::Operand &Rule, unsigned Position) {
+bool shapeDependsOn(const api::Operand &Rule, unsigned Position) {
   return any_of(std::array{&Rule.Rows, &Rule.Columns, &Rule.Leading, &Rule.BatchCount,
                            &Rule.BatchStride, &Rule.ElementSize, &Rule.ElementType},
                 [&](const Expression *Term) { return mentions(*Term, Position); });
@@ -62,19 +62,19 @@ bool mentions(const Expression &Term, unsigned Position) {
 }
 
 Number LiveCall::argument(unsigned Position) const {
-  if (Position >= Made.Arguments.size())
+  if (Position >= Event.Arguments.size())
     return Position == api::ResultPosition ? Number() : 0;
-  auto [Value, PointeeSize] = Made.Arguments[Position];
-  for (const api::Lifetime &Life : Rules.Lifetimes)
+  auto [Value, PointeeSize] = Event.Arguments[Position];
+  for (const api::Lifetime &Life : Entry.Lifetimes)
     if (Value && Life.Kind == api::Lifetime::Creates && Life.Position == Position)
-      return load(Made.Outputs, *Value, PointeeSize);
+      return load(Event.Outputs, *Value, PointeeSize);
   return Value;
 }
 
 Number LiveCall::sizeOfType(Number Type) const {
-  for (const api::DataType &Known : Table.dataTypes())
-    if (Known.Value == Type && Known.Size)
-      return Known.Size;
+  for (const api::DataType &Candidate : Table.dataTypes())
+    if (Candidate.Value == Type && Candidate.Size)
+      return Candidate.Size;
   return std::nullopt;
 }
 
@@ -92,21 +92,21 @@ Number LiveCall::combine(const Expression &Term) const {
     return std::nullopt;
   switch (Term.Kind) {
   case Expression::Field:
-    if (const Resource *Handle = Held.handle(*First))
-      if (auto Found = Handle->Fields.find(Term.Value); Found != Handle->Fields.end())
-        return Found->second;
+    if (const Resource *Handle = Resources.handle(*First))
+      if (auto It = Handle->Fields.find(Term.Value); It != Handle->Fields.end())
+        return It->second;
     return std::nullopt;
   case Expression::Load:
   case Expression::LoadPointer: {
     uint64_t Size = Term.Kind == Expression::Load ? Term.Value : 8;
-    std::optional<uint64_t> Written = load(Made.Outputs, *First, Size);
-    return Written ? Written : load(Made.Inputs, *First, Size);
+    std::optional<uint64_t> Written = load(Event.Outputs, *First, Size);
+    return Written ? Written : load(Event.Inputs, *First, Size);
   }
   case Expression::SizeOfDataType:
     return sizeOfType(First);
   case Expression::OnDevice:
-    if (const Memory *Place = Made.memoryAt(*First))
-      return Place->Space == Memory::Device;
+    if (const Memory *Region = Event.memoryAt(*First))
+      return Region->Space == Memory::Device;
     return std::nullopt;
   case Expression::Abs:
     return *First < 0 ? checkedSub<int64_t>(0, *First) : First;
@@ -121,7 +121,7 @@ Number LiveCall::combine(const Expression &Term) const {
 }
 
 std::string LiveCall::nameOf(unsigned Position) const {
-  return Position < Rules.Params.size() ? "'" + Rules.Params[Position].Name + "'" : "the result";
+  return Position < Entry.Params.size() ? "'" + Entry.Params[Position].Name + "'" : "the result";
 }
 
 std::string LiveCall::nameOf(const Expression &Term, StringRef Fallback) const {
@@ -135,8 +135,8 @@ Number LiveCall::elementSize(const api::Operand &Rule) const {
     return evaluate(Rule.ElementSize);
   if (Rule.ElementType)
     return sizeOfType(evaluate(Rule.ElementType));
-  if (Rule.Pointer.Kind == Expression::Parameter && Rule.Position < Made.Arguments.size())
-    if (uint64_t Size = Made.Arguments[Rule.Position].PointeeSize)
+  if (Rule.Pointer.Kind == Expression::Parameter && Rule.Position < Event.Arguments.size())
+    if (uint64_t Size = Event.Arguments[Rule.Position].PointeeSize)
       return Size;
   return std::nullopt;
 }
@@ -172,104 +172,108 @@ void LiveCall::measure(LiveOperand &Operand) const {
 
 std::vector<LiveOperand> LiveCall::operands(std::optional<unsigned> Position) const {
   auto IsNamed = [&](const api::Operand &Rule) { return Rule.Position == Position; };
-  auto HasPart = [&](const api::Operand &Rule) { return Position && hasPartIn(Rule, *Position); };
-  bool ByName = any_of(Rules.Operands, IsNamed), ByPart = any_of(Rules.Operands, HasPart);
+  auto ShapeDepends = [&](const api::Operand &Rule) {
+    return Position && shapeDependsOn(Rule, *Position);
+  };
+  bool ByName = any_of(Entry.Operands, IsNamed), ByShape = any_of(Entry.Operands, ShapeDepends);
 
-  std::vector<LiveOperand> Found;
-  for (const api::Operand &Rule : Rules.Operands) {
+  std::vector<LiveOperand> Result;
+  for (const api::Operand &Rule : Entry.Operands) {
     Number Address = evaluate(Rule.Pointer);
-    if ((ByName ? !IsNamed(Rule) : ByPart && !HasPart(Rule)) || !Address ||
-        (Rule.When && evaluate(Rule.When) == 0) || (Rule.MayBeNull && Address == 0))
+    bool IsSelected = ByName ? IsNamed(Rule) : !ByShape || ShapeDepends(Rule);
+    if (!IsSelected || !Address)
       continue;
-    Found.push_back({Rule, nameOf(Rule.Pointer, "the memory of " + nameOf(Rule.Position)),
-                     static_cast<uint64_t>(*Address), Made.memoryAt(*Address)});
-    measure(Found.back());
+    bool IsUnused = (Rule.When && evaluate(Rule.When) == 0) || (Rule.MayBeNull && Address == 0);
+    if (IsUnused)
+      continue;
+    Result.push_back({Rule, nameOf(Rule.Pointer, "the memory of " + nameOf(Rule.Position)),
+                      static_cast<uint64_t>(*Address), Event.memoryAt(*Address)});
+    measure(Result.back());
   }
-  return Found;
+  return Result;
 }
 
 const api::Action *LiveCall::action(Verb What) const {
-  for (const api::Action &Next : Rules.Actions)
-    if (Next.What == What && (!Next.When || evaluate(Next.When) != 0))
-      return &Next;
+  for (const api::Action &Effect : Entry.Actions)
+    if (Effect.What == What && (!Effect.When || evaluate(Effect.When) != 0))
+      return &Effect;
   return nullptr;
 }
 
-bool LiveCall::isGiven(uint64_t Value) const {
-  return any_of(Made.Arguments,
-                [&](const Call::Argument &Given) {
-                  return Given.Value == static_cast<int64_t>(Value);
-                }) ||
-         any_of(Made.Parameters,
-                [&](const KernelParameter &Given) { return is_contained(Given.words(), Value); });
+bool LiveCall::hasArgument(uint64_t Value) const {
+  return any_of(
+             Event.Arguments,
+             [&](const Call::Argument &Arg) { return Arg.Value == static_cast<int64_t>(Value); }) ||
+         any_of(Event.Parameters,
+                [&](const KernelParameter &Arg) { return is_contained(Arg.words(), Value); });
 }
 
 bool LiveCall::queuesWork() const {
   return action(Verb::Queue) || action(Verb::Launch) || action(Verb::LaunchPacked) ||
-         any_of(Rules.Operands, [&](const api::Operand &Rule) {
+         any_of(Entry.Operands, [&](const api::Operand &Rule) {
            return Rule.Writes && evaluate(Rule.Side) == api::DeviceSide;
          });
 }
 
 Number LiveCall::stream() const {
   for (auto [What, Index] : {std::pair{Verb::Queue, 0}, {Verb::LaunchPacked, 1}, {Verb::Launch, 8}})
-    if (const api::Action *Found = action(What))
-      return evaluate(Found->Arguments[Index]);
+    if (const api::Action *Effect = action(What))
+      return evaluate(Effect->Arguments[Index]);
   return std::nullopt;
 }
 
 bool LiveCall::waitsFor(Number Stream) const {
-  // In doubt it does, so that a later error is not blamed on work that may have ended.
+  // When in doubt, answer yes, so that a later error is not blamed on work that may have ended.
   if (action(Verb::WaitDevice) || action(Verb::WaitEvent))
     return true;
   const api::Action *Wait = action(Verb::WaitStream);
   if (!Wait)
     return false;
-  Number Waited = evaluate(Wait->Arguments[0]);
-  if (!Waited || !Stream || Waited == Stream)
+  Number WaitedStream = evaluate(Wait->Arguments[0]);
+  if (!WaitedStream || !Stream || WaitedStream == Stream)
     return true;
-  const Resource *Queue = Held.handle(*Stream);
-  return Waited == 0 && !(Queue && Queue->IsNonBlocking);
+  const Resource *Queue = Resources.handle(*Stream);
+  return WaitedStream == 0 && !(Queue && Queue->IsNonBlocking);
 }
 
-void LiveCall::enterInto(Ledger &Book) const {
-  for (const api::Lifetime &Life : Rules.Lifetimes) {
+void LiveCall::applyTo(Ledger &State) const {
+  for (const api::Lifetime &Life : Entry.Lifetimes) {
     Number Value = argument(Life.Position);
     if (!Value || *Value == 0)
       continue;
     const api::Resource *Kind = Life.Resources.front();
     if (Life.Kind == api::Lifetime::Releases)
-      Book.release(*Value, Kind->IsMemory, Rules, Made);
+      State.release(*Value, Kind->IsMemory, Entry, Event);
     else if (Life.Kind == api::Lifetime::Creates)
-      Book.add({Kind, static_cast<uint64_t>(*Value),
-                static_cast<uint64_t>(std::max<int64_t>(evaluate(Life.Bytes).value_or(0), 0)),
-                Made.Ended, &Rules, Made.Frames});
+      State.add({Kind, static_cast<uint64_t>(*Value),
+                 static_cast<uint64_t>(std::max<int64_t>(evaluate(Life.Bytes).value_or(0), 0)),
+                 Event.LastRecord, &Entry, Event.Frames});
   }
   auto HandleOf = [&](const Expression &Term) {
     Number Value = evaluate(Term);
-    return Value ? Book.handle(*Value) : nullptr;
+    return Value ? State.handle(*Value) : nullptr;
   };
   auto ValueOf = [&](const api::Action &Action, unsigned Index) {
     return evaluate(Action.Arguments[Index]).value_or(0);
   };
-  for (const api::Action &Next : Rules.Actions) {
-    Number Happens = Next.When ? evaluate(Next.When) : 1;
-    if (Happens == 0)
+  for (const api::Action &Effect : Entry.Actions) {
+    Number Condition = Effect.When ? evaluate(Effect.When) : 1;
+    if (Condition == 0)
       continue;
-    if (Next.What == Verb::Reset)
-      Book.reset(Rules, Made);
-    if (Next.What == Verb::SetParameter)
-      Book.SetParameters[ValueOf(Next, 0)][ValueOf(Next, 1)] = ValueOf(Next, 3);
-    if (Next.What == Verb::LaunchPacked)
-      Book.SetParameters.erase(ValueOf(Next, 0));
-    if (Next.What == Verb::NonBlocking)
-      if (Resource *Stream = HandleOf(Next.Arguments[0]))
+    if (Effect.What == Verb::Reset)
+      State.reset(Entry, Event);
+    if (Effect.What == Verb::SetParameter)
+      State.SetParameters[ValueOf(Effect, 0)][ValueOf(Effect, 1)] = ValueOf(Effect, 3);
+    if (Effect.What == Verb::LaunchPacked)
+      State.SetParameters.erase(ValueOf(Effect, 0));
+    if (Effect.What == Verb::NonBlocking)
+      if (Resource *Stream = HandleOf(Effect.Arguments[0]))
         Stream->IsNonBlocking = true;
-    if (Next.What != Verb::Set)
+    if (Effect.What != Verb::Set)
       continue;
-    const Expression &Field = Next.Arguments[0];
+    const Expression &Field = Effect.Arguments[0];
     Resource *Handle = HandleOf(Field.Operands[0]);
-    if (Number Value = evaluate(Next.Arguments[1]); Handle && Happens && Value)
+    if (Number Value = evaluate(Effect.Arguments[1]); Handle && Condition && Value)
       Handle->Fields[Field.Value] = *Value;
     else if (Handle)
       Handle->Fields.erase(Field.Value);

@@ -16,17 +16,19 @@ struct LiveOperand {
   std::string Name;
   uint64_t Address = 0;
   /// Null if the probe could not ask.
-  const Memory *Place = nullptr;
+  const Memory *Region = nullptr;
   /// From its address to the end of its last element. It saturates.
   std::optional<uint64_t> Span;
   /// Whether the span has gaps, for a leading dimension or a stride.
   bool HasGaps = false;
 };
 
+/// Evaluates an API table entry on the actual arguments of one logged call.
 class LiveCall {
 public:
-  LiveCall(const Call &Made, const api::Entry &Rules, const api::Table &Table, const Ledger &Held)
-      : Made(Made), Rules(Rules), Table(Table), Held(Held) {}
+  LiveCall(const Call &Event, const api::Entry &Entry, const api::Table &Table,
+           const Ledger &Resources)
+      : Event(Event), Entry(Entry), Table(Table), Resources(Resources) {}
 
   Number evaluate(const api::Expression &Term) const;
   /// As it was passed, or for a parameter that creates, what it made.
@@ -35,27 +37,28 @@ public:
   std::string nameOf(const api::Expression &Term, llvm::StringRef Fallback) const;
   std::string nameOf(unsigned Position) const;
 
-  /// Those that `Position` is, or else has a part in; all of them if there is none.
+  /// The operands at parameter `Position`. If there are none, those whose shape or element type
+  /// depends on it (`A` for `lda`); and failing that, all operands.
   std::vector<LiveOperand> operands(std::optional<unsigned> Position) const;
   /// The first action of this kind that may have happened, or null.
   const api::Action *action(api::Verb What) const;
   /// Whether this value is an argument of the call or of its kernel.
-  bool isGiven(uint64_t Value) const;
+  bool hasArgument(uint64_t Value) const;
 
   /// Whether it leaves work for the GPU to do, and in which stream.
   bool queuesWork() const;
   Number stream() const;
-  /// Whether the work queued in a stream must have ended well, for this call to succeed.
+  /// Whether this call's success implies that the work queued in `Stream` finished without error.
   bool waitsFor(Number Stream) const;
 
-  /// Enters what a successful call made, changed and released.
-  void enterInto(Ledger &Book) const;
+  /// Records in the ledger what a successful call created, changed and released.
+  void applyTo(Ledger &State) const;
 
-  const Call &Made;
-  const api::Entry &Rules;
+  const Call &Event;
+  const api::Entry &Entry;
   const api::Table &Table;
   /// As it was before the call.
-  const Ledger &Held;
+  const Ledger &Resources;
 
 private:
   Number combine(const api::Expression &Term) const;

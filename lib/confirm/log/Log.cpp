@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 
@@ -21,10 +22,10 @@ StringRef take(StringRef &Text, char Separator) {
 
 } // namespace
 
-/// Remembers a malformed field, so that a record is checked once, at its end.
-class LogReader::Words {
+/// Tokenises one record. It remembers a malformed field, so the caller checks once, at the end.
+class LogReader::Tokenizer {
 public:
-  explicit Words(StringRef Record) : Rest(Record) {}
+  explicit Tokenizer(StringRef Record) : Rest(Record) {}
 
   /// Moves to the next word, if there is one.
   bool next() {
@@ -61,35 +62,35 @@ public:
   }
 
   size_t choice(ArrayRef<StringLiteral> Names) {
-    const auto *Found = find(Names, field());
-    IsMalformed |= Found == Names.end();
-    return Found == Names.end() ? 0 : Found - Names.begin();
+    const auto *It = find(Names, field());
+    IsMalformed |= It == Names.end();
+    return It == Names.end() ? 0 : It - Names.begin();
   }
 
-  /// Reads the rest of a call's record. What a newer probe may add is passed over.
-  void readFacts(Call &Into, std::vector<Peek> &Peeks) {
+  /// Reads the rest of a call's record. Unknown keys, which a newer probe may add, are skipped.
+  void readFacts(Call &Event, std::vector<Peek> &Peeks) {
     while (next()) {
       StringRef Key = key();
       if (Key.empty())
-        Into.Arguments.push_back(argument());
+        Event.Arguments.push_back(argument());
       else if (Key == "mem")
-        Into.Pointers.push_back(memory());
+        Event.Pointers.push_back(memory());
       else if (Key == "peek")
         Peeks.push_back({number(), bytes()});
       else if (Key == "kernel")
-        Into.Kernels.push_back(text());
+        Event.Kernels.push_back(text());
       else if (Key == "kernels")
-        Into.HasAllKernels = number() == Rest.count("kernel=");
+        Event.HasAllKernels = number() == Rest.count("kernel=");
       else if (Key == "param")
-        Into.Parameters.push_back(parameter());
+        Event.Parameters.push_back(parameter());
       else if (Key == "params")
-        Into.HasAllParameters = number() == Into.Parameters.size();
+        Event.HasAllParameters = number() == Event.Parameters.size();
       else if (Key == "packed")
-        Into.PackedBytes = number();
+        Event.PackedBytes = number();
       else if (Key == "status" || Key == "inner")
-        (Key == "status" ? Into.Result : Into.Inner) = {static_cast<int64_t>(number()), text()};
+        (Key == "status" ? Event.Result : Event.Inner) = {static_cast<int64_t>(number()), text()};
       else if (Key == "context")
-        Into.Context = text();
+        Event.Context = context();
     }
   }
 
@@ -100,22 +101,30 @@ private:
     return {static_cast<int64_t>(number()), hasField() ? number() : 0};
   }
 
+  ContextState context() {
+    return StringSwitch<ContextState>(text())
+        .Case("uninitialised", ContextState::Uninitialised)
+        .Case("none", ContextState::None)
+        .Case("current", ContextState::Current)
+        .Default(ContextState::Unknown);
+  }
+
   Memory memory() {
-    Memory Read{number(), static_cast<Memory::Spaces>(choice(SpaceNames))};
-    if (Read.isFromCuda()) {
-      Read.Base = number();
-      Read.Size = number();
+    Memory Result{number(), static_cast<Memory::Spaces>(choice(SpaceNames))};
+    if (Result.isFromCuda()) {
+      Result.Base = number();
+      Result.Size = number();
     }
-    return Read;
+    return Result;
   }
 
   KernelParameter parameter() {
-    KernelParameter Read{number(), number()};
+    KernelParameter Result{number(), number()};
     if (consume("unreadable,"))
-      Read.BadAddress = number();
+      Result.BadAddress = number();
     else
-      Read.Bytes = bytes();
-    return Read;
+      Result.Bytes = bytes();
+    return Result;
   }
 
   StringRef Word, Rest;
@@ -124,7 +133,7 @@ private:
 
 Error LogReader::read(StringRef Record) {
   ++RecordCount;
-  Words In(Record);
+  Tokenizer In(Record);
   readRecord(In);
   if (In.isMalformed())
     return createStringError("record " + Twine(RecordCount) +
@@ -132,25 +141,25 @@ Error LogReader::read(StringRef Record) {
   return Error::success();
 }
 
-void LogReader::readRecord(Words &In) {
+void LogReader::readRecord(Tokenizer &In) {
   In.next();
   StringRef Tag = In.field();
   uint32_t Id = In.nextNumber(), Thread = In.nextNumber();
   if (In.isMalformed())
     return;
   Process &Writer = Processes[Id];
-  auto Open = Writer.Open.find(Thread);
-  Call *Current = Open == Writer.Open.end() ? nullptr : &Open->second;
+  auto It = Writer.OpenCalls.find(Thread);
+  Call *Current = It == Writer.OpenCalls.end() ? nullptr : &It->second;
 
   if (Tag == "call") {
     // A call that was left by an exception or a jump has no end in the log.
     close(Writer, Thread);
-    Call &Made = Writer.Open[Thread];
-    Made = {.Process = Id, .StackNumber = In.nextNumber(), .Began = RecordCount};
-    Made.Frames = stackOf(Writer, Made.StackNumber);
+    Call &Event = Writer.OpenCalls[Thread];
+    Event = {.Process = Id, .StackNumber = In.nextNumber(), .FirstRecord = RecordCount};
+    Event.Frames = stackOf(Writer, Event.StackNumber);
     In.next();
-    Made.Name = In.text();
-    In.readFacts(Made, Made.Inputs);
+    Event.Name = In.text();
+    In.readFacts(Event, Event.Inputs);
   } else if (Tag == "more" || Tag == "done") {
     if (!Current)
       return;
@@ -161,17 +170,17 @@ void LogReader::readRecord(Words &In) {
   } else if (Tag == "place") {
     readPlace(In, Writer);
   } else if (Tag == "crash") {
-    Crash Crashed{Id, stackOf(Writer, In.nextNumber()), static_cast<int>(In.nextNumber()),
-                  In.nextNumber()};
+    Crash CrashInfo{Id, stackOf(Writer, In.nextNumber()), static_cast<int>(In.nextNumber()),
+                    In.nextNumber()};
     if (Current)
-      Current->Crashed = Crashed;
+      Current->CrashInfo = CrashInfo;
     else
-      Listener.onCrash(Crashed);
+      Listener.onCrash(CrashInfo);
     close(Writer, Thread);
   } else if (Tag == "mark") {
     Listener.onMark(*stackOf(Writer, In.nextNumber()));
   } else if (Tag == "start") {
-    // After an exec the number is another program's.
+    // After an exec, the same process id belongs to another program.
     closeAll(Writer);
     Writer.Stacks.clear();
     Listener.onStart(Id, In.nextNumber());
@@ -183,8 +192,8 @@ void LogReader::readRecord(Words &In) {
   } else if (Tag == "cut") {
     Listener.onCut();
   } else if (Tag == "exit") {
-    for (Process &Left : make_second_range(Processes))
-      closeAll(Left);
+    for (Process &Remaining : make_second_range(Processes))
+      closeAll(Remaining);
     In.next();
     Listener.onExit(
         {static_cast<Exit::Kinds>(In.choice(ExitNames)), static_cast<int>(In.number())});
@@ -193,29 +202,29 @@ void LogReader::readRecord(Words &In) {
   }
 }
 
-void LogReader::readPlace(Words &In, Process &Writer) {
+void LogReader::readPlace(Tokenizer &In, Process &Writer) {
   uint64_t Number = In.nextNumber();
-  auto [Known, IsNew] = Stacks.try_emplace(In.rest());
+  auto [It, IsNew] = Stacks.try_emplace(In.rest());
   while (IsNew && In.next())
-    Known->second.push_back({In.text(), static_cast<uint32_t>(In.number()), In.text()});
-  Writer.Stacks[Number] = &Known->second;
+    It->second.push_back({In.text(), static_cast<uint32_t>(In.number()), In.text()});
+  Writer.Stacks[Number] = &It->second;
 }
 
 const Stack *LogReader::stackOf(const Process &Writer, uint64_t Number) const {
-  auto Found = Writer.Stacks.find(Number);
-  return Found == Writer.Stacks.end() ? &NoFrames : Found->second;
+  auto It = Writer.Stacks.find(Number);
+  return It == Writer.Stacks.end() ? &NoFrames : It->second;
 }
 
 void LogReader::close(Process &Writer, uint32_t Thread) {
-  if (auto Ended = Writer.Open.extract(Thread)) {
-    Ended.mapped().Ended = RecordCount;
-    Listener.onCall(Ended.mapped());
+  if (auto Node = Writer.OpenCalls.extract(Thread)) {
+    Node.mapped().LastRecord = RecordCount;
+    Listener.onCall(Node.mapped());
   }
 }
 
 void LogReader::closeAll(Process &Writer) {
-  while (!Writer.Open.empty())
-    close(Writer, Writer.Open.begin()->first);
+  while (!Writer.OpenCalls.empty())
+    close(Writer, Writer.OpenCalls.begin()->first);
 }
 
 std::string escape(StringRef Text) {
@@ -230,18 +239,18 @@ std::string escape(StringRef Text) {
 
 std::string unescape(StringRef Field) {
   std::string Text;
-  for (size_t At = 0; At < Field.size(); ++At) {
-    uint8_t Byte = Field[At];
-    if (Byte == '%' && At + 2 < Field.size() &&
-        tryGetHexFromNibbles(Field[At + 1], Field[At + 2], Byte))
-      At += 2;
+  for (size_t I = 0; I < Field.size(); ++I) {
+    uint8_t Byte = Field[I];
+    if (Byte == '%' && I + 2 < Field.size() &&
+        tryGetHexFromNibbles(Field[I + 1], Field[I + 2], Byte))
+      I += 2;
     Text += static_cast<char>(Byte);
   }
   return Text;
 }
 
-std::string exitRecord(Exit Ending) {
-  return ("exit 0 0 " + ExitNames[Ending.Kind] + "," + Twine(Ending.Number)).str();
+std::string exitRecord(Exit ExitStatus) {
+  return ("exit 0 0 " + ExitNames[ExitStatus.Kind] + "," + Twine(ExitStatus.Number)).str();
 }
 
 } // namespace cudalint::confirm

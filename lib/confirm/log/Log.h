@@ -18,9 +18,9 @@ public:
   /// `Parent` is the process that this one is a fork of, or 0.
   virtual void onStart(uint32_t Process, uint32_t Parent) = 0;
   /// When the call returns or crashes, or else when its process is gone.
-  virtual void onCall(const Call &Made) = 0;
-  /// One outside any call.
-  virtual void onCrash(const Crash &Crashed) = 0;
+  virtual void onCall(const Call &Event) = 0;
+  /// A crash outside any CUDA call.
+  virtual void onCrash(const Crash &CrashInfo) = 0;
   /// A marked line ran.
   virtual void onMark(const Stack &Frames) = 0;
   /// The process ran its exit handlers.
@@ -29,7 +29,7 @@ public:
   virtual void onRuntimeHidden(llvm::StringRef Reason) = 0;
   /// The log reached its size limit.
   virtual void onCut() = 0;
-  virtual void onExit(Exit Ending) = 0;
+  virtual void onExit(Exit ExitStatus) = 0;
 };
 
 /// Holds only the stacks, which live as long as it does, and the calls that have not returned.
@@ -37,19 +37,19 @@ class LogReader {
 public:
   explicit LogReader(LogListener &Listener) : Listener(Listener) {}
 
-  /// Takes one record, whose stack has been placed if it is one.
+  /// Reads one record. A `stack` record must first go through `StackSymbolizer`.
   llvm::Error read(llvm::StringRef Record);
 
 private:
-  class Words;
+  class Tokenizer;
   struct Process {
     std::unordered_map<uint64_t, const Stack *> Stacks;
     /// By thread.
-    std::map<uint32_t, Call> Open;
+    std::map<uint32_t, Call> OpenCalls;
   };
 
-  void readRecord(Words &In);
-  void readPlace(Words &In, Process &Writer);
+  void readRecord(Tokenizer &In);
+  void readPlace(Tokenizer &In, Process &Writer);
   const Stack *stackOf(const Process &Writer, uint64_t Number) const;
   void close(Process &Writer, uint32_t Thread);
   void closeAll(Process &Writer);
@@ -62,11 +62,11 @@ private:
   uint64_t RecordCount = 0;
 };
 
-/// Hides the characters that end a word or a field, and brings them back.
+/// Percent-encodes, and decodes, the characters that would end a word or a field.
 std::string escape(llvm::StringRef Text);
 std::string unescape(llvm::StringRef Field);
 
 /// The last record of a log.
-std::string exitRecord(Exit Ending);
+std::string exitRecord(Exit ExitStatus);
 
 } // namespace cudalint::confirm

@@ -14,7 +14,8 @@ namespace path = llvm::sys::path;
 namespace cudalint::confirm {
 namespace {
 
-size_t sharedEnding(StringRef Left, StringRef Right) {
+/// The number of trailing components that two paths share.
+size_t commonSuffixLength(StringRef Left, StringRef Right) {
   size_t Count = 0;
   for (auto L = path::rbegin(Left), R = path::rbegin(Right);
        L != path::rend(Left) && R != path::rend(Right) && *L == *R; ++L, ++R)
@@ -24,27 +25,27 @@ size_t sharedEnding(StringRef Left, StringRef Right) {
 
 } // namespace
 
-Sources::Sources(const report::Report &Linted) {
-  for (const report::FileReport &File : Linted.Files)
+Sources::Sources(const report::Report &LintReport) {
+  for (const report::FileReport &File : LintReport.Files)
     Files.insert(File.File);
-  for (const report::Finding &Found : Linted.Findings) {
-    Files.insert(Found.Where.File);
-    if (Found.Call)
-      Files.insert(Found.Call->File);
-    for (const report::Span &Passed : Found.Through)
-      Files.insert(Passed.File);
+  for (const report::Finding &Finding : LintReport.Findings) {
+    Files.insert(Finding.Where.File);
+    if (Finding.Call)
+      Files.insert(Finding.Call->File);
+    for (const report::Span &Span : Finding.Through)
+      Files.insert(Span.File);
   }
 }
 
 StringRef Sources::resolve(StringRef Path) const {
   if (SmallString<256> Real; !sys::fs::real_path(Path, Real)) {
-    auto Found = Files.find(Real);
-    return Found == Files.end() ? StringRef() : Found->first();
+    auto It = Files.find(Real);
+    return It == Files.end() ? StringRef() : It->first();
   }
   StringRef Best;
   size_t BestCount = 0;
   for (StringRef File : Files.keys()) {
-    size_t Count = sharedEnding(File, Path);
+    size_t Count = commonSuffixLength(File, Path);
     if (Count >= BestCount)
       Best = Count > BestCount ? File : StringRef();
     BestCount = std::max(BestCount, Count);
@@ -53,10 +54,10 @@ StringRef Sources::resolve(StringRef Path) const {
 }
 
 StringRef Sources::fileOf(const Frame &Where) {
-  auto [Known, IsNew] = Resolved.try_emplace(Where.File);
+  auto [It, IsNew] = Resolved.try_emplace(Where.File);
   if (IsNew)
-    Known->second = resolve(Where.File);
-  return Known->second;
+    It->second = resolve(Where.File);
+  return It->second;
 }
 
 bool Sources::passesThrough(const Stack &Frames, const Site &Lines) {
@@ -83,11 +84,11 @@ std::string Sources::place(const Stack &Frames) {
 
 StringRef Sources::textOf(const Frame &Where) {
   StringRef File = fileOf(Where).empty() ? StringRef(Where.File) : fileOf(Where);
-  auto [Known, IsNew] = Texts.try_emplace(File);
+  auto [It, IsNew] = Texts.try_emplace(File);
   if (IsNew && sys::fs::is_regular_file(File))
     if (auto Buffer = MemoryBuffer::getFile(File))
-      Known->second = (*Buffer)->getBuffer();
-  return Known->second;
+      It->second = (*Buffer)->getBuffer();
+  return It->second;
 }
 
 StringRef Sources::statementAt(const Frame &Where) {
@@ -134,26 +135,26 @@ Site Sources::statementAround(const report::Span &Where) {
     StringRef Text = Line - 1 < Lines.size() ? Lines[Line - 1] : "";
     return Text.split(isPython(Where.File) ? "#" : "//").first.split("/*").first.trim();
   };
-  auto RunsOn = [&](uint32_t Line) {
-    StringRef Code = CodeOf(Line), Next = CodeOf(Line + 1);
+  auto ContinuesOnNextLine = [&](uint32_t Line) {
+    StringRef Code = CodeOf(Line), NextCode = CodeOf(Line + 1);
     return (!Code.empty() && StringRef("([,=+-*&|?<\\").contains(Code.back())) ||
-           (!Next.empty() && StringRef(")],.?|").contains(Next.front()));
+           (!NextCode.empty() && StringRef(")],.?|").contains(NextCode.front()));
   };
   Site Statement = Site::of(Where);
-  while (Statement.FirstLine > 1 && RunsOn(Statement.FirstLine - 1))
+  while (Statement.FirstLine > 1 && ContinuesOnNextLine(Statement.FirstLine - 1))
     --Statement.FirstLine;
-  while (RunsOn(Statement.LastLine))
+  while (ContinuesOnNextLine(Statement.LastLine))
     ++Statement.LastLine;
   return Statement;
 }
 
-std::vector<Site> Sources::routeOf(const report::Finding &Found) {
-  if (Found.Through.empty())
-    return {Site::ofCall(Found)};
-  std::vector<Site> Route{Found.Call ? Site::ofCall(Found) : Site::of(Found.Through.front())};
-  for (const report::Span &Call : drop_begin(Found.Through))
+std::vector<Site> Sources::routeOf(const report::Finding &Finding) {
+  if (Finding.Through.empty())
+    return {Site::ofCall(Finding)};
+  std::vector<Site> Route{Finding.Call ? Site::ofCall(Finding) : Site::of(Finding.Through.front())};
+  for (const report::Span &Call : drop_begin(Finding.Through))
     Route.push_back(statementAround(Call));
-  Route.push_back(statementAround(Found.Where));
+  Route.push_back(statementAround(Finding.Where));
   return Route;
 }
 

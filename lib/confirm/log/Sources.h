@@ -20,15 +20,15 @@ struct Site {
     return {Where.File, Where.Line, std::max(Where.Line, Where.EndLine)};
   }
   /// Those of the finding's call, or its own if it has none.
-  static Site ofCall(const report::Finding &Found) {
-    return Found.Call ? Site{Found.Call->File, Found.Call->FirstLine, Found.Call->LastLine}
-                      : of(Found.Where);
+  static Site ofCall(const report::Finding &Finding) {
+    return Finding.Call ? Site{Finding.Call->File, Finding.Call->FirstLine, Finding.Call->LastLine}
+                        : of(Finding.Where);
   }
 };
 
 class Sources {
 public:
-  explicit Sources(const report::Report &Linted);
+  explicit Sources(const report::Report &LintReport);
 
   /// The linted file that a frame is in, or nothing. If the program was built elsewhere, it is the
   /// one whose path ends most like the frame's.
@@ -40,16 +40,16 @@ public:
   /// As " at solver.c:21", for the innermost frame in a linted file; or nothing.
   std::string place(const Stack &Frames);
 
-  /// Whether a frame stands at a statement that names the call. If none does, the frame that made
+  /// Whether a frame is at a statement that names the call. If none does, the frame that made
   /// it is lost: to a tail call, a lack of debug information or a change of the source.
   bool showsCall(const Stack &Frames, llvm::StringRef Api);
   /// Whether the stack names each caller of the function that holds these lines, with none lost.
   bool showsCallers(const Stack &Frames, const Site &Lines);
   /// The lines of the whole statement, any of which a compiler may give to a call in it.
   Site statementAround(const report::Span &Where);
-  /// All that the stack of a finding's own call passes through: the call and, if a caller of its
-  /// wrapper brings the fault about, each call on the way from there.
-  std::vector<Site> routeOf(const report::Finding &Found);
+  /// The sites that a stack must pass through to be the finding's call: the call itself and, if the
+  /// fault comes from a caller of the function that wraps it, each call in between.
+  std::vector<Site> routeOf(const report::Finding &Finding);
 
 private:
   llvm::StringRef resolve(llvm::StringRef Path) const;

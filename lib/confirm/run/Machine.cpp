@@ -34,9 +34,9 @@ template <typename... Types> int callDriver(void *Driver, const char *Name, Type
   return Function ? Function(Arguments...) : NotFound;
 }
 
-Error describeGpu(Machine &Found) {
-  // The driver starts threads of its own.
-  HeldSignals Held;
+Error describeGpu(Machine &Host) {
+  // The driver starts threads of its own, which must inherit the blocked signals.
+  BlockedSignals SignalGuard;
   void *Driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL);
   if (!Driver)
     return createStringError("no GPU: the NVIDIA driver's libcuda.so.1 was not found");
@@ -52,38 +52,38 @@ Error describeGpu(Machine &Found) {
     return createStringError("no GPU: the driver answers " +
                              (StatusName ? Twine(StatusName) : "status " + Twine(Status)));
   }
-  Found.Gpu = Name;
-  Found.Driver = formatv("{0}CUDA {1}.{2}", releaseOf(dlsym(Driver, "cuInit")), Version / 1000,
-                         Version % 1000 / 10);
+  Host.Gpu = Name;
+  Host.Driver = formatv("{0}CUDA {1}.{2}", releaseOf(dlsym(Driver, "cuInit")), Version / 1000,
+                        Version % 1000 / 10);
   return Error::success();
 }
 
-/// As for the headers, a toolkit that is named comes before the one on PATH.
+/// As in the search for headers, CUDA_HOME and CUDA_PATH take precedence over PATH.
 std::string findNvcc() {
   auto FindUnder = [](const Twine &Root) {
     std::string Path = (Root + "/bin/nvcc").str();
     return sys::fs::can_execute(Path) ? Path : "";
   };
-  std::string Named =
+  std::string EnvRoot =
       sys::Process::GetEnv("CUDA_HOME").value_or(sys::Process::GetEnv("CUDA_PATH").value_or(""));
-  if (!Named.empty() && !FindUnder(Named).empty())
-    return FindUnder(Named);
+  if (!EnvRoot.empty() && !FindUnder(EnvRoot).empty())
+    return FindUnder(EnvRoot);
   if (ErrorOr<std::string> OnPath = sys::findProgramByName("nvcc"))
     return *OnPath;
-  return Named.empty() ? FindUnder("/usr/local/cuda") : "";
+  return EnvRoot.empty() ? FindUnder("/usr/local/cuda") : "";
 }
 
-void describeToolkit(Machine &Found) {
-  std::string Version = expectedToOptional(runTool({Found.Nvcc, "--version"})).value_or("");
-  Found.Toolkit = StringRef(Version).split(", V").second.take_until(isSpace);
+void describeToolkit(Machine &Host) {
+  std::string Version = expectedToOptional(runTool({Host.Nvcc, "--version"})).value_or("");
+  Host.Toolkit = StringRef(Version).split(", V").second.take_until(isSpace);
 
   SmallString<256> Real;
-  sys::fs::real_path(Found.Nvcc, Real);
+  sys::fs::real_path(Host.Nvcc, Real);
   StringRef Root = sys::path::parent_path(sys::path::parent_path(Real));
   for (StringRef Folder : {"lib64", "lib", "extras/CUPTI/lib64"})
     if (std::string Path = (Root + "/" + Folder + "/libcupti.so").str();
-        Found.Cupti.empty() && sys::fs::exists(Path))
-      Found.Cupti = Path;
+        Host.Cupti.empty() && sys::fs::exists(Path))
+      Host.Cupti = Path;
 }
 
 } // namespace
@@ -93,25 +93,25 @@ std::string Machine::text() const {
 }
 
 Expected<Machine> findMachine(StringRef Executable, bool NeedsNvcc) {
-  Machine Found;
+  Machine Host;
   std::vector<std::string> Missing;
-  if (Error Failure = describeGpu(Found))
+  if (Error Failure = describeGpu(Host))
     Missing.push_back(toString(std::move(Failure)));
 
-  Found.Nvcc = findNvcc();
-  if (!Found.Nvcc.empty())
-    describeToolkit(Found);
+  Host.Nvcc = findNvcc();
+  if (!Host.Nvcc.empty())
+    describeToolkit(Host);
   else if (NeedsNvcc)
     Missing.emplace_back("no nvcc: put it on PATH, or set CUDA_HOME to its toolkit");
 
   StringRef Prefix = sys::path::parent_path(sys::path::parent_path(Executable));
-  Found.Probe = (Prefix + "/lib/libcuda-lint-probe.so").str();
-  if (!sys::fs::exists(Found.Probe))
-    Missing.push_back("no probe: " + Found.Probe + " was not built or installed");
+  Host.Probe = (Prefix + "/lib/libcuda-lint-probe.so").str();
+  if (!sys::fs::exists(Host.Probe))
+    Missing.push_back("no probe: " + Host.Probe + " was not built or installed");
 
   if (!Missing.empty())
     return createStringError(join(Missing, "; "));
-  return Found;
+  return Host;
 }
 
 } // namespace cudalint::confirm

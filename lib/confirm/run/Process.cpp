@@ -17,7 +17,7 @@ using namespace llvm;
 namespace cudalint::confirm {
 namespace {
 
-constexpr int EndingSignals[] = {SIGINT, SIGTERM, SIGHUP};
+constexpr int TerminationSignals[] = {SIGINT, SIGTERM, SIGHUP};
 
 sigset_t setOf(ArrayRef<int> Signals) {
   sigset_t Set;
@@ -35,12 +35,12 @@ std::vector<char *> pointersTo(std::vector<std::string> &Words) {
   return Pointers;
 }
 
-std::vector<std::string> environmentOf(const Command &Given) {
+std::vector<std::string> environmentOf(const Command &Cmd) {
   std::vector<std::string> Settings;
   for (char **Setting = environ; *Setting; ++Setting)
-    if (!Given.Variables.contains(StringRef(*Setting).split('=').first.str()))
+    if (!Cmd.Variables.contains(StringRef(*Setting).split('=').first.str()))
       Settings.emplace_back(*Setting);
-  for (const auto &[Name, Value] : Given.Variables)
+  for (const auto &[Name, Value] : Cmd.Variables)
     Settings.push_back(Name + "=" + Value);
   return Settings;
 }
@@ -61,54 +61,54 @@ ScratchFolder::~ScratchFolder() {
     sys::fs::remove_directories(Path);
 }
 
-HeldSignals::HeldSignals() {
-  sigset_t Held = setOf(EndingSignals);
-  pthread_sigmask(SIG_BLOCK, &Held, &FormerMask);
+BlockedSignals::BlockedSignals() {
+  sigset_t Mask = setOf(TerminationSignals);
+  pthread_sigmask(SIG_BLOCK, &Mask, &SavedMask);
 }
 
-HeldSignals::~HeldSignals() { pthread_sigmask(SIG_SETMASK, &FormerMask, nullptr); }
+BlockedSignals::~BlockedSignals() { pthread_sigmask(SIG_SETMASK, &SavedMask, nullptr); }
 
-bool HeldSignals::isAnyWaiting() {
-  sigset_t Waiting;
-  sigpending(&Waiting);
-  // One that is ignored, as under nohup, waits too while it is held.
-  return any_of(EndingSignals, [&](int Signal) {
+bool BlockedSignals::isAnyPending() {
+  sigset_t Pending;
+  sigpending(&Pending);
+  // A blocked signal is pending even if it is ignored, as under nohup.
+  return any_of(TerminationSignals, [&](int Signal) {
     struct sigaction Action;
-    return sigismember(&Waiting, Signal) && sigaction(Signal, nullptr, &Action) == 0 &&
+    return sigismember(&Pending, Signal) && sigaction(Signal, nullptr, &Action) == 0 &&
            Action.sa_handler != SIG_IGN;
   });
 }
 
-void HeldSignals::dropInterrupt() {
+void BlockedSignals::dropInterrupt() {
   sigset_t Interrupt = setOf(SIGINT);
   timespec NoWait{};
   sigtimedwait(&Interrupt, nullptr, &NoWait);
 }
 
-Expected<Child> Child::start(const Command &Given) {
-  bool IsDetached = !Given.OutputFile.empty();
+Expected<Child> Child::start(const Command &Cmd) {
+  bool IsDetached = !Cmd.OutputFile.empty();
   posix_spawn_file_actions_t Files;
   posix_spawn_file_actions_init(&Files);
   if (IsDetached) {
     posix_spawn_file_actions_addopen(&Files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&Files, STDERR_FILENO, Given.OutputFile.c_str(),
+    posix_spawn_file_actions_addopen(&Files, STDERR_FILENO, Cmd.OutputFile.c_str(),
                                      O_WRONLY | O_CREAT | O_TRUNC, 0600);
   }
-  if (IsDetached || Given.PrintsToStandardError)
+  if (IsDetached || Cmd.PrintsToStandardError)
     posix_spawn_file_actions_adddup2(&Files, STDERR_FILENO, STDOUT_FILENO);
-  if (!Given.Folder.empty())
-    posix_spawn_file_actions_addchdir_np(&Files, Given.Folder.c_str());
+  if (!Cmd.Folder.empty())
+    posix_spawn_file_actions_addchdir_np(&Files, Cmd.Folder.c_str());
 
-  // The program must not inherit the signals that cuda-lint ignores or holds.
-  sigset_t Restored = setOf(SIGXFSZ), Held = setOf({});
+  // The program must not inherit the signals that cuda-lint ignores or blocks.
+  sigset_t Restored = setOf(SIGXFSZ), Mask = setOf({});
   posix_spawnattr_t Attributes;
   posix_spawnattr_init(&Attributes);
   posix_spawnattr_setsigdefault(&Attributes, &Restored);
-  posix_spawnattr_setsigmask(&Attributes, &Held);
+  posix_spawnattr_setsigmask(&Attributes, &Mask);
   posix_spawnattr_setflags(&Attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK |
                                             (IsDetached ? POSIX_SPAWN_SETPGROUP : 0));
 
-  std::vector<std::string> Words = Given.Words, Settings = environmentOf(Given);
+  std::vector<std::string> Words = Cmd.Words, Settings = environmentOf(Cmd);
   pid_t Id = 0;
   int Failure = posix_spawnp(&Id, Words.front().c_str(), &Files, &Attributes,
                              pointersTo(Words).data(), pointersTo(Settings).data());
@@ -137,14 +137,14 @@ Expected<std::string> runTool(ArrayRef<std::string> Words) {
   Expected<ScratchFolder> Scratch = ScratchFolder::create();
   if (!Scratch)
     return Scratch.takeError();
-  std::string File = *Scratch / "output", Obstacle;
+  std::string File = *Scratch / "output", ErrorMessage;
   int Status = sys::ExecuteAndWait(Words.front(), SmallVector<StringRef>(Words), std::nullopt,
                                    {StringRef(), File, File}, /*SecondsToWait=*/0,
-                                   /*MemoryLimit=*/0, &Obstacle);
+                                   /*MemoryLimit=*/0, &ErrorMessage);
   auto Output = MemoryBuffer::getFile(File);
   std::string Text = Output ? (*Output)->getBuffer().str() : "";
   if (Status != 0)
-    return createStringError(Text + Obstacle);
+    return createStringError(Text + ErrorMessage);
   return Text;
 }
 

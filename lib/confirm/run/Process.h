@@ -13,7 +13,7 @@
 
 namespace cudalint::confirm {
 
-/// A private temporary folder, which goes with all that it holds.
+/// A private temporary folder, which the destructor removes with its contents.
 class ScratchFolder {
 public:
   static llvm::Expected<ScratchFolder> create();
@@ -28,20 +28,20 @@ private:
   std::string Path;
 };
 
-/// While it lives, Ctrl-C and its like wait, so that what is destroyed before it is cleaned up.
-/// Threads that start meanwhile never take them.
-class HeldSignals {
+/// Blocks SIGINT, SIGTERM and SIGHUP for its lifetime, so that objects declared after it are
+/// cleaned up before a signal ends the process. Threads started meanwhile never receive them.
+class BlockedSignals {
 public:
-  HeldSignals();
-  HeldSignals(const HeldSignals &) = delete;
-  ~HeldSignals();
+  BlockedSignals();
+  BlockedSignals(const BlockedSignals &) = delete;
+  ~BlockedSignals();
 
-  static bool isAnyWaiting();
+  static bool isAnyPending();
   /// Forgets a Ctrl-C that was meant for a child.
   static void dropInterrupt();
 
 private:
-  sigset_t FormerMask;
+  sigset_t SavedMask;
 };
 
 struct Command {
@@ -59,7 +59,7 @@ struct Command {
 
 class Child {
 public:
-  static llvm::Expected<Child> start(const Command &Given);
+  static llvm::Expected<Child> start(const Command &Cmd);
 
   /// How it ended, once it has.
   std::optional<Exit> poll() { return wait(/*Blocks=*/false); }

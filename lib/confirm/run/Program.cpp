@@ -25,40 +25,40 @@ Error checkProgram(StringRef Name, const api::Table &Table) {
   if (!Path || !sys::fs::can_execute(*Path))
     return createStringError("cannot run '" + Name + "': it is not an executable file" +
                              (Name.contains('/') ? "" : " on PATH"));
-  bool IsBare = callsCudaWithoutDebugInfo(*Path, [&](StringRef Symbol) {
+  bool LacksLineTable = callsCudaWithoutDebugInfo(*Path, [&](StringRef Symbol) {
     const api::Library *Owner = Table.libraryOfName(Symbol);
     return Owner && Owner->IsCuda;
   });
-  return IsBare ? lacksDebugInfo(Name) : Error::success();
+  return LacksLineTable ? lacksDebugInfo(Name) : Error::success();
 }
 
-Expected<std::string> confirmFindings(report::Report &Linted, const Command &Program,
+Expected<std::string> confirmFindings(report::Report &LintReport, const Command &Program,
                                       const api::Table &Table, const Machine &Host,
                                       const RunOptions &Options) {
-  Expected<Outcome> Seen = runUnderProbe(Program, Linted, Table, Host, Options);
-  if (!Seen)
-    return Seen.takeError();
-  // A script or a library hides this until the run.
-  if (Seen->Calls && !Seen->HasLines)
+  Expected<RunOutcome> Outcome = runUnderProbe(Program, LintReport, Table, Host, Options);
+  if (!Outcome)
+    return Outcome.takeError();
+  // For a script or a shared library, missing debug information shows only at run time.
+  if (Outcome->Calls && !Outcome->HasLines)
     return lacksDebugInfo("the code that " + Program.Words.front() + " runs");
 
   std::map<Verdict, unsigned> Counts;
-  for (auto [Found, Judged] : zip_equal(Linted.Findings, Seen->Judgements)) {
-    Found.Verdict = name(Judged.Result);
-    Found.Evidence = Judged.Evidence;
+  for (auto [Finding, Eval] : zip_equal(LintReport.Findings, Outcome->Evaluations)) {
+    Finding.Verdict = name(Eval.Result);
+    Finding.Evidence = Eval.Evidence;
     // The probe cannot see a wrong result, though the program may have.
-    if (Judged.Result == Verdict::Tolerated && !Seen->Ending.isSuccess())
-      Found.Evidence +=
-          "; the program " + Seen->Ending.text() + ", which nothing ties to this call";
-    ++Counts[Judged.Result];
+    if (Eval.Result == Verdict::Tolerated && !Outcome->ExitStatus.isSuccess())
+      Finding.Evidence +=
+          "; the program " + Outcome->ExitStatus.text() + ", which nothing ties to this call";
+    ++Counts[Eval.Result];
   }
-  std::string Summary =
-      formatv("{0} {1} after {2} CUDA call{3}, on {4}", Program.Words.front(), Seen->Ending.text(),
-              Seen->Calls, Seen->Calls == 1 ? "" : "s", Host.text());
+  std::string Summary = formatv("{0} {1} after {2} CUDA call{3}, on {4}", Program.Words.front(),
+                                Outcome->ExitStatus.text(), Outcome->Calls,
+                                Outcome->Calls == 1 ? "" : "s", Host.text());
   ListSeparator Comma;
   Summary += Counts.empty() ? "" : ": ";
-  for (auto [Given, Count] : Counts)
-    Summary += formatv("{0}{1} {2}", StringRef(Comma), Count, name(Given));
+  for (auto [Kind, Count] : Counts)
+    Summary += formatv("{0}{1} {2}", StringRef(Comma), Count, name(Kind));
   return Summary;
 }
 

@@ -9,7 +9,7 @@ namespace cudalint::confirm {
 llvm::Error checkProgram(llvm::StringRef Name, const api::Table &Table);
 
 /// Runs the program, and gives each finding its verdict and evidence. Returns a line that sums up.
-llvm::Expected<std::string> confirmFindings(report::Report &Linted, const Command &Program,
+llvm::Expected<std::string> confirmFindings(report::Report &LintReport, const Command &Program,
                                             const api::Table &Table, const Machine &Host,
                                             const RunOptions &Options);
 

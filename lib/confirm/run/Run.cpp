@@ -25,13 +25,13 @@ constexpr uint64_t MaxLogBytes = uint64_t{16} << 20;
 constexpr int PollMilliseconds = 20;
 
 /// The socket, and the connections to it.
-class Inbox {
+class RecordServer {
 public:
-  Inbox() = default;
-  Inbox(const Inbox &) = delete;
-  ~Inbox() {
-    for (const pollfd &Open : Sockets)
-      close(Open.fd);
+  RecordServer() = default;
+  RecordServer(const RecordServer &) = delete;
+  ~RecordServer() {
+    for (const pollfd &Socket : Sockets)
+      close(Socket.fd);
   }
 
   Error listen(const std::string &Path) {
@@ -47,14 +47,15 @@ public:
     return Error::success();
   }
 
-  /// Passes on what has come, after waiting so long for it. Returns whether anything had.
-  bool receive(int Milliseconds, function_ref<void(StringRef)> Take) {
+  /// Waits up to `Milliseconds` for records, and passes each to `OnRecord`. Returns whether any
+  /// socket was ready.
+  bool receive(int Milliseconds, function_ref<void(StringRef)> OnRecord) {
     if (poll(Sockets.data(), Sockets.size(), Milliseconds) <= 0)
       return false;
     // The old connections come first, so that a parent's calls precede its child's start.
     bool HasMore = false;
     for (pollfd &Connection : drop_begin(Sockets))
-      HasMore |= drain(Connection, Take);
+      HasMore |= drain(Connection, OnRecord);
     erase_if(Sockets, [](const pollfd &Connection) { return Connection.fd < 0; });
     if (HasMore && ++Deferrals < MaxDeferrals)
       return true;
@@ -70,7 +71,7 @@ private:
   static constexpr unsigned RecordsPerTurn = 1024, MaxDeferrals = 4;
 
   /// Returns whether more may be waiting.
-  bool drain(pollfd &Connection, function_ref<void(StringRef)> Take) {
+  bool drain(pollfd &Connection, function_ref<void(StringRef)> OnRecord) {
     for (unsigned Count = 0; Count < RecordsPerTurn; ++Count) {
       ssize_t Size = recv(Connection.fd, Packet.data(), Packet.size(), MSG_DONTWAIT);
       if (Size <= 0) {
@@ -78,7 +79,7 @@ private:
           close(std::exchange(Connection.fd, -1));
         return false;
       }
-      Take(StringRef(Packet.data(), Size).rtrim('\n'));
+      OnRecord(StringRef(Packet.data(), Size).rtrim('\n'));
     }
     return true;
   }
@@ -89,36 +90,37 @@ private:
   unsigned Deferrals = 0;
 };
 
-/// Places each record's stack, keeps it if that was asked for, and hands it to the judge.
+/// Symbolizes each stack record, saves the records if a log file was asked for, and passes them
+/// to the evaluator.
 class Pipeline {
 public:
-  Pipeline(Judge &Bench, raw_ostream *Kept) : Bench(Bench), Kept(Kept) {}
+  Pipeline(Evaluator &Eval, raw_ostream *LogStream) : Eval(Eval), LogStream(LogStream) {}
 
   void take(StringRef Record) {
-    if (StackPlacer::isStack(Record))
-      return take(Placer.place(Record));
-    if (Kept && Kept->tell() < MaxLogBytes) {
-      *Kept << Record << '\n';
-      if (Kept->tell() >= MaxLogBytes)
-        *Kept << "cut 0 0\n";
+    if (StackSymbolizer::isStack(Record))
+      return take(Symbolizer.symbolizeRecord(Record));
+    if (LogStream && LogStream->tell() < MaxLogBytes) {
+      *LogStream << Record << '\n';
+      if (LogStream->tell() >= MaxLogBytes)
+        *LogStream << "cut 0 0\n";
     }
-    // The program is left to finish all the same.
-    if (Problem.empty())
-      Problem = toString(Bench.read(Record));
+    // After a malformed record, evaluation stops but the program is left to finish.
+    if (ErrorMessage.empty())
+      ErrorMessage = toString(Eval.read(Record));
   }
 
-  std::string Problem;
+  std::string ErrorMessage;
 
 private:
-  Judge &Bench;
-  raw_ostream *Kept;
-  StackPlacer Placer;
+  Evaluator &Eval;
+  raw_ostream *LogStream;
+  StackSymbolizer Symbolizer;
 };
 
 /// Puts a value before those that the user has set.
 void prepend(Command &Program, const std::string &Name, const std::string &Value) {
-  std::string Former = sys::Process::GetEnv(Name).value_or("");
-  Program.Variables[Name] = Value + (Former.empty() ? "" : ":" + Former);
+  std::string Existing = sys::Process::GetEnv(Name).value_or("");
+  Program.Variables[Name] = Value + (Existing.empty() ? "" : ":" + Existing);
 }
 
 void addProbe(Command &Program, const Machine &Host, const ScratchFolder &Scratch) {
@@ -136,76 +138,76 @@ void addProbe(Command &Program, const Machine &Host, const ScratchFolder &Scratc
     Program.Variables["CUDA_LINT_PROBE_CUPTI"] = Host.Cupti;
 }
 
-Expected<Exit> follow(const Command &Program, Inbox &Records, function_ref<void(StringRef)> Take,
-                      unsigned Seconds) {
+Expected<Exit> runAndCollect(const Command &Program, RecordServer &Server,
+                             function_ref<void(StringRef)> OnRecord, unsigned Seconds) {
   using Clock = std::chrono::steady_clock;
-  Expected<Child> Running = Child::start(Program);
-  if (!Running)
-    return Running.takeError();
+  Expected<Child> Process = Child::start(Program);
+  if (!Process)
+    return Process.takeError();
   Clock::time_point Deadline = Clock::now() + std::chrono::seconds(Seconds);
-  std::optional<Exit> Ending;
-  while (!Ending) {
-    Records.receive(PollMilliseconds, Take);
-    Ending = Running->poll();
+  std::optional<Exit> ExitStatus;
+  while (!ExitStatus) {
+    Server.receive(PollMilliseconds, OnRecord);
+    ExitStatus = Process->poll();
     if (Program.OutputFile.empty())
-      HeldSignals::dropInterrupt();
-    bool IsInterrupted = HeldSignals::isAnyWaiting();
-    if (!Ending && (IsInterrupted || (Seconds && Clock::now() > Deadline))) {
-      Running->stop();
-      Ending = {Exit::TimedOut, static_cast<int>(Seconds)};
+      BlockedSignals::dropInterrupt();
+    bool IsInterrupted = BlockedSignals::isAnyPending();
+    if (!ExitStatus && (IsInterrupted || (Seconds && Clock::now() > Deadline))) {
+      Process->stop();
+      ExitStatus = {Exit::TimedOut, static_cast<int>(Seconds)};
     }
     if (IsInterrupted)
       return createStringError("interrupted");
   }
-  // What it left running may never fall silent.
+  // Drain the socket, with a deadline, since child processes that outlive it may keep writing.
   Deadline = Clock::now() + std::chrono::seconds(10);
-  while (Records.receive(0, Take) && Clock::now() < Deadline) {
+  while (Server.receive(0, OnRecord) && Clock::now() < Deadline) {
   }
-  return *Ending;
+  return *ExitStatus;
 }
 
 } // namespace
 
-Expected<Outcome> runUnderProbe(Command Program, const report::Report &Linted,
-                                const api::Table &Table, const Machine &Host,
-                                const RunOptions &Options) {
-  HeldSignals Held;
+Expected<RunOutcome> runUnderProbe(Command Program, const report::Report &LintReport,
+                                   const api::Table &Table, const Machine &Host,
+                                   const RunOptions &Options) {
+  BlockedSignals SignalGuard;
   Expected<ScratchFolder> Scratch = ScratchFolder::create();
   if (!Scratch)
     return Scratch.takeError();
-  Inbox Records;
-  if (Error Failure = Records.listen(*Scratch / "log"))
+  RecordServer Server;
+  if (Error Failure = Server.listen(*Scratch / "log"))
     return Failure;
   std::error_code LogFailure;
-  std::optional<raw_fd_ostream> Kept;
+  std::optional<raw_fd_ostream> LogStream;
   if (!Options.LogFile.empty())
-    Kept.emplace(Options.LogFile, LogFailure);
+    LogStream.emplace(Options.LogFile, LogFailure);
   if (LogFailure)
     return createFileError(Options.LogFile, LogFailure);
 
   addProbe(Program, Host, *Scratch);
-  if (any_of(Linted.Files, [](const report::FileReport &Read) {
-        return isPython(Read.File) && Read.Status != report::FileStatus::Skipped;
+  if (any_of(LintReport.Files, [](const report::FileReport &File) {
+        return isPython(File.File) && File.Status != report::FileStatus::Skipped;
       }))
     Program.Variables["CUDA_LINT_PROBE_PYTHON"] = "1";
-  Judge Bench(Linted, Table);
-  Pipeline Stages(Bench, Kept ? &*Kept : nullptr);
-  Expected<Exit> Ending =
-      follow(Program, Records, [&](StringRef Record) { Stages.take(Record); }, Options.Seconds);
-  if (!Ending)
-    return Ending.takeError();
-  Stages.take(exitRecord(*Ending));
+  Evaluator Eval(LintReport, Table);
+  Pipeline Stages(Eval, LogStream ? &*LogStream : nullptr);
+  Expected<Exit> ExitStatus = runAndCollect(
+      Program, Server, [&](StringRef Record) { Stages.take(Record); }, Options.Seconds);
+  if (!ExitStatus)
+    return ExitStatus.takeError();
+  Stages.take(exitRecord(*ExitStatus));
 
-  if (Kept) {
-    Kept->flush();
-    LogFailure = Kept->error();
-    Kept->clear_error();
+  if (LogStream) {
+    LogStream->flush();
+    LogFailure = LogStream->error();
+    LogStream->clear_error();
   }
   if (LogFailure)
     return createFileError(Options.LogFile, LogFailure);
-  if (!Stages.Problem.empty())
-    return createStringError(Stages.Problem);
-  return Bench.finish();
+  if (!Stages.ErrorMessage.empty())
+    return createStringError(Stages.ErrorMessage);
+  return Eval.finish();
 }
 
 } // namespace cudalint::confirm

@@ -1,4 +1,4 @@
-// Runs a program under the probe, and judges findings by what it does.
+// Runs a program under the probe, and evaluates findings by what it does.
 #pragma once
 
 #include "confirm/inspect/Judge.h"
@@ -14,10 +14,10 @@ struct RunOptions {
   std::string LogFile;
 };
 
-/// The probe's records are judged as they come and then dropped, so a run may be of any length.
-/// Ctrl-C is left to a program that has the terminal, and what it did until then is judged.
-llvm::Expected<Outcome> runUnderProbe(Command Program, const report::Report &Linted,
-                                      const api::Table &Table, const Machine &Host,
-                                      const RunOptions &Options);
+/// The probe's records are evaluated on arrival and then dropped, so a run may be of any length.
+/// Ctrl-C is left to a program that has the terminal, and what it did until then is evaluated.
+llvm::Expected<RunOutcome> runUnderProbe(Command Program, const report::Report &LintReport,
+                                         const api::Table &Table, const Machine &Host,
+                                         const RunOptions &Options);
 
 } // namespace cudalint::confirm

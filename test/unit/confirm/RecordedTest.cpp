@@ -25,7 +25,9 @@ struct Case {
   report::Finding finding() const { return findingAt(Check, Api, File, Line); }
 };
 
-void PrintTo(const Case &Shown, std::ostream *Out) { *Out << Shown.Log << ' ' << Shown.Check; }
+void PrintTo(const Case &TestCase, std::ostream *Out) {
+  *Out << TestCase.Log << ' ' << TestCase.Check;
+}
 
 constexpr Case Cases[] = {
     {"cuda-argument-value", "odd-count-of-normals.bad", "curandGenerateNormal",
@@ -155,13 +157,13 @@ TEST_P(Recorded, ConfirmsNothingAtAnotherLineOrInAnotherFile) {
   Case Elsewhere = GetParam(), Other = GetParam();
   Elsewhere.Line += 100;
   Other.File = "other.cu";
-  for (const Judgement &Judged :
-       replay(recorded(GetParam().Log), {Elsewhere.finding(), Other.finding()}).Seen.Judgements)
-    EXPECT_GE(Judged.Result, Verdict::Unobservable) << Judged.Evidence;
+  for (const Evaluation &Eval :
+       replay(recorded(GetParam().Log), {Elsewhere.finding(), Other.finding()}).Outcome.Evaluations)
+    EXPECT_GE(Eval.Result, Verdict::Unobservable) << Eval.Evidence;
 }
 
-Grade gradeRecorded(StringRef Faulty, StringRef Fixed, report::Finding Found) {
-  return grade(replay(recorded(Faulty), {std::move(Found)}), replay(recorded(Fixed), {}), "");
+Grade gradeRecorded(StringRef Faulty, StringRef Fixed, report::Finding Finding) {
+  return grade(replay(recorded(Faulty), {std::move(Finding)}), replay(recorded(Fixed), {}), "");
 }
 
 TEST(Twins, ConfirmAFaultWhoseOnlyHarmIsAWrongResult) {
@@ -169,7 +171,7 @@ TEST(Twins, ConfirmAFaultWhoseOnlyHarmIsAWrongResult) {
                                findingAt("cuda-leading-dimension", "cublasSgemmStridedBatched",
                                          "batched-ldb-too-large.bad.cpp", 24));
   EXPECT_EQ(Result.Problems, std::vector<std::string>());
-  EXPECT_EQ(Result.Judged->Verdict, "confirmed");
+  EXPECT_EQ(Result.Finding->Verdict, "confirmed");
   EXPECT_TRUE(Result.RestsOnTwins);
 }
 
@@ -177,7 +179,7 @@ TEST(Twins, ConfirmNothingIfBothFail) {
   Grade Result = gradeRecorded("batched-ldb-too-large.bad", "batched-ldb-too-large.bad",
                                findingAt("cuda-leading-dimension", "cublasSgemmStridedBatched",
                                          "batched-ldb-too-large.bad.cpp", 24));
-  EXPECT_EQ(Result.Judged->Verdict, "tolerated");
+  EXPECT_EQ(Result.Finding->Verdict, "tolerated");
   EXPECT_EQ(Result.Problems.size(), 2U);
 }
 
@@ -185,7 +187,7 @@ TEST(Twins, DoNotConfirmAHiddenFaultByAnotherFailure) {
   Grade Result = gradeRecorded(
       "gemv-lda-follows-trans.bad", "gemv-lda-follows-trans.good",
       findingAt("cuda-element-type", "cublasDgemv", "gemv-lda-follows-trans.bad.cpp", 19));
-  EXPECT_EQ(Result.Judged->Verdict, "unobservable");
+  EXPECT_EQ(Result.Finding->Verdict, "unobservable");
   EXPECT_FALSE(Result.Problems.empty());
 }
 

@@ -1,4 +1,4 @@
-// Judges findings by a log that is already written.
+// Evaluates findings against a log that is already written.
 #pragma once
 
 #include "confirm/fixtures/Grade.h"
@@ -12,26 +12,26 @@ namespace cudalint::confirm {
 /// `Api` is empty for a finding with no call.
 inline report::Finding findingAt(llvm::StringRef Check, llvm::StringRef Api, llvm::StringRef File,
                                  uint32_t Line) {
-  report::Finding Found{.Where = {("/linted/" + File).str(), Line}, .Check = Check.str()};
+  report::Finding Finding{.Where = {("/linted/" + File).str(), Line}, .Check = Check.str()};
   if (!Api.empty())
-    Found.Call = {Api.str(), Found.Where.File, Line, Line};
-  return Found;
+    Finding.Call = {Api.str(), Finding.Where.File, Line, Line};
+  return Finding;
 }
 
 inline TwinRun replay(llvm::StringRef Log, std::vector<report::Finding> Findings) {
   static const api::Table Table;
   TwinRun Run{{std::move(Findings)}};
-  Judge Bench(Run.Linted, Table);
+  Evaluator Eval(Run.LintReport, Table);
   for (llvm::StringRef Record : llvm::split(Log.trim(), '\n'))
-    EXPECT_EQ(llvm::toString(Bench.read(Record.trim())), "");
-  Run.Seen = Bench.finish();
+    EXPECT_EQ(llvm::toString(Eval.read(Record.trim())), "");
+  Run.Outcome = Eval.finish();
   return Run;
 }
 
 /// As "confirmed: EVIDENCE".
-inline std::string verdictOn(llvm::StringRef Log, report::Finding Found) {
-  Judgement Judged = replay(Log, {std::move(Found)}).Seen.Judgements.front();
-  return (name(Judged.Result) + ": " + Judged.Evidence).str();
+inline std::string verdictOn(llvm::StringRef Log, report::Finding Finding) {
+  Evaluation Eval = replay(Log, {std::move(Finding)}).Outcome.Evaluations.front();
+  return (name(Eval.Result) + ": " + Eval.Evidence).str();
 }
 
 #define EXPECT_BEGINS(Text, Prefix)                                                                \
