@@ -7,38 +7,38 @@ using namespace llvm;
 namespace cudalint::api {
 namespace {
 
-/// The position in `Words` of the next token.
-size_t parseOneOf(Lexer &In, ArrayRef<StringRef> Words, StringRef What) {
+/// Consumes one of `Words`, and returns its index.
+size_t parseOneOf(Lexer &In, ArrayRef<StringRef> Words, StringRef Expectation) {
   for (auto [Position, Word] : enumerate(Words))
     if (In.accept(Word))
       return Position;
-  In.failExpecting(What);
+  In.failExpecting(Expectation);
   return 0;
 }
 
-std::vector<std::string> parseNames(Lexer &In, StringRef What) {
+std::vector<std::string> parseNames(Lexer &In, StringRef Expectation) {
   std::vector<std::string> Names;
   In.expect("(");
   do
-    Names.emplace_back(In.name(What));
+    Names.emplace_back(In.name(Expectation));
   while (In.accept(",") || In.peek().Kind == Token::Name);
   In.expect(")");
   return Names;
 }
 
-bool parseLibraryFlag(Lexer &In, Library &Declared) {
+bool parseLibraryFlag(Lexer &In, Library &Lib) {
   if (In.accept("status"))
-    Declared.StatusTypes = parseNames(In, "a status type");
+    Lib.StatusTypes = parseNames(In, "a status type");
   else if (In.accept("prefix"))
-    Declared.Prefixes = parseNames(In, "a prefix");
+    Lib.Prefixes = parseNames(In, "a prefix");
   else if (In.accept("host"))
-    Declared.IsCuda = false;
+    Lib.IsCuda = false;
   else if (In.accept("sets_last_error"))
-    Declared.SetsLastError = true;
+    Lib.SetsLastError = true;
   else if (In.accept("binds_context"))
-    Declared.BindsContext = true;
+    Lib.BindsContext = true;
   else if (In.accept("needs_context"))
-    Declared.NeedsContext = true;
+    Lib.NeedsContext = true;
   else
     return false;
   return true;
@@ -46,39 +46,38 @@ bool parseLibraryFlag(Lexer &In, Library &Declared) {
 
 const Library *parseLibrary(Lexer &In, std::deque<Library> &Libraries) {
   StringRef Name = In.name("the library's name");
-  auto Earlier = find_if(Libraries, [&](const Library &Other) { return Other.Name == Name; });
+  auto Existing = find_if(Libraries, [&](const Library &Other) { return Other.Name == Name; });
   if (In.peek().Kind != Token::String) {
-    if (Earlier != Libraries.end())
-      return &*Earlier;
-    std::vector<StringRef> Known;
+    if (Existing != Libraries.end())
+      return &*Existing;
+    std::vector<StringRef> Candidates;
     for (const Library &Other : Libraries)
-      Known.emplace_back(Other.Name);
+      Candidates.emplace_back(Other.Name);
     In.fail(Name, "library '" + Name + "' is new, so it needs a title in double quotes" +
-                      suggestion(Name, Known));
+                      suggestion(Name, Candidates));
     return nullptr;
   }
-  Library &Declared = Earlier == Libraries.end() ? Libraries.emplace_back() : *Earlier;
-  Declared = {.Name = Name.str(), .Title = In.string("a title")};
-  while (parseLibraryFlag(In, Declared)) {
+  Library &Lib = Existing == Libraries.end() ? Libraries.emplace_back() : *Existing;
+  Lib = {.Name = Name.str(), .Title = In.string("a title")};
+  while (parseLibraryFlag(In, Lib)) {
   }
-  return &Declared;
+  return &Lib;
 }
 
-bool parseResourceFlag(Lexer &In, Resource &Declared) {
+bool parseResourceFlag(Lexer &In, Resource &Res) {
   if (In.accept("release")) {
     In.expect("(");
-    Declared.Releaser = In.peek().Kind == Token::String
-                            ? In.string("a call")
-                            : In.name("the call that releases it").str();
+    Res.Releaser = In.peek().Kind == Token::String ? In.string("a call")
+                                                   : In.name("the call that releases it").str();
     In.expect(")");
   } else if (In.accept("unowned")) {
-    Declared.MustRelease = false;
+    Res.MustRelease = false;
   } else if (In.accept("null_is_valid")) {
-    Declared.NullIsValid = true;
+    Res.NullIsValid = true;
   } else if (In.accept("dies_at_reset")) {
-    Declared.DiesAtReset = true;
-  } else if (Declared.IsMemory && In.accept("zeroed")) {
-    Declared.IsZeroed = true;
+    Res.DiesAtReset = true;
+  } else if (Res.IsMemory && In.accept("zeroed")) {
+    Res.IsZeroed = true;
   } else {
     return false;
   }
@@ -86,38 +85,38 @@ bool parseResourceFlag(Lexer &In, Resource &Declared) {
 }
 
 void parseResource(Lexer &In, bool IsMemory, StringMap<Resource> &Resources) {
-  Resource Declared{
+  Resource Res{
       .Name = In.name("a name").str(), .Title = In.string("a title"), .IsMemory = IsMemory};
   if (IsMemory)
-    Declared.Where = Space(parseOneOf(In, {"host", "pinned", "device", "managed", "unknown"},
-                                      "host, pinned, device, managed or unknown"));
-  while (parseResourceFlag(In, Declared)) {
+    Res.Where = Space(parseOneOf(In, {"host", "pinned", "device", "managed", "unknown"},
+                                 "host, pinned, device, managed or unknown"));
+  while (parseResourceFlag(In, Res)) {
   }
   if (!In.failed())
-    Resources[Declared.Name] = Declared;
+    Resources[Res.Name] = Res;
 }
 
 const StringMapEntry<int64_t> &parseConstant(Lexer &In, StringMap<int64_t> &Constants) {
   StringRef Name = In.name("the constant's name");
   In.expect("=");
   int64_t Value = In.accept("-") ? -In.number() : In.number();
-  // Entries are read when first used, so a new value would reach back into earlier ones.
-  const StringMapEntry<int64_t> &Declared = *Constants.try_emplace(Name, Value).first;
-  if (Declared.second != Value)
-    In.fail(Name, "'" + Name + "' is already declared as " + Twine(Declared.second));
-  return Declared;
+  // Entries are parsed lazily, so a redefinition would also change the entries that precede it.
+  const StringMapEntry<int64_t> &Constant = *Constants.try_emplace(Name, Value).first;
+  if (Constant.second != Value)
+    In.fail(Name, "'" + Name + "' is already declared as " + Twine(Constant.second));
+  return Constant;
 }
 
 void parseDataType(Lexer &In, Declarations &Names) {
   const StringMapEntry<int64_t> &Constant = parseConstant(In, Names.Constants);
-  DataType Declared{.Name = Constant.first().str(), .Value = Constant.second};
-  Declared.Class =
+  DataType Type{.Name = Constant.first().str(), .Value = Constant.second};
+  Type.Class =
       DataType::Classes(parseOneOf(In, {"real", "complex", "integer"}, "real, complex or integer"));
-  Declared.Size = static_cast<unsigned>(In.number());
+  Type.Size = static_cast<unsigned>(In.number());
   if (In.failed())
     return;
-  erase_if(Names.DataTypes, [&](const DataType &Other) { return Other.Name == Declared.Name; });
-  Names.DataTypes.push_back(std::move(Declared));
+  erase_if(Names.DataTypes, [&](const DataType &Other) { return Other.Name == Type.Name; });
+  Names.DataTypes.push_back(std::move(Type));
 }
 
 } // namespace

@@ -61,16 +61,16 @@ struct DataType {
   Classes Class = Real;
 };
 
-/// The values of Operand::Side. Any other says nothing.
+/// The values of Operand::Side: where the memory must live. Any other value means "unknown".
 enum Sides : uint8_t { HostSide = 0, DeviceSide = 1, EitherSide = 2 };
 
-/// Memory that a call is given.
+/// A buffer that a call reads, writes or keeps, such as the matrix `A` of a GEMM.
 struct Operand {
-  /// What decides its side, and so which check answers for it.
+  /// What decides whether it must be host or device memory, and so which check reports a mismatch.
   enum Roles : uint8_t { Plain, Scalar, CopyEnd, Symbol };
   enum Shapes : uint8_t { Unsized, Linear, Vector, Matrix };
 
-  /// The parameter that it is, or that leads to it.
+  /// The parameter that holds the pointer, or through which it is reached (a descriptor, say).
   unsigned Position = 0;
   Expression Pointer;
   Roles Role = Plain;
@@ -198,7 +198,7 @@ struct Entry {
   const Library *Owner = nullptr;
   std::vector<Parameter> Params;
   bool IsVariadic = false;
-  /// It came from `Table::add`, and is believed even where the function has a body.
+  /// The user supplied it through `Table::add`, so it applies even if the function has a body.
   bool IsUsers = false;
 
   std::vector<Operand> Operands;
@@ -208,12 +208,12 @@ struct Entry {
 
   /// Its status is seldom of use, and may be dropped: a release, an event call or a query.
   bool IsMinor = false;
-  /// Its failure is an answer, not a fault: `cudaStreamQuery`, `cudaGetDeviceCount`.
+  /// A failing status is an expected answer, not a fault: `cudaStreamQuery`, `cudaGetDeviceCount`.
   bool IsProbe = false;
   /// It returns a 1-based index.
   bool ReturnsOneBasedIndex = false;
   bool NeedsNoContext = false;
-  /// If given, it needs no context where this is not zero: a stream knows its own.
+  /// If given, it needs no context where this is not zero: a stream carries its own context.
   Expression NeedsNoContextIf;
   bool NeedsNoInit = false;
   /// What to use in toolkits that have removed it; empty if none has.

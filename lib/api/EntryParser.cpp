@@ -11,26 +11,27 @@ using namespace llvm;
 namespace cudalint::api {
 namespace {
 
-constexpr size_t MostNames = 1000;
+constexpr size_t MaxNames = 1000;
 constexpr StringRef Flags[] = {"minor", "probe", "no_context", "no_init", "removed"};
 constexpr StringRef ResultWords[] = {"creates", "allocates", "index"};
 constexpr StringRef ParameterWords[] = {"dim",       "pattern",  "uses",    "creates",
                                         "allocates", "releases", "optional"};
 
-/// Adds each name that `Pattern` stands for, after `Done`.
-void spellOut(const std::string &Done, StringRef Pattern, std::vector<std::string> &Names) {
+/// Adds each expansion of `Pattern`, after `Prefix`: "f{S,D}x" gives "fSx" and "fDx".
+void expandNames(const std::string &Prefix, StringRef Pattern, std::vector<std::string> &Names) {
   auto [Plain, Choice] = Pattern.split('{');
   if (Choice.empty()) {
-    Names.push_back(Done + Plain.str());
+    Names.push_back(Prefix + Plain.str());
     return;
   }
   auto [Choices, Rest] = Choice.split('}');
-  for (StringRef Each : split(Choices, ','))
-    if (Names.size() <= MostNames)
-      spellOut(Done + Plain.str() + Each.trim().str(), Rest, Names);
+  for (StringRef Alternative : split(Choices, ','))
+    if (Names.size() <= MaxNames)
+      expandNames(Prefix + Plain.str() + Alternative.trim().str(), Rest, Names);
 }
 
-/// Moves past a pair of brackets, showing `Visit` each token that follows another, and its depth.
+/// Skips a balanced pair of brackets. For each token after the opening bracket, `Visit` gets the
+/// text of the previous token, the token itself and the nesting depth.
 void skipBrackets(Lexer &In, function_ref<void(StringRef, const Token &, unsigned)> Visit) {
   StringRef Open = In.take().Text;
   char Close = Open == "(" ? ')' : '}';
@@ -38,9 +39,9 @@ void skipBrackets(Lexer &In, function_ref<void(StringRef, const Token &, unsigne
   for (unsigned Depth = 1; Depth > 0;) {
     if (In.atEnd())
       return In.fail(Open, "this '" + Open + "' is never closed");
-    Token Next = In.take();
-    Visit(Previous, Next, Depth);
-    Previous = Next.Text;
+    Token Tok = In.take();
+    Visit(Previous, Tok, Depth);
+    Previous = Tok.Text;
     if (Previous.front() == Open.front())
       ++Depth;
     else if (Previous.front() == Close)
@@ -48,11 +49,11 @@ void skipBrackets(Lexer &In, function_ref<void(StringRef, const Token &, unsigne
   }
 }
 
-std::vector<StringRef> parameterNames(Lexer Ahead) {
+std::vector<StringRef> parameterNames(Lexer Lookahead) {
   std::vector<StringRef> Names;
-  skipBrackets(Ahead, [&](StringRef Previous, const Token &Next, unsigned Depth) {
-    if (Depth == 1 && Next.Kind == Token::Name && (Previous == "(" || Previous == ","))
-      Names.push_back(Next.Text);
+  skipBrackets(Lookahead, [&](StringRef Previous, const Token &Tok, unsigned Depth) {
+    if (Depth == 1 && Tok.Kind == Token::Name && (Previous == "(" || Previous == ","))
+      Names.push_back(Tok.Text);
   });
   return Names;
 }
@@ -116,25 +117,25 @@ private:
     } while (In.peek().Kind == Token::Name);
 
     bool Creates = false;
-    for (Lifetime &Each : drop_begin(Parsed.Lifetimes, FirstLifetime)) {
-      Each.MayBeNull |= MayBeNull;
-      Creates |= Each.Kind == Lifetime::Creates;
+    for (Lifetime &Life : drop_begin(Parsed.Lifetimes, FirstLifetime)) {
+      Life.MayBeNull |= MayBeNull;
+      Creates |= Life.Kind == Lifetime::Creates;
     }
     if (Memory.hasWords() && !Creates)
       Parsed.Operands.push_back(Memory.finish(MayBeNull));
   }
 
   void failAtWord() {
-    std::vector<StringRef> Known = OperandParser::words();
-    append_range(Known, ParameterWords);
-    In.failUnknown(In.name("a word that describes the parameter"), "word", Known);
+    std::vector<StringRef> Candidates = OperandParser::words();
+    append_range(Candidates, ParameterWords);
+    In.failUnknown(In.name("a word that describes the parameter"), "word", Candidates);
   }
 
   const Resource *parseResource() {
     StringRef Name = In.name("a kind of handle or memory");
-    auto Found = Names.Resources.find(Name);
-    if (Found != Names.Resources.end())
-      return &Found->second;
+    auto It = Names.Resources.find(Name);
+    if (It != Names.Resources.end())
+      return &It->second;
     In.failUnknown(Name, "kind of handle or memory", to_vector(Names.Resources.keys()));
     return nullptr;
   }
@@ -143,22 +144,22 @@ private:
     if (!is_contained<StringRef>({"uses", "creates", "allocates", "releases"}, In.peek().Text))
       return false;
     StringRef Word = In.take().Text;
-    Lifetime Made{.Position = Position};
+    Lifetime Life{.Position = Position};
     In.expect("(");
-    Made.Resources.push_back(parseResource());
+    Life.Resources.push_back(parseResource());
     if (Word == "releases")
       while (In.accept(",") || In.peek().Kind == Token::Name)
-        Made.Resources.push_back(parseResource());
+        Life.Resources.push_back(parseResource());
     if (In.failed())
       return true;
 
-    const Resource &First = *Made.Resources.front();
+    const Resource &First = *Life.Resources.front();
     if (Word == "releases") {
-      Made.Kind = Lifetime::Releases;
-      Made.MayBeNull = First.IsMemory;
+      Life.Kind = Lifetime::Releases;
+      Life.MayBeNull = First.IsMemory;
       Parsed.IsMinor = true;
     } else if (Word != "uses") {
-      Made.Kind = Lifetime::Creates;
+      Life.Kind = Lifetime::Creates;
       if (First.IsMemory != (Word == "allocates"))
         In.fail(Word, "'" + First.Name + "' is " +
                           (First.IsMemory ? "memory, so it needs allocates(family, bytes)"
@@ -166,10 +167,10 @@ private:
     }
     if (Word == "allocates") {
       In.expect(",");
-      Made.Bytes = Expressions.parse();
+      Life.Bytes = Expressions.parse();
     }
     In.expect(")");
-    Parsed.Lifetimes.push_back(std::move(Made));
+    Parsed.Lifetimes.push_back(std::move(Life));
     return true;
   }
 
@@ -212,14 +213,14 @@ private:
       return parseOperand();
     if (Word == "require" || Word == "advise")
       return parseRequirement(/*IsWarning=*/Word == "advise");
-    if (const VerbSpelling *Found = findNamed(Verbs, Word)) {
+    if (const VerbSpelling *Spelling = findNamed(Verbs, Word)) {
       Parsed.Actions.push_back(
-          {Found->What, Expressions.parseArguments(Word, Found->Signature), parseWhen()});
+          {Spelling->What, Expressions.parseArguments(Word, Spelling->Signature), parseWhen()});
       return;
     }
-    std::vector<StringRef> Known = namesOf(Verbs);
-    Known.insert(Known.end(), {"operand", "require", "advise", "when"});
-    In.failUnknown(Word, "statement", Known);
+    std::vector<StringRef> Candidates = namesOf(Verbs);
+    Candidates.insert(Candidates.end(), {"operand", "require", "advise", "when"});
+    In.failUnknown(Word, "statement", Candidates);
   }
 
   Expression parseWhen() {
@@ -254,19 +255,19 @@ private:
   }
 
   void parseRequirement(bool IsWarning) {
-    Requirement Made{.IsWarning = IsWarning};
+    Requirement Rule{.IsWarning = IsWarning};
     In.expect("(");
-    Made.Position = Expressions.parsePosition();
+    Rule.Position = Expressions.parsePosition();
     In.expect(",");
-    Made.Condition = Expressions.parse();
+    Rule.Condition = Expressions.parse();
     In.expect(",");
-    Made.Message = In.string("the reason");
+    Rule.Message = In.string("the reason");
     In.expect(")");
     if (Expression When = parseWhen())
-      Made.Condition =
+      Rule.Condition =
           combine(Expression::Or, combine(Expression::Equal, std::move(When), constant(0)),
-                  std::move(Made.Condition));
-    Parsed.Requirements.push_back(std::move(Made));
+                  std::move(Rule.Condition));
+    Parsed.Requirements.push_back(std::move(Rule));
   }
 
   Lexer &In;
@@ -283,16 +284,16 @@ std::vector<std::string> parseEntryNames(Lexer &In) {
   StringRef Pattern;
   do {
     Pattern = In.namePattern();
-    if (Pattern.count('{') <= MostNames)
-      spellOut("", Pattern, Names);
-    if (Pattern.count('{') > MostNames || Names.size() > MostNames)
-      In.fail(Pattern, "an entry may have at most " + Twine(MostNames) + " names");
+    if (Pattern.count('{') <= MaxNames)
+      expandNames("", Pattern, Names);
+    if (Pattern.count('{') > MaxNames || Names.size() > MaxNames)
+      In.fail(Pattern, "an entry may have at most " + Twine(MaxNames) + " names");
   } while (In.accept("|"));
   if (!In.at("(")) {
     // A misspelt flag or keyword looks like the start of an entry.
-    std::vector<StringRef> Known = declarationWords().vec();
-    append_range(Known, Flags);
-    In.fail(Pattern, "expected '(' after '" + Pattern + "'" + suggestion(Pattern, Known));
+    std::vector<StringRef> Candidates = declarationWords().vec();
+    append_range(Candidates, Flags);
+    In.fail(Pattern, "expected '(' after '" + Pattern + "'" + suggestion(Pattern, Candidates));
   }
   return Names;
 }
@@ -300,9 +301,9 @@ std::vector<std::string> parseEntryNames(Lexer &In) {
 void skipEntry(Lexer &In, Declarations &Names) {
   auto SkipIfAt = [&](StringRef Open) {
     if (In.at(Open))
-      skipBrackets(In, [&](StringRef Previous, const Token &Next, unsigned) {
-        if (Previous == "." && Next.Kind == Token::Name)
-          Names.addField(Next.Text);
+      skipBrackets(In, [&](StringRef Previous, const Token &Tok, unsigned) {
+        if (Previous == "." && Tok.Kind == Token::Name)
+          Names.addField(Tok.Text);
       });
   };
   SkipIfAt("(");

@@ -7,8 +7,8 @@ using namespace llvm;
 namespace cudalint::api {
 namespace {
 
-/// Bounds the depth of an expression, since all that reads one is recursive.
-constexpr unsigned MostTerms = 500;
+/// Bounds the depth of an expression, since every consumer walks it recursively.
+constexpr unsigned MaxTerms = 500;
 
 struct Operator {
   StringRef Name;
@@ -87,20 +87,20 @@ std::vector<Expression> ExpressionParser::parseArguments(StringRef Word, StringR
       Arguments.push_back(parse());
     while (In.accept(","));
   In.expect(")");
-  size_t Most = Signature.empty() ? 0 : Signature.count(',') + 1;
-  if (Arguments.size() > Most || Arguments.size() < Most - Signature.count('?'))
+  size_t MaxArguments = Signature.empty() ? 0 : Signature.count(',') + 1;
+  if (Arguments.size() > MaxArguments || Arguments.size() < MaxArguments - Signature.count('?'))
     In.fail(Word, "expected " + Word + "(" + Signature + "), but found " + Twine(Arguments.size()) +
                       (Arguments.size() == 1 ? " argument" : " arguments"));
-  Arguments.resize(Most);
+  Arguments.resize(MaxArguments);
   return Arguments;
 }
 
 unsigned ExpressionParser::parsePosition() {
   StringRef Name = In.name("the name of a parameter");
-  const StringRef *Found = find(Parameters, Name);
-  if (Found == Parameters.end())
+  const StringRef *It = find(Parameters, Name);
+  if (It == Parameters.end())
     In.failUnknown(Name, "parameter", Parameters);
-  return Found - Parameters.begin();
+  return It - Parameters.begin();
 }
 
 Expression ExpressionParser::field(Expression Handle, StringRef Name) const {
@@ -108,20 +108,20 @@ Expression ExpressionParser::field(Expression Handle, StringRef Name) const {
 }
 
 void ExpressionParser::countTerm() {
-  if (++Terms > MostTerms)
-    In.fail(In.peek().Text, "an expression may have at most " + Twine(MostTerms) + " terms");
+  if (++Terms > MaxTerms)
+    In.fail(In.peek().Text, "an expression may have at most " + Twine(MaxTerms) + " terms");
 }
 
-Expression ExpressionParser::parseBinary(unsigned LeastPrecedence) {
+Expression ExpressionParser::parseBinary(unsigned MinPrecedence) {
   Expression Left = parseUnary();
-  while (const Operator *Next = findNamed(Operators, In.peek().Text)) {
-    if (Next->Precedence < LeastPrecedence)
+  while (const Operator *Op = findNamed(Operators, In.peek().Text)) {
+    if (Op->Precedence < MinPrecedence)
       break;
     In.take();
-    Expression Right = parseBinary(Next->Precedence + 1);
-    if (Next->SwapsOperands)
+    Expression Right = parseBinary(Op->Precedence + 1);
+    if (Op->SwapsOperands)
       std::swap(Left, Right);
-    Left = combine(Next->Kind, std::move(Left), std::move(Right));
+    Left = combine(Op->Kind, std::move(Left), std::move(Right));
   }
   return Left;
 }
@@ -161,12 +161,12 @@ Expression ExpressionParser::parseValue() {
 }
 
 Expression ExpressionParser::parseFunction(StringRef Name) {
-  const Function *Called = findNamed(Functions, Name);
-  if (!Called) {
+  const Function *Callee = findNamed(Functions, Name);
+  if (!Callee) {
     In.failUnknown(Name, "function", namesOf(Functions));
     return {};
   }
-  Expression Call{Called->Kind, 0, parseArguments(Name, Called->Signature)};
+  Expression Call{Callee->Kind, 0, parseArguments(Name, Callee->Signature)};
   if (Call.Kind == Expression::Load) {
     Call.Value = Call.Operands[1].Value;
     if (Call.Operands[1].Kind != Expression::Constant || !is_contained({1, 2, 4, 8}, Call.Value))
@@ -177,18 +177,18 @@ Expression ExpressionParser::parseFunction(StringRef Name) {
 }
 
 Expression ExpressionParser::resolve(StringRef Name) {
-  if (const StringRef *Found = find(Parameters, Name); Found != Parameters.end())
-    return parameter(Found - Parameters.begin());
+  if (const StringRef *It = find(Parameters, Name); It != Parameters.end())
+    return parameter(It - Parameters.begin());
   if (Name == "result")
     return {Expression::Result};
   if (Name == "unknown")
     return {Expression::Unknown};
-  if (auto Found = Names.Constants.find(Name); Found != Names.Constants.end())
-    return constant(Found->second);
-  std::vector<StringRef> Known = Parameters.vec();
-  append_range(Known, Names.Constants.keys());
-  Known.insert(Known.end(), {"result", "unknown"});
-  In.failUnknown(Name, "parameter or constant", Known);
+  if (auto It = Names.Constants.find(Name); It != Names.Constants.end())
+    return constant(It->second);
+  std::vector<StringRef> Candidates = Parameters.vec();
+  append_range(Candidates, Names.Constants.keys());
+  Candidates.insert(Candidates.end(), {"result", "unknown"});
+  In.failUnknown(Name, "parameter or constant", Candidates);
   return {};
 }
 

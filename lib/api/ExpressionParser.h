@@ -26,7 +26,7 @@ public:
   static bool isFunction(llvm::StringRef Name);
 
 private:
-  Expression parseBinary(unsigned LeastPrecedence);
+  Expression parseBinary(unsigned MinPrecedence);
   Expression parseUnary();
   Expression parseValue();
   Expression parseFunction(llvm::StringRef Name);

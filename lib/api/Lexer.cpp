@@ -11,29 +11,29 @@ bool isNameCharacter(char C) {
   return (C >= 'a' && C <= 'z') || (C >= 'A' && C <= 'Z') || (C >= '0' && C <= '9') || C == '_';
 }
 
-const char *skipBlanks(const char *At, const char *End) {
-  while (At != End) {
-    if (*At == '#')
-      At = std::find(At, End, '\n');
-    else if (*At == ' ' || *At == '\n' || *At == '\t' || *At == '\r')
-      ++At;
+const char *skipBlanks(const char *Cursor, const char *End) {
+  while (Cursor != End) {
+    if (*Cursor == '#')
+      Cursor = std::find(Cursor, End, '\n');
+    else if (*Cursor == ' ' || *Cursor == '\n' || *Cursor == '\t' || *Cursor == '\r')
+      ++Cursor;
     else
       break;
   }
-  return At;
+  return Cursor;
 }
 
-/// A name takes in its qualifiers, and the tilde of a destructor.
-const char *endOfName(const char *At, const char *End) {
-  while (At != End) {
-    if (isNameCharacter(*At) || (*At == '~' && At[-1] == ':'))
-      ++At;
-    else if (*At == ':' && At + 1 != End && At[1] == ':')
-      At += 2;
+/// A name includes its qualifiers and a destructor's tilde, as in `pool::~pool`.
+const char *endOfName(const char *Cursor, const char *End) {
+  while (Cursor != End) {
+    if (isNameCharacter(*Cursor) || (*Cursor == '~' && Cursor[-1] == ':'))
+      ++Cursor;
+    else if (*Cursor == ':' && Cursor + 1 != End && Cursor[1] == ':')
+      Cursor += 2;
     else
       break;
   }
-  return At;
+  return Cursor;
 }
 
 size_t punctuationLength(StringRef Rest) {
@@ -57,31 +57,32 @@ size_t punctuationLength(StringRef Rest) {
   }
 }
 
-std::string describe(const Token &Found) {
-  if (Found.Kind == Token::End)
+std::string describe(const Token &Tok) {
+  if (Tok.Kind == Token::End)
     return "the end of the file";
-  if (Found.Text == "\"")
+  if (Tok.Text == "\"")
     return "a string that is not closed on its line";
-  if (!isPrint(Found.Text.front()))
-    return "the byte 0x" + toHex(Found.Text.take_front());
-  return ("'" + Found.Text + "'").str();
+  if (!isPrint(Tok.Text.front()))
+    return "the byte 0x" + toHex(Tok.Text.take_front());
+  return ("'" + Tok.Text + "'").str();
 }
 
 } // namespace
 
 Lexer::Lexer(TextFile File, const char *Start) : File(File), Next(scan(Start)) {}
 
-Token Lexer::scan(const char *From) const {
+Token Lexer::scan(const char *Start) const {
   const char *End = File.Text.end();
-  const char *At = skipBlanks(From, End);
-  StringRef Rest(At, End - At);
-  if (At == End)
+  const char *Cursor = skipBlanks(Start, End);
+  StringRef Rest(Cursor, End - Cursor);
+  if (Cursor == End)
     return {Token::End, Rest};
-  if (isNameCharacter(*At))
-    return {isDigit(*At) ? Token::Number : Token::Name, StringRef(At, endOfName(At, End) - At)};
-  if (*At == '\'' && Rest.size() > 2 && Rest[2] == '\'')
+  if (isNameCharacter(*Cursor))
+    return {isDigit(*Cursor) ? Token::Number : Token::Name,
+            StringRef(Cursor, endOfName(Cursor, End) - Cursor)};
+  if (*Cursor == '\'' && Rest.size() > 2 && Rest[2] == '\'')
     return {Token::Character, Rest.take_front(3)};
-  if (*At == '"') {
+  if (*Cursor == '"') {
     size_t Close = Rest.find_first_of("\"\n", 1);
     if (Close != StringRef::npos && Rest[Close] == '"')
       return {Token::String, Rest.take_front(Close + 1)};
@@ -132,9 +133,9 @@ StringRef Lexer::namePattern() {
     return {};
   }
   const char *End = File.Text.end();
-  const char *At = Next.Text.end();
-  while (At != End && *At == '{') {
-    const char *Close = std::find_if_not(At + 1, End, [](char C) {
+  const char *Cursor = Next.Text.end();
+  while (Cursor != End && *Cursor == '{') {
+    const char *Close = std::find_if_not(Cursor + 1, End, [](char C) {
       return isNameCharacter(C) || C == ',' || C == ':' || isSpace(C);
     });
     if (Close == End || *Close != '}') {
@@ -142,10 +143,10 @@ StringRef Lexer::namePattern() {
       failExpecting("'}' after the choices in a name");
       return {};
     }
-    At = endOfName(Close + 1, End);
+    Cursor = endOfName(Close + 1, End);
   }
-  StringRef Pattern(Next.Text.begin(), At - Next.Text.begin());
-  Next = scan(At);
+  StringRef Pattern(Next.Text.begin(), Cursor - Next.Text.begin());
+  Next = scan(Cursor);
   return Pattern;
 }
 
@@ -153,7 +154,7 @@ void Lexer::fail(StringRef Where, const Twine &Message) {
   if (failed())
     return;
   StringRef Before(File.Text.begin(), Where.begin() - File.Text.begin());
-  Problem = (File.Name + ":" + Twine(Before.count('\n') + 1) + ": " + Message).str();
+  ErrorMessage = (File.Name + ":" + Twine(Before.count('\n') + 1) + ": " + Message).str();
   Next = scan(File.Text.end());
 }
 
@@ -161,20 +162,20 @@ void Lexer::failExpecting(const Twine &What) {
   fail(Next.Text, "expected " + What + ", but found " + describe(Next));
 }
 
-void Lexer::failUnknown(StringRef Word, StringRef What, ArrayRef<StringRef> Known) {
-  fail(Word, "unknown " + What + " '" + Word + "'" + suggestion(Word, Known));
+void Lexer::failUnknown(StringRef Word, StringRef What, ArrayRef<StringRef> Candidates) {
+  fail(Word, "unknown " + What + " '" + Word + "'" + suggestion(Word, Candidates));
 }
 
-Error Lexer::error() const { return failed() ? createStringError(Problem) : Error::success(); }
+Error Lexer::error() const { return failed() ? createStringError(ErrorMessage) : Error::success(); }
 
-std::string suggestion(StringRef Word, ArrayRef<StringRef> Known) {
+std::string suggestion(StringRef Word, ArrayRef<StringRef> Candidates) {
   StringRef Nearest;
-  size_t Least = Word.size() / 3 + 2;
-  for (StringRef Candidate : Known) {
+  size_t MinDistance = Word.size() / 3 + 2;
+  for (StringRef Candidate : Candidates) {
     size_t Distance = Word.edit_distance_insensitive(Candidate);
-    if (Distance < Word.size() && Candidate != Word &&
-        std::tie(Distance, Candidate) < std::tie(Least, Nearest)) {
-      Least = Distance;
+    bool IsSimilar = Distance < Word.size() && Candidate != Word;
+    if (IsSimilar && std::tie(Distance, Candidate) < std::tie(MinDistance, Nearest)) {
+      MinDistance = Distance;
       Nearest = Candidate;
     }
   }

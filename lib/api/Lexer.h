@@ -24,8 +24,8 @@ struct Token {
   llvm::StringRef Text;
 };
 
-/// Keeps the first error, and from then on is at the end. So a parser needs to test for failure
-/// only where it would loop. A copy reads ahead without moving the original.
+/// Records the first error and then yields only End tokens, so a parser needs to test for failure
+/// only in loops. A copy reads ahead without moving the original.
 class Lexer {
 public:
   Lexer(TextFile File, const char *Start);
@@ -44,27 +44,27 @@ public:
   std::string string(llvm::StringRef What);
   /// A number or a character.
   int64_t number();
-  /// A name with the `{a,b}` choices that touch it.
+  /// A name with any `{a,b}` choices in it, as `cublas{S,D}gemm`.
   llvm::StringRef namePattern();
 
   void fail(llvm::StringRef Where, const llvm::Twine &Message);
   void failExpecting(const llvm::Twine &What);
-  /// Reports `Word` as an unknown `What`, with the nearest of `Known`.
+  /// Reports `Word` as an unknown `What`, with the nearest of `Candidates`.
   void failUnknown(llvm::StringRef Word, llvm::StringRef What,
-                   llvm::ArrayRef<llvm::StringRef> Known);
-  bool failed() const { return !Problem.empty(); }
+                   llvm::ArrayRef<llvm::StringRef> Candidates);
+  bool failed() const { return !ErrorMessage.empty(); }
   llvm::Error error() const;
 
 private:
-  Token scan(const char *From) const;
+  Token scan(const char *Start) const;
 
   TextFile File;
   Token Next;
-  std::string Problem;
+  std::string ErrorMessage;
 };
 
-/// "; did you mean 'x'?" if one of `Known` is near `Word`, or else nothing.
-std::string suggestion(llvm::StringRef Word, llvm::ArrayRef<llvm::StringRef> Known);
+/// "; did you mean 'x'?" if one of `Candidates` is near `Word`, or else nothing.
+std::string suggestion(llvm::StringRef Word, llvm::ArrayRef<llvm::StringRef> Candidates);
 
 /// The row of a table of keywords that has this name, or null.
 template <typename Row, size_t Count>
@@ -78,8 +78,8 @@ const Row *findNamed(const Row (&Rows)[Count], llvm::StringRef Name) {
 template <typename Row, size_t Count>
 std::vector<llvm::StringRef> namesOf(const Row (&Rows)[Count]) {
   std::vector<llvm::StringRef> Names;
-  for (const Row &Each : Rows)
-    Names.push_back(Each.Name);
+  for (const Row &Item : Rows)
+    Names.push_back(Item.Name);
   return Names;
 }
 

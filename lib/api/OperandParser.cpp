@@ -14,65 +14,66 @@ struct Word {
   StringRef Name;
   /// Empty for a word with no arguments.
   StringRef Signature;
-  Group Settles;
+  Group Category;
   void (*Apply)(Operand &, Values);
 };
 
-void setSide(Operand &To, Operand::Roles Role, Expression Side, Expression From = {}) {
-  To.Role = Role;
-  To.Side = std::move(Side);
-  To.SideFrom = std::move(From);
+void setSide(Operand &Op, Operand::Roles Role, Expression Side, Expression SideFrom = {}) {
+  Op.Role = Role;
+  Op.Side = std::move(Side);
+  Op.SideFrom = std::move(SideFrom);
 }
 
-void setShape(Operand &To, Operand::Shapes Shape, Values Sizes, bool InBytes = false) {
-  To.Shape = Shape;
-  To.InBytes = InBytes;
-  To.Rows = Sizes.front();
+void setShape(Operand &Op, Operand::Shapes Shape, Values Sizes, bool InBytes = false) {
+  Op.Shape = Shape;
+  Op.InBytes = InBytes;
+  Op.Rows = Sizes.front();
   if (Shape == Operand::Matrix)
-    To.Columns = Sizes[1];
+    Op.Columns = Sizes[1];
   if (Shape != Operand::Linear)
-    To.Leading = Sizes.back();
+    Op.Leading = Sizes.back();
 }
 
 constexpr Word Words[] = {
-    {"host", "", Group::Side, [](Operand &To, Values) { To.Side = constant(HostSide); }},
-    {"device", "", Group::Side, [](Operand &To, Values) { To.Side = constant(DeviceSide); }},
-    {"either", "", Group::Side, [](Operand &To, Values) { To.Side = constant(EitherSide); }},
-    {"side", "side", Group::Side, [](Operand &To, Values Of) { To.Side = Of[0]; }},
+    {"host", "", Group::Side, [](Operand &Op, Values) { Op.Side = constant(HostSide); }},
+    {"device", "", Group::Side, [](Operand &Op, Values) { Op.Side = constant(DeviceSide); }},
+    {"either", "", Group::Side, [](Operand &Op, Values) { Op.Side = constant(EitherSide); }},
+    {"side", "side", Group::Side, [](Operand &Op, Values Args) { Op.Side = Args[0]; }},
     {"scalar", "handle, side?", Group::Side,
-     [](Operand &To, Values Of) { setSide(To, Operand::Scalar, Of[1], Of[0]); }},
+     [](Operand &Op, Values Args) { setSide(Op, Operand::Scalar, Args[1], Args[0]); }},
     {"copy_end", "side, kind?", Group::Side,
-     [](Operand &To, Values Of) { setSide(To, Operand::CopyEnd, Of[0], Of[1]); }},
+     [](Operand &Op, Values Args) { setSide(Op, Operand::CopyEnd, Args[0], Args[1]); }},
     {"symbol", "", Group::Side,
-     [](Operand &To, Values) { setSide(To, Operand::Symbol, constant(DeviceSide)); }},
-    {"in", "", Group::Other, [](Operand &To, Values) { To.Reads = true; }},
-    {"out", "", Group::Other, [](Operand &To, Values) { To.Writes = true; }},
-    {"inout", "", Group::Other, [](Operand &To, Values) { To.Reads = To.Writes = true; }},
+     [](Operand &Op, Values) { setSide(Op, Operand::Symbol, constant(DeviceSide)); }},
+    {"in", "", Group::Other, [](Operand &Op, Values) { Op.Reads = true; }},
+    {"out", "", Group::Other, [](Operand &Op, Values) { Op.Writes = true; }},
+    {"inout", "", Group::Other, [](Operand &Op, Values) { Op.Reads = Op.Writes = true; }},
     {"bytes", "bytes", Group::Shape,
-     [](Operand &To, Values Of) { setShape(To, Operand::Linear, Of, /*InBytes=*/true); }},
+     [](Operand &Op, Values Args) { setShape(Op, Operand::Linear, Args, /*InBytes=*/true); }},
     {"count", "elements", Group::Shape,
-     [](Operand &To, Values Of) { setShape(To, Operand::Linear, Of); }},
+     [](Operand &Op, Values Args) { setShape(Op, Operand::Linear, Args); }},
     {"vector", "elements, increment", Group::Shape,
-     [](Operand &To, Values Of) { setShape(To, Operand::Vector, Of); }},
+     [](Operand &Op, Values Args) { setShape(Op, Operand::Vector, Args); }},
     {"matrix", "rows, columns, ld", Group::Shape,
-     [](Operand &To, Values Of) { setShape(To, Operand::Matrix, Of); }},
+     [](Operand &Op, Values Args) { setShape(Op, Operand::Matrix, Args); }},
     {"pitched", "width, height, pitch", Group::Shape,
-     [](Operand &To, Values Of) { setShape(To, Operand::Matrix, Of, /*InBytes=*/true); }},
+     [](Operand &Op, Values Args) { setShape(Op, Operand::Matrix, Args, /*InBytes=*/true); }},
     {"batch", "count, stride", Group::Other,
-     [](Operand &To, Values Of) {
-       To.BatchCount = Of[0];
-       To.BatchStride = Of[1];
+     [](Operand &Op, Values Args) {
+       Op.BatchCount = Args[0];
+       Op.BatchStride = Args[1];
      }},
-    {"pointers", "count", Group::Other, [](Operand &To, Values Of) { To.PointerCount = Of[0]; }},
-    {"size", "bytes", Group::Other, [](Operand &To, Values Of) { To.ElementSize = Of[0]; }},
-    {"type", "datatype", Group::Other, [](Operand &To, Values Of) { To.ElementType = Of[0]; }},
-    {"align", "bytes", Group::Other, [](Operand &To, Values Of) { To.Alignment = Of[0]; }},
-    {"when", "condition", Group::Other, [](Operand &To, Values Of) { To.When = Of[0]; }},
-    {"workspace", "", Group::Other, [](Operand &To, Values) { To.IsWorkspace = true; }},
-    {"info", "", Group::Other, [](Operand &To, Values) { To.IsInfo = true; }},
-    {"index", "", Group::Other, [](Operand &To, Values) { To.IsOneBasedIndex = true; }},
-    {"yields", "value", Group::Other, [](Operand &To, Values Of) { To.Yields = Of[0]; }},
-    {"at_least", "value", Group::Other, [](Operand &To, Values Of) { To.AtLeast = Of[0]; }},
+    {"pointers", "count", Group::Other,
+     [](Operand &Op, Values Args) { Op.PointerCount = Args[0]; }},
+    {"size", "bytes", Group::Other, [](Operand &Op, Values Args) { Op.ElementSize = Args[0]; }},
+    {"type", "datatype", Group::Other, [](Operand &Op, Values Args) { Op.ElementType = Args[0]; }},
+    {"align", "bytes", Group::Other, [](Operand &Op, Values Args) { Op.Alignment = Args[0]; }},
+    {"when", "condition", Group::Other, [](Operand &Op, Values Args) { Op.When = Args[0]; }},
+    {"workspace", "", Group::Other, [](Operand &Op, Values) { Op.IsWorkspace = true; }},
+    {"info", "", Group::Other, [](Operand &Op, Values) { Op.IsInfo = true; }},
+    {"index", "", Group::Other, [](Operand &Op, Values) { Op.IsOneBasedIndex = true; }},
+    {"yields", "value", Group::Other, [](Operand &Op, Values Args) { Op.Yields = Args[0]; }},
+    {"at_least", "value", Group::Other, [](Operand &Op, Values Args) { Op.AtLeast = Args[0]; }},
 };
 
 } // namespace
@@ -80,22 +81,22 @@ constexpr Word Words[] = {
 std::vector<StringRef> OperandParser::words() { return namesOf(Words); }
 
 bool OperandParser::parseWord() {
-  const Word *Found = findNamed(Words, In.peek().Text);
+  const Word *Keyword = findNamed(Words, In.peek().Text);
   // In a body, `size.field = 0` begins the next statement.
-  if (!Found || In.peekSecond().Text == ".")
+  if (!Keyword || In.peekSecond().Text == ".")
     return false;
-  StringRef Written = In.take().Text;
+  StringRef Spelling = In.take().Text;
   if (FirstWord.empty())
-    FirstWord = Written;
-  if (Found->Settles == Group::Side && Parsed.Side)
-    In.fail(Written, "'" + Written + "' gives this memory a second side");
-  if (Found->Settles == Group::Shape && Parsed.Shape != Operand::Unsized)
-    In.fail(Written, "'" + Written + "' gives this memory a second shape");
+    FirstWord = Spelling;
+  if (Keyword->Category == Group::Side && Parsed.Side)
+    In.fail(Spelling, "'" + Spelling + "' gives this memory a second side");
+  if (Keyword->Category == Group::Shape && Parsed.Shape != Operand::Unsized)
+    In.fail(Spelling, "'" + Spelling + "' gives this memory a second shape");
 
   std::vector<Expression> Arguments;
-  if (!Found->Signature.empty())
-    Arguments = Expressions.parseArguments(Written, Found->Signature);
-  Found->Apply(Parsed, Arguments);
+  if (!Keyword->Signature.empty())
+    Arguments = Expressions.parseArguments(Spelling, Keyword->Signature);
+  Keyword->Apply(Parsed, Arguments);
   if (Parsed.Role == Operand::Scalar && !Parsed.Side)
     Parsed.Side = Expressions.field(Parsed.SideFrom, "mode");
   return true;

@@ -32,15 +32,20 @@ struct LazyEntry {
 };
 
 /// The tests read every built-in entry, so only a broken build fails here.
-void mustSucceed(Error Problem) {
-  if (Problem)
-    reportFatalUsageError(std::move(Problem));
+void exitOnError(Error Failure) {
+  if (Failure)
+    reportFatalUsageError(std::move(Failure));
 }
 
-bool takes(const Entry &Call, size_t ArgumentCount) {
+bool acceptsArgumentCount(const Entry &Call, size_t ArgumentCount) {
   if (ArgumentCount < Call.Params.size())
     return Call.Params[ArgumentCount].IsOptional;
   return ArgumentCount == Call.Params.size() || Call.IsVariadic;
+}
+
+/// A capital must follow the prefix: "cuInit" has the prefix "cu", but "cut" does not.
+bool hasLibraryPrefix(StringRef Name, StringRef Prefix) {
+  return Name.size() > Prefix.size() && Name.starts_with(Prefix) && isUpper(Name[Prefix.size()]);
 }
 
 StringRef withoutOneSuffix(StringRef Name) {
@@ -74,13 +79,13 @@ Error Table::Contents::read(TextFile File, bool IsTrusted) {
       In.fail(In.peek().Text, "an entry needs a library: begin with library NAME \"Title\"");
     if (In.failed())
       break;
-    Lexer AtStart = In;
+    Lexer EntryLexer = In;
     const char *Start = In.peek().Text.begin();
     skipEntry(In, Names);
     if (!IsTrusted)
-      parseEntry(AtStart, Names);
-    if (AtStart.failed())
-      return AtStart.error();
+      parseEntry(EntryLexer, Names);
+    if (EntryLexer.failed())
+      return EntryLexer.error();
     for (const std::string &Name : Spellings)
       insert(Name, Current, File, Start, /*IsUsers=*/!IsTrusted);
   }
@@ -91,6 +96,7 @@ void Table::Contents::insert(StringRef Name, const Library *Owner, TextFile File
                              bool IsUsers) {
   auto &Slot = *ByName.try_emplace(Name).first;
   auto &Overloads = Slot.second;
+  // A user's entry replaces those from earlier files, but overloads those in its own file.
   if (IsUsers && !Overloads.empty() && Overloads.front()->File.Text.data() != File.Text.data())
     Overloads.clear();
   if (IsUsers)
@@ -108,7 +114,7 @@ const Entry &Table::Contents::parsed(const LazyEntry &Lazy) const {
   std::call_once(Lazy.Once, [&] {
     Lexer In(Lazy.File, Lazy.Start);
     Lazy.Parsed = std::make_unique<Entry>(parseEntry(In, Names));
-    mustSucceed(In.error());
+    exitOnError(In.error());
     Lazy.Parsed->Name = Lazy.Name;
     Lazy.Parsed->Owner = Lazy.Owner;
     Lazy.Parsed->IsUsers = Lazy.IsUsers;
@@ -116,23 +122,24 @@ const Entry &Table::Contents::parsed(const LazyEntry &Lazy) const {
   return *Lazy.Parsed;
 }
 
-Table::Table() : Held(std::make_unique<Contents>()) {
+Table::Table() : Impl(std::make_unique<Contents>()) {
   for (TextFile File : BuiltInFiles)
-    mustSucceed(Held->read(File, /*IsTrusted=*/true));
+    exitOnError(Impl->read(File, /*IsTrusted=*/true));
 }
 
 Table::~Table() = default;
 
 Error Table::add(StringRef Text, StringRef FileName) {
   Text.consume_front("\xEF\xBB\xBF"); // A byte order mark.
-  StringSaver Saver(Held->Texts);
-  return Held->read({Saver.save(FileName), Saver.save(Text)}, /*IsTrusted=*/false);
+  StringSaver Saver(Impl->Texts);
+  return Impl->read({Saver.save(FileName), Saver.save(Text)}, /*IsTrusted=*/false);
 }
 
 const Entry *Table::find(StringRef Name, size_t ArgumentCount) const {
-  if (auto Found = Held->ByName.find(Name); Found != Held->ByName.end())
-    for (const LazyEntry *Lazy : Found->second)
-      if (const Entry &Candidate = Held->parsed(*Lazy); takes(Candidate, ArgumentCount))
+  if (auto It = Impl->ByName.find(Name); It != Impl->ByName.end())
+    for (const LazyEntry *Lazy : It->second)
+      if (const Entry &Candidate = Impl->parsed(*Lazy);
+          acceptsArgumentCount(Candidate, ArgumentCount))
         return &Candidate;
   StringRef Stem = withoutOneSuffix(Name);
   return Stem == Name ? nullptr : find(Stem, ArgumentCount);
@@ -140,26 +147,25 @@ const Entry *Table::find(StringRef Name, size_t ArgumentCount) const {
 
 bool Table::isInAddedName(StringRef Word) const {
   StringRef Stem = withoutOneSuffix(Word);
-  return Held->AddedWords.contains(Word) || (Stem != Word && isInAddedName(Stem));
+  return Impl->AddedWords.contains(Word) || (Stem != Word && isInAddedName(Stem));
 }
 
 std::vector<const Entry *> Table::entries() const {
-  auto Names = to_vector(Held->ByName.keys());
+  auto Names = to_vector(Impl->ByName.keys());
   sort(Names);
-  std::vector<const Entry *> All;
+  std::vector<const Entry *> Result;
   for (StringRef Name : Names)
-    for (const LazyEntry *Lazy : Held->ByName.at(Name))
-      All.push_back(&Held->parsed(*Lazy));
-  return All;
+    for (const LazyEntry *Lazy : Impl->ByName.at(Name))
+      Result.push_back(&Impl->parsed(*Lazy));
+  return Result;
 }
 
 const Library *Table::libraryOfName(StringRef Name) const {
   const Library *Best = nullptr;
   size_t Longest = 0;
-  for (const Library &Candidate : Held->Names.Libraries)
+  for (const Library &Candidate : Impl->Names.Libraries)
     for (const std::string &Prefix : Candidate.Prefixes)
-      if (Candidate.IsCuda && Prefix.size() > Longest && Name.size() > Prefix.size() &&
-          Name.starts_with(Prefix) && isUpper(Name[Prefix.size()])) {
+      if (Candidate.IsCuda && Prefix.size() > Longest && hasLibraryPrefix(Name, Prefix)) {
         Best = &Candidate;
         Longest = Prefix.size();
       }
@@ -167,30 +173,30 @@ const Library *Table::libraryOfName(StringRef Name) const {
 }
 
 const Library *Table::libraryOfStatus(StringRef TypeName) const {
-  for (const Library &Candidate : Held->Names.Libraries)
+  for (const Library &Candidate : Impl->Names.Libraries)
     if (is_contained(Candidate.StatusTypes, TypeName))
       return &Candidate;
   return nullptr;
 }
 
 const Resource *Table::resource(StringRef Name) const {
-  auto Found = Held->Names.Resources.find(Name);
-  return Found == Held->Names.Resources.end() ? nullptr : &Found->second;
+  auto It = Impl->Names.Resources.find(Name);
+  return It == Impl->Names.Resources.end() ? nullptr : &It->second;
 }
 
-ArrayRef<DataType> Table::dataTypes() const { return Held->Names.DataTypes; }
+ArrayRef<DataType> Table::dataTypes() const { return Impl->Names.DataTypes; }
 
 std::vector<std::pair<StringRef, int64_t>> Table::constants() const {
-  std::vector<std::pair<StringRef, int64_t>> All;
-  for (const auto &Constant : Held->Names.Constants)
-    All.emplace_back(Constant.first(), Constant.second);
-  sort(All);
-  return All;
+  std::vector<std::pair<StringRef, int64_t>> Result;
+  for (const auto &Constant : Impl->Names.Constants)
+    Result.emplace_back(Constant.first(), Constant.second);
+  sort(Result);
+  return Result;
 }
 
 std::optional<unsigned> Table::field(StringRef Name) const {
-  auto Found = Held->Names.Fields.find(Name);
-  return Found == Held->Names.Fields.end() ? std::nullopt : std::optional(Found->second);
+  auto It = Impl->Names.Fields.find(Name);
+  return It == Impl->Names.Fields.end() ? std::nullopt : std::optional(It->second);
 }
 
 StringRef unversioned(StringRef Name) {

@@ -45,7 +45,7 @@ public:
 
 private:
   struct Contents;
-  std::unique_ptr<Contents> Held;
+  std::unique_ptr<Contents> Impl;
 };
 
 /// `Name` without its version suffixes.

@@ -1,4 +1,4 @@
-// The commands that hold the API table against the headers and the libraries.
+// The commands that check the API table against the headers and the libraries.
 #pragma once
 
 #include "Headers.h"
@@ -9,12 +9,12 @@ namespace cudalint::api {
 
 /// Prints each disagreement between the table and the headers, then what was checked. Returns
 /// whether they agree.
-bool verify(const Table &Described, const Headers &Declared, llvm::raw_ostream &Out);
+bool verify(const Table &Api, const Headers &HeaderDecls, llvm::raw_ostream &Out);
 
 /// Prints, as a Markdown table, how many of each library's calls have an entry.
-void printCoverage(const Table &Described, const Headers &Declared, llvm::raw_ostream &Out);
+void printCoverage(const Table &Api, const Headers &HeaderDecls, llvm::raw_ostream &Out);
 
 /// Prints a program that tries the table's leading dimensions on a GPU.
-llvm::Error printTrial(const Table &Described, const Headers &Declared, llvm::raw_ostream &Out);
+llvm::Error printTrial(const Table &Api, const Headers &HeaderDecls, llvm::raw_ostream &Out);
 
 } // namespace cudalint::api

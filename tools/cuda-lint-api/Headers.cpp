@@ -22,16 +22,16 @@ constexpr StringRef CudaHeaders[] = {
     "curand.h",   "cudnn.h",        "nccl.h"};
 constexpr StringRef ConstantPrefix = "table_constant_";
 
-std::string take(CXString Text) {
+std::string takeString(CXString Text) {
   std::string Copy = clang_getCString(Text);
   clang_disposeString(Text);
   return Copy;
 }
 
-std::string nameOf(CXCursor Cursor) { return take(clang_getCursorSpelling(Cursor)); }
+std::string nameOf(CXCursor Cursor) { return takeString(clang_getCursorSpelling(Cursor)); }
 
 std::string plainSpelling(CXType Type) {
-  return take(clang_getTypeSpelling(clang_getUnqualifiedType(clang_getCanonicalType(Type))));
+  return takeString(clang_getTypeSpelling(clang_getUnqualifiedType(clang_getCanonicalType(Type))));
 }
 
 void forEachChild(CXCursor Parent, function_ref<void(CXCursor)> Visit) {
@@ -45,10 +45,10 @@ void forEachChild(CXCursor Parent, function_ref<void(CXCursor)> Visit) {
 }
 
 DeclaredParameter describeParameter(CXCursor Cursor) {
-  CXType Written = clang_getCursorType(Cursor);
-  CXType Type = clang_getCanonicalType(Written);
+  CXType WrittenType = clang_getCursorType(Cursor);
+  CXType Type = clang_getCanonicalType(WrittenType);
   DeclaredParameter Param{.Name = nameOf(Cursor),
-                          .Type = take(clang_getTypeSpelling(Written)),
+                          .Type = takeString(clang_getTypeSpelling(WrittenType)),
                           .CanonicalType = plainSpelling(Type)};
   CXType Element = clang_getArrayElementType(Type);
   bool IsArray = Element.kind != CXType_Invalid;
@@ -68,19 +68,20 @@ DeclaredParameter describeParameter(CXCursor Cursor) {
   return Param;
 }
 
-class Reader {
+class HeaderReader {
 public:
-  explicit Reader(StringRef Toolkit) : Toolkit(Toolkit) {}
+  explicit HeaderReader(StringRef Toolkit) : Toolkit(Toolkit) {}
 
-  /// Fails on an error in a header. One in `Source` is a constant that no header declares.
+  /// Fails on an error in a header. An error in `Source` itself is ignored, since it only means
+  /// that no header declares one of the constants.
   Error read(const std::string &Source, ArrayRef<const char *> Language);
 
   Headers finish() {
-    sort(Found.Functions, [](const DeclaredFunction &A, const DeclaredFunction &B) {
+    sort(Result.Functions, [](const DeclaredFunction &A, const DeclaredFunction &B) {
       return std::pair(StringRef(A.Name), A.Params.size()) <
              std::pair(StringRef(B.Name), B.Params.size());
     });
-    return std::move(Found);
+    return std::move(Result);
   }
 
 private:
@@ -90,24 +91,24 @@ private:
   void addConstant(CXCursor Variable, StringRef Name);
 
   std::string Toolkit;
-  Headers Found;
+  Headers Result;
   StringSet<> Signatures;
 };
 
 Error firstErrorInHeader(CXTranslationUnit Unit) {
   for (unsigned Number = 0; Number < clang_getNumDiagnostics(Unit); ++Number) {
-    CXDiagnostic Each = clang_getDiagnostic(Unit, Number);
-    scope_exit Dispose([&] { clang_disposeDiagnostic(Each); });
-    CXDiagnosticSeverity Severity = clang_getDiagnosticSeverity(Each);
-    bool IsInHeader = clang_Location_isFromMainFile(clang_getDiagnosticLocation(Each)) == 0;
+    CXDiagnostic Diagnostic = clang_getDiagnostic(Unit, Number);
+    scope_exit Dispose([&] { clang_disposeDiagnostic(Diagnostic); });
+    CXDiagnosticSeverity Severity = clang_getDiagnosticSeverity(Diagnostic);
+    bool IsInHeader = clang_Location_isFromMainFile(clang_getDiagnosticLocation(Diagnostic)) == 0;
     if (Severity == CXDiagnostic_Fatal || (Severity == CXDiagnostic_Error && IsInHeader))
-      return createStringError(
-          take(clang_formatDiagnostic(Each, IsInHeader ? CXDiagnostic_DisplaySourceLocation : 0)));
+      return createStringError(takeString(
+          clang_formatDiagnostic(Diagnostic, IsInHeader ? CXDiagnostic_DisplaySourceLocation : 0)));
   }
   return Error::success();
 }
 
-Error Reader::read(const std::string &Source, ArrayRef<const char *> Language) {
+Error HeaderReader::read(const std::string &Source, ArrayRef<const char *> Language) {
   std::string Include = "-isystem" + Toolkit + "/include", Cccl = Include + "/cccl";
   std::vector<const char *> Flags = {"-resource-dir",   CLANG_RESOURCE_DIR, "-std=c++17", "-w",
                                      "-ferror-limit=0", Include.c_str(),    Cccl.c_str()};
@@ -129,7 +130,7 @@ Error Reader::read(const std::string &Source, ArrayRef<const char *> Language) {
   return Error::success();
 }
 
-void Reader::visit(CXCursor Cursor, const std::string &Scope) {
+void HeaderReader::visit(CXCursor Cursor, const std::string &Scope) {
   std::string Name = nameOf(Cursor);
   switch (clang_getCursorKind(Cursor)) {
   case CXCursor_Namespace:
@@ -156,40 +157,40 @@ void Reader::visit(CXCursor Cursor, const std::string &Scope) {
   }
 }
 
-void Reader::addFunction(CXCursor Cursor, std::string Name) {
+void HeaderReader::addFunction(CXCursor Cursor, std::string Name) {
   CXType Type = clang_getCursorType(Cursor);
   if (!Signatures.insert(Name + plainSpelling(Type)).second)
     return;
   DeclaredFunction Function{
       .Name = std::move(Name),
-      .ResultType = take(clang_getTypeSpelling(clang_getResultType(Type))),
+      .ResultType = takeString(clang_getTypeSpelling(clang_getResultType(Type))),
       .IsVariadic = clang_isFunctionTypeVariadic(Type) != 0,
       .HasCLinkage = clang_getCursorKind(Cursor) == CXCursor_FunctionDecl &&
-                     !StringRef(take(clang_Cursor_getMangling(Cursor))).starts_with("_Z")};
+                     !StringRef(takeString(clang_Cursor_getMangling(Cursor))).starts_with("_Z")};
   if (clang_getCursorKind(Cursor) == CXCursor_CXXMethod && clang_CXXMethod_isStatic(Cursor) == 0)
     Function.Params.push_back({.Name = "this", .Kind = DeclaredParameter::Pointer});
   forEachChild(Cursor, [&](CXCursor Child) {
     if (clang_getCursorKind(Child) == CXCursor_ParmDecl)
       Function.Params.push_back(describeParameter(Child));
   });
-  Found.Functions.push_back(std::move(Function));
+  Result.Functions.push_back(std::move(Function));
 }
 
-void Reader::addEnumeration(CXCursor Enumeration, StringRef Name) {
+void HeaderReader::addEnumeration(CXCursor Enumeration, StringRef Name) {
   if (clang_getCursorKind(Enumeration) != CXCursor_EnumDecl)
     return;
   forEachChild(Enumeration, [&](CXCursor Child) {
     if (clang_getCursorKind(Child) == CXCursor_EnumConstantDecl)
-      Found.Enumerations[Name][nameOf(Child)] = clang_getEnumConstantDeclValue(Child);
+      Result.Enumerations[Name][nameOf(Child)] = clang_getEnumConstantDeclValue(Child);
   });
 }
 
-void Reader::addConstant(CXCursor Variable, StringRef Name) {
+void HeaderReader::addConstant(CXCursor Variable, StringRef Name) {
   if (!Name.consume_front(ConstantPrefix))
     return;
   CXEvalResult Value = clang_Cursor_Evaluate(Variable);
   if (Value && clang_EvalResult_getKind(Value) == CXEval_Int)
-    Found.Constants[Name] = clang_EvalResult_getAsLongLong(Value);
+    Result.Constants[Name] = clang_EvalResult_getAsLongLong(Value);
   clang_EvalResult_dispose(Value);
 }
 
@@ -202,28 +203,27 @@ std::string includeIfPresent(ArrayRef<StringRef> Names) {
 
 } // namespace
 
-Expected<Headers> readHeaders(StringRef Toolkit, ArrayRef<std::string> Extra,
-                              const Table &Described) {
+Expected<Headers> readHeaders(StringRef Toolkit, ArrayRef<std::string> Extra, const Table &Api) {
   if (!sys::fs::exists(Toolkit + "/include/cuda.h"))
     return createStringError("'" + Toolkit + "' is no CUDA toolkit: it has no include/cuda.h");
   std::string Source = includeIfPresent(SystemHeaders) + includeIfPresent(CudaHeaders);
   for (const std::string &Path : Extra)
     Source += "#include \"" + Path + "\"\n";
   // A constant may be a macro, so the compiler is asked for each one's value.
-  for (const auto &[Name, Value] : Described.constants())
+  for (const auto &[Name, Value] : Api.constants())
     Source += ("const long long " + ConstantPrefix + Name + " = " + Name + ";\n").str();
 
-  Reader From(Toolkit);
-  if (Error Problem = From.read(Source, {"-xc++", "-fno-spell-checking", "-I."}))
+  HeaderReader Parser(Toolkit);
+  if (Error Problem = Parser.read(Source, {"-xc++", "-fno-spell-checking", "-I."}))
     return Problem;
   // The legacy cuBLAS header refuses to be included with the others, and CUB needs CUDA's syntax.
-  if (Error Problem = From.read(includeIfPresent({"cublas.h"}), {"-xc++"}))
+  if (Error Problem = Parser.read(includeIfPresent({"cublas.h"}), {"-xc++"}))
     return Problem;
   std::string Path = "--cuda-path=" + Toolkit.str();
-  if (Error Problem = From.read(includeIfPresent({"cub/cub.cuh"}),
-                                {"-xcuda", "--cuda-host-only", "-nocudalib", Path.c_str()}))
+  if (Error Problem = Parser.read(includeIfPresent({"cub/cub.cuh"}),
+                                  {"-xcuda", "--cuda-host-only", "-nocudalib", Path.c_str()}))
     return Problem;
-  return From.finish();
+  return Parser.finish();
 }
 
 } // namespace cudalint::api

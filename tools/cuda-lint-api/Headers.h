@@ -42,8 +42,8 @@ struct Headers {
   llvm::StringMap<llvm::StringMap<int64_t>> Enumerations;
 };
 
-/// Reads the headers of every library that `Described` knows and the toolkit has, and `Extra`.
+/// Reads the headers of every library that `Api` knows and the toolkit has, and `Extra`.
 llvm::Expected<Headers> readHeaders(llvm::StringRef Toolkit, llvm::ArrayRef<std::string> Extra,
-                                    const Table &Described);
+                                    const Table &Api);
 
 } // namespace cudalint::api

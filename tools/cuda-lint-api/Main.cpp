@@ -1,4 +1,5 @@
-// cuda-lint-api: checks files in the API table's format, and holds the table against the toolkit.
+// cuda-lint-api: checks files in the API table's format, and verifies the table against the
+// toolkit.
 
 #include "Commands.h"
 
@@ -32,28 +33,28 @@ struct Options {
 };
 
 Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
-  Options Given{.Command = Arguments.front()};
-  if (!is_contained<StringRef>({"check", "verify", "coverage", "trial"}, Given.Command))
-    return createStringError("unknown command '" + Given.Command + "'");
+  Options Opts{.Command = Arguments.front()};
+  if (!is_contained<StringRef>({"check", "verify", "coverage", "trial"}, Opts.Command))
+    return createStringError("unknown command '" + Opts.Command + "'");
   for (StringRef Argument : Arguments.drop_front()) {
     if (Argument.consume_front("--cuda-path="))
-      Given.Toolkit = Argument;
+      Opts.Toolkit = Argument;
     else if (Argument.consume_front("--include="))
-      Given.Includes.emplace_back(Argument);
+      Opts.Includes.emplace_back(Argument);
     else if (Argument.starts_with("--"))
       return createStringError("unknown option '" + Argument + "'");
     else
-      Given.Files.push_back(Argument);
+      Opts.Files.push_back(Argument);
   }
-  return Given;
+  return Opts;
 }
 
 Expected<ExitStatus> run(ArrayRef<const char *> Arguments) {
-  Expected<Options> Given = parseOptions(Arguments);
-  if (!Given)
-    return Given.takeError();
+  Expected<Options> Opts = parseOptions(Arguments);
+  if (!Opts)
+    return Opts.takeError();
   api::Table Table;
-  for (StringRef Path : Given->Files) {
+  for (StringRef Path : Opts->Files) {
     auto Buffer = MemoryBuffer::getFileOrSTDIN(Path, /*IsText=*/true);
     if (!Buffer)
       return createFileError(Path, Buffer.getError());
@@ -62,19 +63,19 @@ Expected<ExitStatus> run(ArrayRef<const char *> Arguments) {
       return Disagrees;
     }
   }
-  if (Given->Command == "check") {
+  if (Opts->Command == "check") {
     outs() << Table.entries().size() << " entries\n";
     return Agrees;
   }
 
-  Expected<api::Headers> Declared = api::readHeaders(Given->Toolkit, Given->Includes, Table);
-  if (!Declared)
-    return Declared.takeError();
-  if (Given->Command == "verify")
-    return api::verify(Table, *Declared, outs()) ? Agrees : Disagrees;
-  if (Given->Command == "coverage")
-    api::printCoverage(Table, *Declared, outs());
-  else if (Error Problem = api::printTrial(Table, *Declared, outs()))
+  Expected<api::Headers> HeaderDecls = api::readHeaders(Opts->Toolkit, Opts->Includes, Table);
+  if (!HeaderDecls)
+    return HeaderDecls.takeError();
+  if (Opts->Command == "verify")
+    return api::verify(Table, *HeaderDecls, outs()) ? Agrees : Disagrees;
+  if (Opts->Command == "coverage")
+    api::printCoverage(Table, *HeaderDecls, outs());
+  else if (Error Problem = api::printTrial(Table, *HeaderDecls, outs()))
     return Problem;
   return Agrees;
 }

@@ -18,7 +18,7 @@ constexpr TextFile Harness[] = {
 #include "Harness.inc"
 };
 
-bool isTried(const Entry &Call, const DeclaredFunction &Function) {
+bool needsTrial(const Entry &Call, const DeclaredFunction &Function) {
   return Function.HasCLinkage && is_contained<StringRef>({"blas", "solver"}, Call.Owner->Name) &&
          any_of(Call.Operands, hasLeadingParameter);
 }
@@ -27,7 +27,7 @@ bool isTried(const Entry &Call, const DeclaredFunction &Function) {
 bool isLegacy(const DeclaredFunction &Function) { return Function.ResultType == "void"; }
 
 /// The member of the harness's `Arguments` that makes this memory.
-StringRef memoryMaker(const Operand &Memory) {
+StringRef allocatorName(const Operand &Memory) {
   bool IsOnDevice = evaluate(Memory.Side, {}) == DeviceSide;
   if (Memory.PointerCount)
     return "pointers";
@@ -43,11 +43,11 @@ std::string argument(const Entry &Call, const DeclaredParameter &Param, unsigned
     return formatv("static_cast<{0}>(A.Values[{1}])", Param.Type, Position);
   if (Param.Kind != DeclaredParameter::Pointer)
     return formatv("one<{0}>()", Param.CanonicalType);
-  auto Memory =
-      find_if(Call.Operands, [&](const Operand &Each) { return Each.Position == Position; });
+  auto Memory = find_if(Call.Operands,
+                        [&](const Operand &Candidate) { return Candidate.Position == Position; });
   if (Memory == Call.Operands.end())
     return formatv("A.handle<{0}>()", Param.CanonicalType);
-  return formatv("A.{0}<{1}>({2})", memoryMaker(*Memory), Param.Pointee, Position);
+  return formatv("A.{0}<{1}>({2})", allocatorName(*Memory), Param.Pointee, Position);
 }
 
 void printLegacyDeclaration(const DeclaredFunction &Function, raw_ostream &Out) {
@@ -69,8 +69,8 @@ void printRoutine(const Entry &Call, const DeclaredFunction &Function, ArrayRef<
     Out << " \"" << Case.IsRefused;
     for (int64_t Value : Case.Values)
       Out << " " << Value;
-    for (auto [Position, Least] : Case.Least)
-      Out << "  " << Position << " " << Least;
+    for (auto [Position, Minimum] : Case.MinLeading)
+      Out << "  " << Position << " " << Minimum;
     Out << "\\n\"\n";
   }
   Out << "},\n";
@@ -78,19 +78,19 @@ void printRoutine(const Entry &Call, const DeclaredFunction &Function, ArrayRef<
 
 } // namespace
 
-Error printTrial(const Table &Described, const Headers &Declared, raw_ostream &Out) {
+Error printTrial(const Table &Api, const Headers &HeaderDecls, raw_ostream &Out) {
   std::string Declarations, Routines;
-  raw_string_ostream ToDeclarations(Declarations), ToRoutines(Routines);
-  for (const DeclaredFunction &Function : Declared.Functions) {
-    const Entry *Call = Described.find(Function.Name, Function.Params.size());
-    if (!Call || !isTried(*Call, Function))
+  raw_string_ostream DeclarationsOut(Declarations), RoutinesOut(Routines);
+  for (const DeclaredFunction &Function : HeaderDecls.Functions) {
+    const Entry *Call = Api.find(Function.Name, Function.Params.size());
+    if (!Call || !needsTrial(*Call, Function))
       continue;
-    Expected<std::vector<TrialCase>> Cases = chooseCases(*Call, Function, Declared);
+    Expected<std::vector<TrialCase>> Cases = chooseCases(*Call, Function, HeaderDecls);
     if (!Cases)
       return Cases.takeError();
     if (isLegacy(Function))
-      printLegacyDeclaration(Function, ToDeclarations);
-    printRoutine(*Call, Function, *Cases, ToRoutines);
+      printLegacyDeclaration(Function, DeclarationsOut);
+    printRoutine(*Call, Function, *Cases, RoutinesOut);
   }
   if (Routines.empty())
     return createStringError("the toolkit has neither cuBLAS nor cuSOLVER");

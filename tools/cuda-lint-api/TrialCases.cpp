@@ -49,7 +49,8 @@ std::optional<int64_t> apply(Expression::Kinds Kind, int64_t A, int64_t B) {
   }
 }
 
-/// Some routines refuse some of these, which the harness finds out with roomy dimensions.
+/// Some routines refuse some of these, which the harness detects by passing ample leading
+/// dimensions.
 std::vector<StringRef> enumerators(const DeclaredFunction &Function, StringRef Type) {
   bool IsComplex = StringRef(Function.Name).starts_with("cublasC");
   return StringSwitch<std::vector<StringRef>>(Type)
@@ -94,10 +95,10 @@ bool isParameter(const Expression &Formula, unsigned Position) {
 }
 
 Choices choices(const Entry &Call, const DeclaredFunction &Function, unsigned Position,
-                const Shape &Sizes, const Headers &Declared) {
+                const Shape &Sizes, const Headers &HeaderDecls) {
   for (const Operand &Memory : Call.Operands) {
     if (hasLeadingParameter(Memory) && isParameter(Memory.Leading, Position))
-      return {RoomyLeading};
+      return {AmpleLeading};
     if (Memory.IsWorkspace && isParameter(Memory.Rows, Position))
       return {WorkspaceSize};
   }
@@ -108,7 +109,7 @@ Choices choices(const Entry &Call, const DeclaredFunction &Function, unsigned Po
     return {0};
   Choices Values;
   for (StringRef Name : enumerators(Function, Param.CanonicalType))
-    Values.push_back(Declared.Enumerations.at(Param.CanonicalType).at(Name));
+    Values.push_back(HeaderDecls.Enumerations.at(Param.CanonicalType).at(Name));
   return Values;
 }
 
@@ -118,7 +119,7 @@ TrialCase expectations(const Entry &Call, std::vector<int64_t> Values) {
     if (!hasLeadingParameter(Memory) || evaluate(Memory.When, Case.Values) == 0)
       continue;
     if (std::optional<int64_t> Rows = evaluate(Memory.Rows, Case.Values))
-      Case.Least.emplace_back(Memory.Leading.Value, *Rows);
+      Case.MinLeading.emplace_back(Memory.Leading.Value, *Rows);
   }
   // The harness gives each operand memory of its own.
   std::vector<int64_t> WithAddresses = Case.Values;
@@ -153,20 +154,20 @@ bool hasLeadingParameter(const Operand &Memory) {
 }
 
 Expected<std::vector<TrialCase>> chooseCases(const Entry &Call, const DeclaredFunction &Function,
-                                             const Headers &Declared) {
+                                             const Headers &HeaderDecls) {
   std::vector<TrialCase> Cases;
   for (const Shape &Sizes : Shapes) {
     std::vector<std::vector<int64_t>> Combinations(1);
     for (auto [Position, Param] : enumerate(Function.Params)) {
-      Choices Values = choices(Call, Function, Position, Sizes, Declared);
+      Choices Values = choices(Call, Function, Position, Sizes, HeaderDecls);
       if (Values.empty())
         return createStringError("the trial knows no value for '" + Call.Params[Position].Name +
                                  "', the " + Param.Type + " of " + Function.Name);
-      std::vector<std::vector<int64_t>> Longer;
-      for (const std::vector<int64_t> &Start : Combinations)
+      std::vector<std::vector<int64_t>> Extended;
+      for (const std::vector<int64_t> &Prefix : Combinations)
         for (int64_t Value : Values)
-          Longer.emplace_back(Start).push_back(Value);
-      Combinations = std::move(Longer);
+          Extended.emplace_back(Prefix).push_back(Value);
+      Combinations = std::move(Extended);
     }
     for (std::vector<int64_t> &Values : Combinations)
       Cases.push_back(expectations(Call, std::move(Values)));

@@ -8,14 +8,14 @@
 namespace cudalint::api {
 
 /// A leading dimension that is larger than any shape needs.
-inline constexpr int64_t RoomyLeading = 16;
+inline constexpr int64_t AmpleLeading = 16;
 
 /// One shape, with one choice of each transposition, side and job.
 struct TrialCase {
-  /// By position, with each leading dimension roomy. 0 for what is no integer.
+  /// By position, with each leading dimension set to `AmpleLeading`. 0 for non-integer parameters.
   std::vector<int64_t> Values;
   /// The position of each leading dimension that counts in this case, and its least value.
-  std::vector<std::pair<unsigned, int64_t>> Least;
+  std::vector<std::pair<unsigned, int64_t>> MinLeading;
   /// Whether the entry has a `require` that these values break.
   bool IsRefused = false;
 };
@@ -28,6 +28,6 @@ bool hasLeadingParameter(const Operand &Memory);
 
 /// Fails if the routine has an integer parameter for which no value is known.
 llvm::Expected<std::vector<TrialCase>>
-chooseCases(const Entry &Call, const DeclaredFunction &Function, const Headers &Declared);
+chooseCases(const Entry &Call, const DeclaredFunction &Function, const Headers &HeaderDecls);
 
 } // namespace cudalint::api

@@ -1,4 +1,4 @@
-// Holds the table's entries, constants and data types against the headers.
+// Checks the table's entries, constants and data types against the headers.
 
 #include "Commands.h"
 
@@ -33,14 +33,13 @@ void forEachNumber(const Expression &Value, function_ref<void(unsigned)> Visit) 
   if (is_contained({Expression::Field, Expression::Load, Expression::LoadPointer}, Value.Kind))
     return;
   // A condition may test a pointer.
-  for (const Expression &Each : drop_begin(Value.Operands, Value.Kind == Expression::Select))
-    forEachNumber(Each, Visit);
+  for (const Expression &Child : drop_begin(Value.Operands, Value.Kind == Expression::Select))
+    forEachNumber(Child, Visit);
 }
 
 class Verifier {
 public:
-  Verifier(const Table &Described, const Headers &Declared)
-      : Described(Described), Declared(Declared) {}
+  Verifier(const Table &Api, const Headers &HeaderDecls) : Api(Api), HeaderDecls(HeaderDecls) {}
 
   bool run(raw_ostream &Out);
 
@@ -62,8 +61,8 @@ private:
                                    Pair.Function.Params[Position].Type + "', but " + Message);
   }
 
-  const Table &Described;
-  const Headers &Declared;
+  const Table &Api;
+  const Headers &HeaderDecls;
   std::vector<Match> Matches;
   DenseSet<const Entry *> Matched;
   /// The types in which each kind of handle is created.
@@ -73,11 +72,11 @@ private:
 
 void Verifier::matchDeclarations() {
   StringSet<> Names;
-  for (const Entry *Call : Described.entries())
+  for (const Entry *Call : Api.entries())
     if (Call->Replacement.empty())
       Names.insert(Call->Name);
-  for (const DeclaredFunction &Function : Declared.Functions) {
-    const Entry *Call = Described.find(Function.Name, Function.Params.size());
+  for (const DeclaredFunction &Function : HeaderDecls.Functions) {
+    const Entry *Call = Api.find(Function.Name, Function.Params.size());
     if (!Call) {
       if (Function.HasCLinkage && Names.contains(unversioned(Function.Name)))
         report(Function.Name, "no entry takes its " + Twine(Function.Params.size()) + " arguments");
@@ -124,16 +123,19 @@ void Verifier::checkOperand(const Match &Pair, const Operand &Memory) {
       Memory.Position >= Pair.Function.Params.size())
     return;
   const DeclaredParameter &Param = Pair.Function.Params[Memory.Position];
-  bool HasElement = Memory.InBytes || Memory.ElementSize || Memory.ElementType;
+  bool HasElementSize = Memory.InBytes || Memory.ElementSize || Memory.ElementType;
+  bool WritesConst = Memory.Writes && Param.PointsToConst && !Memory.PointerCount &&
+                     Memory.Role != Operand::Symbol;
+  bool CountsVoidElements = Memory.Shape != Operand::Unsized && Memory.Role != Operand::Scalar &&
+                            !HasElementSize &&
+                            Param.Pointee == (Memory.PointerCount ? "void *" : "void");
   if (!holdsAddress(Param))
     report(Pair, Memory.Position, "is described as memory");
   else if (Memory.PointerCount && !StringRef(Param.Pointee).ends_with("*"))
     report(Pair, Memory.Position, "is described as an array of pointers");
-  else if (Memory.Writes && Param.PointsToConst && !Memory.PointerCount &&
-           Memory.Role != Operand::Symbol)
+  else if (WritesConst)
     report(Pair, Memory.Position, "is written");
-  else if (Memory.Shape != Operand::Unsized && Memory.Role != Operand::Scalar && !HasElement &&
-           Param.Pointee == (Memory.PointerCount ? "void *" : "void"))
+  else if (CountsVoidElements)
     report(Pair, Memory.Position, "counts elements of no size");
 }
 
@@ -143,8 +145,8 @@ void Verifier::checkLifetime(const Match &Pair, const Lifetime &Life) {
     return;
   const DeclaredParameter &Param = Pair.Function.Params[Life.Position];
   const Resource &Kind = *Life.Resources.front();
-  auto IsCreatedAsDeclared = [&](const Resource *Each) {
-    auto Types = HandleTypes.find(Each);
+  auto IsCreatedAsDeclared = [&](const Resource *Candidate) {
+    auto Types = HandleTypes.find(Candidate);
     // A handle may be taken as a pointer to const.
     return Types == HandleTypes.end() || Types->second.contains(Param.CanonicalType) ||
            Types->second.contains(Param.Pointee + " *");
@@ -159,7 +161,7 @@ void Verifier::checkLifetime(const Match &Pair, const Lifetime &Life) {
 
 void Verifier::checkLibrary(const Library &Owner, ArrayRef<const Entry *> Entries) {
   for (const std::string &Status : Owner.StatusTypes)
-    if (Owner.IsCuda && !Declared.Enumerations.contains(Status))
+    if (Owner.IsCuda && !HeaderDecls.Enumerations.contains(Status))
       report(Status, "no header declares this status type");
   for (const Entry *Call : Entries)
     if (!Matched.contains(Call) && Call->Replacement.empty() &&
@@ -169,11 +171,11 @@ void Verifier::checkLibrary(const Library &Owner, ArrayRef<const Entry *> Entrie
 }
 
 void Verifier::checkConstants(bool MayBeAbsent) {
-  for (auto [Name, Value] : Described.constants()) {
-    auto Found = Declared.Constants.find(Name);
-    if (Found != Declared.Constants.end() && Found->second != Value)
-      report(Name, "it is " + Twine(Found->second) + ", not " + Twine(Value));
-    if (Found == Declared.Constants.end() && !MayBeAbsent &&
+  for (auto [Name, Value] : Api.constants()) {
+    auto It = HeaderDecls.Constants.find(Name);
+    if (It != HeaderDecls.Constants.end() && It->second != Value)
+      report(Name, "it is " + Twine(It->second) + ", not " + Twine(Value));
+    if (It == HeaderDecls.Constants.end() && !MayBeAbsent &&
         !is_contained<StringRef>({"HOST", "DEVICE", "EITHER", "POPPED"}, Name))
       report(Name, "no header declares this constant");
   }
@@ -182,7 +184,7 @@ void Verifier::checkConstants(bool MayBeAbsent) {
 /// A name such as CUDA_C_16F gives the class, and the bits of each part.
 void Verifier::checkDataTypes() {
   DenseSet<int64_t> Values;
-  for (const DataType &Type : Described.dataTypes()) {
+  for (const DataType &Type : Api.dataTypes()) {
     Values.insert(Type.Value);
     StringRef Rest = Type.Name;
     bool IsComplex = Rest.consume_front("CUDA_C_");
@@ -194,9 +196,9 @@ void Verifier::checkDataTypes() {
         Type.Class != (IsComplex ? DataType::Complex : Class))
       report(Type.Name, "its size or class is not what its name says");
   }
-  for (const auto &Each : Declared.Enumerations.lookup("cudaDataType"))
-    if (!Values.contains(Each.second))
-      report(Each.first(), "this data type is not in the table");
+  for (const auto &Enumerator : HeaderDecls.Enumerations.lookup("cudaDataType"))
+    if (!Values.contains(Enumerator.second))
+      report(Enumerator.first(), "this data type is not in the table");
 }
 
 bool Verifier::run(raw_ostream &Out) {
@@ -210,7 +212,7 @@ bool Verifier::run(raw_ostream &Out) {
   }
 
   MapVector<const Library *, std::vector<const Entry *>> ByLibrary;
-  for (const Entry *Call : Described.entries())
+  for (const Entry *Call : Api.entries())
     ByLibrary[Call->Owner].push_back(Call);
   std::set<std::string> Summary;
   bool LacksLibrary = false;
@@ -235,8 +237,8 @@ bool Verifier::run(raw_ostream &Out) {
 
 } // namespace
 
-bool verify(const Table &Described, const Headers &Declared, raw_ostream &Out) {
-  return Verifier(Described, Declared).run(Out);
+bool verify(const Table &Api, const Headers &HeaderDecls, raw_ostream &Out) {
+  return Verifier(Api, HeaderDecls).run(Out);
 }
 
 } // namespace cudalint::api

@@ -10,16 +10,16 @@ namespace cudalint::api {
 class Described : public testing::Test {
 protected:
   /// The error in `Text`, which begins on line 2, or nothing.
-  std::string problemIn(const std::string &Text) {
+  std::string errorIn(const std::string &Text) {
     return llvm::toString(Api.add(Preamble + Text, "my.api"));
   }
 
   /// The entry for `f` that `Text` describes.
   const Entry &entry(const std::string &Text, size_t ArgumentCount) {
-    EXPECT_EQ(problemIn(Text), "");
-    const Entry *Found = Api.find("f", ArgumentCount);
-    EXPECT_NE(Found, nullptr);
-    return Found ? *Found : Missing;
+    EXPECT_EQ(errorIn(Text), "");
+    const Entry *Match = Api.find("f", ArgumentCount);
+    EXPECT_NE(Match, nullptr);
+    return Match ? *Match : EmptyEntry;
   }
 
   Table Api;
@@ -27,7 +27,7 @@ protected:
 private:
   std::string Preamble =
       "library mine \"Mine\" handle box \"box\" memory slab \"slab\" device const SEVEN = 7\n";
-  Entry Missing;
+  Entry EmptyEntry;
 };
 
 } // namespace cudalint::api

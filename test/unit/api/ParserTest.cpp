@@ -39,8 +39,8 @@ std::string show(const Expression &Value) {
   if (Value.Kind == Constant || Value.Kind == Parameter)
     return (Value.Kind == Parameter ? "$" : "") + std::to_string(Value.Value);
   std::string Text = Names.at(Value.Kind);
-  for (const Expression &Each : Value.Operands)
-    Text += " " + show(Each);
+  for (const Expression &Child : Value.Operands)
+    Text += " " + show(Child);
   return Value.Operands.empty() ? Text : "(" + Text + ")";
 }
 
@@ -145,13 +145,14 @@ TEST_F(Parser, FoldsTheConditionOfARequirementIntoIt) {
 }
 
 TEST_F(Parser, ReadsEveryVerb) {
-  for (const VerbSpelling &Each : Verbs) {
-    std::string Arguments = "(" + Each.Signature.str() + ")";
-    size_t Count = Each.Signature.empty() ? 0 : Each.Signature.count(',') + 1;
-    const Action &Done =
-        entry("f" + Arguments + " { " + Each.Name.str() + Arguments + " }", Count).Actions.at(0);
-    EXPECT_EQ(Done.What, Each.What);
-    EXPECT_EQ(Done.Arguments.size(), Count);
+  for (const VerbSpelling &Spelling : Verbs) {
+    std::string Arguments = "(" + Spelling.Signature.str() + ")";
+    size_t Count = Spelling.Signature.empty() ? 0 : Spelling.Signature.count(',') + 1;
+    const Action &Effect =
+        entry("f" + Arguments + " { " + Spelling.Name.str() + Arguments + " }", Count)
+            .Actions.at(0);
+    EXPECT_EQ(Effect.What, Spelling.What);
+    EXPECT_EQ(Effect.Arguments.size(), Count);
   }
 }
 
@@ -189,27 +190,27 @@ TEST_F(Parser, NamesTheCauseOfAnError) {
        "library 'runtim' is new, so it needs a title in double quotes; did you mean 'runtime'?"},
       {"\x7f", "expected a declaration or the name of a call, but found the byte 0x7F"}};
   for (const auto &[Text, Message] : Cases)
-    EXPECT_EQ(problemIn(Text), "my.api:2: " + Message);
+    EXPECT_EQ(errorIn(Text), "my.api:2: " + Message);
 }
 
 TEST_F(Parser, CountsLinesInsideAnEntry) {
-  EXPECT_EQ(problemIn("f(a,\n\n  b: in)"),
+  EXPECT_EQ(errorIn("f(a,\n\n  b: in)"),
             "my.api:4: 'in' needs a side, such as host, device or either");
 }
 
 TEST_F(Parser, BoundsWhatAShortTextCanAskFor) {
   std::string Nested = std::string(100000, '(') + "1" + std::string(100000, ')');
-  EXPECT_EQ(problemIn("f() { return(" + Nested + ") }"),
+  EXPECT_EQ(errorIn("f() { return(" + Nested + ") }"),
             "my.api:2: an expression may have at most 500 terms");
-  EXPECT_EQ(problemIn("f" + llvm::join(std::vector<std::string>(40, "{a,b}"), "") + "()"),
+  EXPECT_EQ(errorIn("f" + llvm::join(std::vector<std::string>(40, "{a,b}"), "") + "()"),
             "my.api:2: an entry may have at most 1000 names");
 }
 
 TEST_F(Parser, RefusesEveryUnfinishedEntry) {
-  std::string Whole = "f{A,B}(h: uses(box), p: device in vector(n, h.step ? 1 : 'N'), n?, ...)";
-  for (size_t Length = 1; Length < Whole.size(); ++Length)
-    EXPECT_NE(problemIn(Whole.substr(0, Length)), "") << Length;
-  EXPECT_EQ(problemIn(Whole), "");
+  std::string FullText = "f{A,B}(h: uses(box), p: device in vector(n, h.step ? 1 : 'N'), n?, ...)";
+  for (size_t Length = 1; Length < FullText.size(); ++Length)
+    EXPECT_NE(errorIn(FullText.substr(0, Length)), "") << Length;
+  EXPECT_EQ(errorIn(FullText), "");
 }
 
 } // namespace

@@ -6,7 +6,7 @@ namespace {
 using Lookup = Described;
 
 TEST_F(Lookup, SpellsOutEachChoiceOfAName) {
-  ASSERT_EQ(problemIn("f{S,D}{,x} | pool::take()"), "");
+  ASSERT_EQ(errorIn("f{S,D}{,x} | pool::take()"), "");
   for (const char *Name : {"fS", "fSx", "fD", "fDx", "pool::take"}) {
     ASSERT_NE(Api.find(Name, 0), nullptr) << Name;
     EXPECT_EQ(Api.find(Name, 0)->Name, Name);
@@ -15,7 +15,7 @@ TEST_F(Lookup, SpellsOutEachChoiceOfAName) {
 }
 
 TEST_F(Lookup, ChoosesTheFirstEntryThatTakesTheArguments) {
-  ASSERT_EQ(problemIn("f(a, b?) f(a, b, c, ...)"), "");
+  ASSERT_EQ(errorIn("f(a, b?) f(a, b, c, ...)"), "");
   EXPECT_EQ(Api.find("f", 0), nullptr);
   EXPECT_EQ(Api.find("f", 1), Api.find("f", 2));
   EXPECT_EQ(Api.find("f", 3), Api.find("f", 9));
@@ -23,7 +23,7 @@ TEST_F(Lookup, ChoosesTheFirstEntryThatTakesTheArguments) {
 }
 
 TEST_F(Lookup, IgnoresAVersionSuffixUnlessAnEntryHasIt) {
-  ASSERT_EQ(problemIn("f(a) f_v3(a)"), "");
+  ASSERT_EQ(errorIn("f(a) f_v3(a)"), "");
   EXPECT_EQ(Api.find("f_v2_64", 1), Api.find("f", 1));
   EXPECT_EQ(Api.find("f_ptsz", 1), Api.find("f", 1));
   EXPECT_NE(Api.find("f_v3", 1), Api.find("f", 1));
@@ -39,7 +39,7 @@ TEST_F(Lookup, KeepsALegacyCallBesideItsNamesake) {
 }
 
 TEST_F(Lookup, LetsAUsersEntryReplaceABuiltInOne) {
-  ASSERT_EQ(problemIn("cublasSgemm(only)"), "");
+  ASSERT_EQ(errorIn("cublasSgemm(only)"), "");
   EXPECT_EQ(Api.find("cublasSgemm", 14), nullptr);
   ASSERT_NE(Api.find("cublasSgemm", 1), nullptr);
   EXPECT_EQ(Api.find("cublasSgemm", 1)->Owner->Title, "Mine");
@@ -56,7 +56,7 @@ TEST_F(Lookup, FindsALibraryByItsLongestPrefix) {
 }
 
 TEST_F(Lookup, FindsAUsersStatusType) {
-  ASSERT_EQ(problemIn("library pool \"Pool\" status(pool_error, pool_error_t)"), "");
+  ASSERT_EQ(errorIn("library pool \"Pool\" status(pool_error, pool_error_t)"), "");
   EXPECT_EQ(Api.libraryOfStatus("pool_error")->Title, "Pool");
   EXPECT_EQ(Api.libraryOfStatus("int"), nullptr);
 }
@@ -69,13 +69,13 @@ TEST_F(Lookup, NeedsALibraryForEachFile) {
 
 /// A suggestion in a message must be a call that does release the thing.
 TEST_F(Lookup, NamesARealReleaserForAllThatCanLeak) {
-  std::vector<const Entry *> All = Api.entries();
-  for (const Entry *Maker : All)
-    for (const Lifetime &Made : Maker->Lifetimes) {
-      const Resource *Kind = Made.Resources.front();
-      if (Made.Kind != Lifetime::Creates || !Kind->MustRelease)
+  std::vector<const Entry *> Entries = Api.entries();
+  for (const Entry *Creator : Entries)
+    for (const Lifetime &Creation : Creator->Lifetimes) {
+      const Resource *Kind = Creation.Resources.front();
+      if (Creation.Kind != Lifetime::Creates || !Kind->MustRelease)
         continue;
-      EXPECT_TRUE(llvm::any_of(All, [&](const Entry *Call) {
+      EXPECT_TRUE(llvm::any_of(Entries, [&](const Entry *Call) {
         return Call->Name == Kind->Releaser && llvm::any_of(Call->Lifetimes, [&](auto &Life) {
                  return Life.Kind == Lifetime::Releases && llvm::is_contained(Life.Resources, Kind);
                });
