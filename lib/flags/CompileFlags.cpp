@@ -18,11 +18,12 @@ using namespace llvm;
 namespace cudalint::flags {
 namespace {
 
-/// Files of flags may name each other, and flags for the host compiler may hold more of them.
+/// Response files can name other response files, and `-Xcompiler` values can nest too.
 constexpr unsigned MaxDepth = 16;
 /// Files that each name the next several times would otherwise take exponential time.
 constexpr unsigned MaxNestedFiles = 1000;
 
+/// Whether a flag has a value, and where the value is written.
 enum class Takes : uint8_t {
   Nothing,
   /// After `=`, or as the next argument.
@@ -43,13 +44,13 @@ enum class Effect : uint8_t {
   Language,
   Architecture,
   DefaultStream,
-  /// Defines the row's macro, unless the value is `false`.
+  /// Defines `FlagSpec::Macro`, unless the value is `false`.
   Macro,
   HostFlags,
-  FileOfFlags,
+  ResponseFile,
 };
 
-struct Row {
+struct FlagSpec {
   /// Separated by spaces.
   StringLiteral Names;
   Takes Form;
@@ -57,7 +58,7 @@ struct Row {
   StringLiteral Macro = "";
 };
 
-constexpr Row Rows[] = {
+constexpr FlagSpec FlagTable[] = {
     {"-I -iquote", Takes::JoinedValue, Effect::Include},
     {"--include-path --include-directory", Takes::Value, Effect::Include},
     {"-isystem -idirafter", Takes::JoinedValue, Effect::SystemInclude},
@@ -76,7 +77,7 @@ constexpr Row Rows[] = {
     {"-default-stream --default-stream -fgpu-default-stream", Takes::Value, Effect::DefaultStream},
     {"-Xcompiler --compiler-options", Takes::Value, Effect::HostFlags},
     {"-Wp,", Takes::JoinedValue, Effect::HostFlags},
-    {"-optf --options-file", Takes::Value, Effect::FileOfFlags},
+    {"-optf --options-file", Takes::Value, Effect::ResponseFile},
 
     {"-rdc --relocatable-device-code", Takes::Value, Effect::Macro, "__CUDACC_RDC__"},
     {"-dc --device-c -fgpu-rdc", Takes::Nothing, Effect::Macro, "__CUDACC_RDC__"},
@@ -92,8 +93,8 @@ constexpr Row Rows[] = {
      Takes::Nothing, Effect::Keep},
     {"-ftemplate-depth -fconstexpr-depth -fbracket-depth", Takes::Value, Effect::Keep},
 
-    // The rest mean nothing here. They are listed so that their values are not taken for flags,
-    // and so that a user may paste a whole command line.
+    // The rest do not affect parsing. They are listed so that their values are not mistaken for
+    // flags, and so that a user may paste a whole command line.
     {"-o --output-file -odir --output-directory -MF --dependency-output -MT -MQ "
      "--dependency-target-name -ccbin --compiler-bindir -Xlinker --linker-options -Xptxas "
      "--ptxas-options -Xnvlink --nvlink-options -Xarchive --archive-options -Xcudafe -Xfatbin "
@@ -114,13 +115,13 @@ constexpr Row Rows[] = {
      Takes::Nothing, Effect::Drop},
 };
 
-/// Warnings, optimisation, code generation, dependencies and linking.
-bool isOfIdleFamily(StringRef Flag) {
+/// Flags for warnings, optimisation, code generation, dependencies and linking.
+bool isIrrelevantToParsing(StringRef Flag) {
   return Flag.starts_with("--W") || (Flag.size() > 1 && StringRef("WOgfmMlL").contains(Flag[1]));
 }
 
 /// Files are parsed with this system's headers, so code must not be told that it is on Windows.
-bool announcesWindows(StringRef Macro) {
+bool isWindowsMacro(StringRef Macro) {
   return is_contained({"WIN32", "_WIN32", "WIN64", "_WIN64", "WINDOWS", "_WINDOWS", "_MSC_VER"},
                       macroName(Macro));
 }
@@ -143,41 +144,43 @@ std::vector<std::string> splitAsNvcc(StringRef List) {
   return Items;
 }
 
-struct Match {
-  const Row *Found = nullptr;
+struct FlagMatch {
+  const FlagSpec *Spec = nullptr;
   StringRef Name;
-  /// If it is in the same argument.
+  /// Set if the value is part of the same argument, as in `-std=c++17`.
   std::optional<StringRef> Value;
 };
 
-std::vector<Match> listNames() {
-  std::vector<Match> Names;
-  for (const Row &Each : Rows)
-    for (StringRef Name : split(Each.Names, ' '))
-      Names.push_back({&Each, Name});
+std::vector<FlagMatch> listFlagNames() {
+  std::vector<FlagMatch> Names;
+  for (const FlagSpec &Spec : FlagTable)
+    for (StringRef Name : split(Spec.Names, ' '))
+      Names.push_back({&Spec, Name});
   return Names;
 }
 
-/// The row with the longest name that fits.
-Match match(StringRef Argument) {
-  static const std::vector<Match> Names = listNames();
-  Match Best;
-  for (const Match &Tried : Names) {
+/// Finds the flag with the longest name that matches. `Spec` is null if none does.
+FlagMatch matchFlag(StringRef Argument) {
+  static const std::vector<FlagMatch> Names = listFlagNames();
+  FlagMatch Best;
+  for (const FlagMatch &Candidate : Names) {
     StringRef Rest = Argument;
-    if (Tried.Name.size() <= Best.Name.size() || !Rest.consume_front(Tried.Name))
+    if (Candidate.Name.size() <= Best.Name.size() || !Rest.consume_front(Candidate.Name))
       continue;
     if (Rest.empty())
-      Best = Tried;
-    else if (Tried.Found->Form != Takes::Nothing &&
-             (Rest.consume_front("=") || Tried.Found->Form == Takes::JoinedValue))
-      Best = {Tried.Found, Tried.Name, Rest};
+      Best = Candidate;
+    else if (Candidate.Spec->Form != Takes::Nothing &&
+             (Rest.consume_front("=") || Candidate.Spec->Form == Takes::JoinedValue))
+      Best = {Candidate.Spec, Candidate.Name, Rest};
   }
   return Best;
 }
 
-class Translator {
+/// Reads command-line arguments into `Result`. With `IsStrict`, an unknown language standard or an
+/// unreadable response file is an error; otherwise it is skipped.
+class FlagTranslator {
 public:
-  Translator(const CommandOrigin &Origin, bool IsStrict) : Origin(Origin), IsStrict(IsStrict) {}
+  FlagTranslator(const CommandOrigin &Origin, bool IsStrict) : Origin(Origin), IsStrict(IsStrict) {}
 
   Error read(ArrayRef<std::string> Arguments, FlagSource Source) {
     std::vector<std::string> Respelled;
@@ -190,20 +193,20 @@ public:
         ArgumentsLeft = Arguments.size();
       StringRef Argument = Arguments.consume_front();
       if (Argument.consume_front("@")) {
-        if (Error Failure = readFileOfFlags(Argument, Source))
+        if (Error Failure = readResponseFile(Argument, Source))
           return Failure;
         continue;
       }
-      Match Flag = match(Argument);
-      if (!Flag.Found) {
-        if (Source == FlagSource::User &&
-            !(Argument.starts_with("-") && isOfIdleFamily(Argument)) && !IsAfterWerror)
+      FlagMatch Flag = matchFlag(Argument);
+      if (!Flag.Spec) {
+        bool IsIgnorable = Argument.starts_with("-") && isIrrelevantToParsing(Argument);
+        if (Source == FlagSource::User && !IsIgnorable && !IsAfterWerror)
           return unknownFlag(Argument);
         // nvcc's -Werror takes a value, and GCC's does not.
         IsAfterWerror = Argument == "-Werror";
         continue;
       }
-      if (Flag.Found->Form != Takes::Nothing && !Flag.Value) {
+      if (Flag.Spec->Form != Takes::Nothing && !Flag.Value) {
         // Each word for Clang's front end has its own -Xclang.
         if (!Arguments.empty() && Arguments.front() == "-Xclang")
           Arguments.consume_front();
@@ -218,27 +221,27 @@ public:
   }
 
   CompileFlags Result;
-  /// Of the command's own, with the one being read.
+  /// How many top-level arguments remain, including the one being read. Locates an error.
   size_t ArgumentsLeft = 0;
 
 private:
   static Error unknownFlag(StringRef Argument) {
-    SmallVector<StringRef, 0> Known;
-    for (const Row &Listed : Rows)
-      append_range(Known, split(Listed.Names, ' '));
+    SmallVector<StringRef, 0> KnownNames;
+    for (const FlagSpec &Spec : FlagTable)
+      append_range(KnownNames, split(Spec.Names, ' '));
     return createStringError("unknown compiler flag '" + Argument + "'" +
-                             suggestion(Argument.split('=').first, Known));
+                             suggestion(Argument.split('=').first, KnownNames));
   }
 
-  Error apply(const Match &Flag, FlagSource Source) {
+  Error apply(const FlagMatch &Flag, FlagSource Source) {
     StringRef Value = Flag.Value.value_or("");
-    switch (Flag.Found->Action) {
+    switch (Flag.Spec->Action) {
     case Effect::Keep:
       Result.Others.push_back(Flag.Value ? (Flag.Name + "=" + Value).str() : Flag.Name.str());
       return Error::success();
     case Effect::Macro:
       if (Value != "false")
-        Result.define(Flag.Found->Macro);
+        Result.define(Flag.Spec->Macro);
       return Error::success();
     case Effect::HostFlags:
       if (Depth >= MaxDepth)
@@ -251,9 +254,9 @@ private:
     }
     // `-DPAIR=a,b` is one macro to a user, who may still write `-I/a,/b`.
     bool IsList = Source == FlagSource::Nvcc ||
-                  (Source == FlagSource::User && Flag.Found->Action != Effect::Define);
+                  (Source == FlagSource::User && Flag.Spec->Action != Effect::Define);
     for (const std::string &Item : IsList ? splitAsNvcc(Value) : std::vector{Value.str()})
-      if (Error Failure = applyItem(Flag.Found->Action, Item, Source))
+      if (Error Failure = applyItem(Flag.Spec->Action, Item, Source))
         return Failure;
     return Error::success();
   }
@@ -273,7 +276,7 @@ private:
       break;
     }
     case Effect::Define:
-      if (!Origin.IsWindows || !announcesWindows(Item))
+      if (!Origin.IsWindows || !isWindowsMacro(Item))
         Result.define(Item);
       break;
     case Effect::Undefine:
@@ -299,8 +302,8 @@ private:
     case Effect::DefaultStream:
       Result.HasPerThreadStream = Item == "per-thread";
       break;
-    case Effect::FileOfFlags:
-      return readFileOfFlags(Item, Source);
+    case Effect::ResponseFile:
+      return readResponseFile(Item, Source);
     default:
       break;
     }
@@ -317,14 +320,15 @@ private:
             Result.Architecture ? std::min(Result.Architecture, *Target) : *Target;
   }
 
-  /// A build's file may be gone, as after `make clean`; the folders are then guessed.
-  Error readFileOfFlags(StringRef Name, FlagSource Source) {
+  /// A build's response file may have been deleted, as by `make clean`. That is tolerated, and the
+  /// include folders are then guessed.
+  Error readResponseFile(StringRef Name, FlagSource Source) {
     if (Depth >= MaxDepth)
       return createStringError("the file of flags '" + Name + "' includes itself");
     if (Depth > 0 && ++NestedFiles > MaxNestedFiles)
       return createStringError("files of flags name each other more than " + Twine(MaxNestedFiles) +
                                " times");
-    Expected<std::string> Text = readSource(Origin.Locate(Name), Origin.Allowed.FileMegabytes);
+    Expected<std::string> Text = readSource(Origin.Locate(Name), Origin.FileLimits.FileMegabytes);
     if (Text)
       return readNested(*Text, Source);
     bool IsError = IsStrict || Text.errorIsA<SizeError>();
@@ -362,11 +366,11 @@ void CompileFlags::define(StringRef Macro) { Macros[macroName(Macro).str()] = Ma
 void CompileFlags::undefine(StringRef Name) { Macros[Name.str()].clear(); }
 
 std::vector<std::string> CompileFlags::definitions() const {
-  std::vector<std::string> Defined;
+  std::vector<std::string> Definitions;
   for (const auto &[Name, Definition] : Macros)
     if (!Definition.empty())
-      Defined.push_back(Definition);
-  return Defined;
+      Definitions.push_back(Definition);
+  return Definitions;
 }
 
 std::vector<std::string> CompileFlags::undefinedNames() const {
@@ -377,7 +381,7 @@ std::vector<std::string> CompileFlags::undefinedNames() const {
   return Names;
 }
 
-bool CompileFlags::settles(StringRef Name) const { return Macros.contains(Name.str()); }
+bool CompileFlags::definesOrUndefines(StringRef Name) const { return Macros.contains(Name.str()); }
 
 void CompileFlags::append(const CompileFlags &Later) {
   append_range(Includes, Later.Includes);
@@ -398,24 +402,26 @@ void CompileFlags::append(const CompileFlags &Later) {
 }
 
 Expected<CompileFlags> translateFlags(ArrayRef<std::string> Arguments, StringRef Folder,
-                                      FlagSource Source, const Limits &Allowed) {
-  auto Locate = [&](StringRef Written) { return absolutePath(Written, Folder); };
-  return translateFlags(Arguments, CommandOrigin{.Locate = Locate, .Allowed = Allowed}, Source);
+                                      FlagSource Source, const Limits &FileLimits) {
+  auto Locate = [&](StringRef Path) { return absolutePath(Path, Folder); };
+  return translateFlags(Arguments, CommandOrigin{.Locate = Locate, .FileLimits = FileLimits},
+                        Source);
 }
 
 Expected<CompileFlags> translateFlags(ArrayRef<std::string> Arguments, const CommandOrigin &Origin,
                                       FlagSource Source) {
-  Translator Reader(Origin, /*IsStrict=*/Source == FlagSource::User);
-  if (Error Failure = Reader.read(Arguments, Source))
+  FlagTranslator Translator(Origin, /*IsStrict=*/Source == FlagSource::User);
+  if (Error Failure = Translator.read(Arguments, Source))
     return Failure;
-  return std::move(Reader.Result);
+  return std::move(Translator.Result);
 }
 
-size_t faultyFlag(ArrayRef<std::string> Arguments, StringRef Folder, const Limits &Allowed) {
-  auto Locate = [&](StringRef Written) { return absolutePath(Written, Folder); };
-  Translator Reader({.Locate = Locate, .Allowed = Allowed}, /*IsStrict=*/true);
-  consumeError(Reader.read(Arguments, FlagSource::User));
-  return Arguments.size() - Reader.ArgumentsLeft;
+size_t invalidFlagIndex(ArrayRef<std::string> Arguments, StringRef Folder,
+                        const Limits &FileLimits) {
+  auto Locate = [&](StringRef Path) { return absolutePath(Path, Folder); };
+  FlagTranslator Translator({.Locate = Locate, .FileLimits = FileLimits}, /*IsStrict=*/true);
+  consumeError(Translator.read(Arguments, FlagSource::User));
+  return Arguments.size() - Translator.ArgumentsLeft;
 }
 
 std::vector<std::string> splitAsShell(StringRef Text) {

@@ -9,13 +9,13 @@
 
 namespace cudalint::flags {
 
-/// Its paths are absolute.
+/// The flags that affect parsing, independent of the compiler. Paths are absolute.
 struct CompileFlags {
   std::vector<std::string> Includes;
   std::vector<std::string> SystemIncludes;
   /// Absolute, or a name to look for in the folders above.
   std::vector<std::string> ForcedIncludes;
-  /// The last word on each macro, by its name: `NAME` or `NAME=VALUE`, or empty after `-U`.
+  /// The last `-D` or `-U` of each macro, by name: `NAME` or `NAME=VALUE`, or empty after `-U`.
   llvm::MapVector<std::string, std::string, llvm::StringMap<unsigned>> Macros;
   /// As `c11` and `c++17`; empty for the default.
   std::string CStandard;
@@ -35,7 +35,7 @@ struct CompileFlags {
   std::vector<std::string> definitions() const;
   std::vector<std::string> undefinedNames() const;
   /// Whether a `-D` or `-U` names the macro.
-  bool settles(llvm::StringRef Name) const;
+  bool definesOrUndefines(llvm::StringRef Name) const;
   /// Adds flags that come later on the command line.
   void append(const CompileFlags &Later);
 };
@@ -47,30 +47,31 @@ enum class FlagSource : uint8_t {
   HostCompiler,
   /// cl.exe or clang-cl.
   Msvc,
-  /// Flags of any of them. One that none has is an error, since it is likely mistyped.
+  /// Typed by the user, for any of those compilers. An unknown flag is an error, since it is
+  /// probably a typo.
   User,
 };
 
 /// Translates a command's arguments, without the compiler's name. It ran in `Folder`.
 llvm::Expected<CompileFlags> translateFlags(llvm::ArrayRef<std::string> Arguments,
                                             llvm::StringRef Folder, FlagSource Source,
-                                            const Limits &Allowed = {});
+                                            const Limits &FileLimits = {});
 
 /// Where a build's command ran.
 struct CommandOrigin {
-  /// The absolute path, on this machine, of one that the command names.
-  llvm::function_ref<std::string(llvm::StringRef Written)> Locate;
+  /// Maps a path as the command spells it to an absolute path on this machine.
+  llvm::function_ref<std::string(llvm::StringRef Path)> Locate;
   bool IsWindows = false;
-  /// For the files of flags that it names.
-  Limits Allowed;
+  /// Bounds the size of the response files that the command names.
+  Limits FileLimits;
 };
 
 llvm::Expected<CompileFlags> translateFlags(llvm::ArrayRef<std::string> Arguments,
                                             const CommandOrigin &Origin, FlagSource Source);
 
 /// The index of the argument at which `translateFlags` fails for a user's flags.
-size_t faultyFlag(llvm::ArrayRef<std::string> Arguments, llvm::StringRef Folder,
-                  const Limits &Allowed);
+size_t invalidFlagIndex(llvm::ArrayRef<std::string> Arguments, llvm::StringRef Folder,
+                        const Limits &FileLimits);
 
 /// `NAME` for `NAME=VALUE` and for `NAME(ARGS)=VALUE`.
 llvm::StringRef macroName(llvm::StringRef Definition);

@@ -37,14 +37,14 @@ bool fromJSON(const json::Value &Entry, DatabaseEntry &Command, json::Path Where
   json::ObjectMapper Keys(Entry, Where);
   if (!Keys || !Keys.map("directory", Command.Directory) || !Keys.map("file", Command.Filename))
     return false;
-  bool IsSplit = Entry.getAsObject()->get("arguments");
+  bool HasArgumentList = Entry.getAsObject()->get("arguments");
   std::string Line;
-  if (IsSplit ? !Keys.map("arguments", Command.CommandLine) : !Keys.map("command", Line))
+  if (HasArgumentList ? !Keys.map("arguments", Command.CommandLine) : !Keys.map("command", Line))
     return false;
   Command.IsFromWindows =
       isWindowsPath(Command.Directory) || isWindowsPath(Command.Filename) ||
       beginsWithWindowsProgram(Command.CommandLine.empty() ? Line : Command.CommandLine.front());
-  if (!IsSplit)
+  if (!HasArgumentList)
     Command.CommandLine = Command.IsFromWindows ? splitAsWindows(Line) : splitAsShell(Line);
   return true;
 }
@@ -57,32 +57,37 @@ bool isBuildFolder(StringRef Folder) {
 }
 
 /// Build folders may nest, as in `out/build/release`.
-std::optional<std::string> databaseIn(StringRef Folder, unsigned Depth = 0) {
+std::optional<std::string> findDatabaseIn(StringRef Folder, unsigned Depth = 0) {
   if (std::string Path = joinPath(Folder, FileName); sys::fs::is_regular_file(Path))
     return realPath(Path);
   if (Depth == 3)
     return std::nullopt;
-  for (const std::string &Below : listFolder(Folder))
-    if (sys::fs::is_directory(Below) &&
-        (isBuildFolder(Below) || (Depth > 0 && sys::fs::exists(joinPath(Below, FileName)))))
-      if (std::optional<std::string> Found = databaseIn(Below, Depth + 1))
-        return Found;
+  auto MayHoldDatabase = [&](StringRef Path) {
+    return isBuildFolder(Path) || (Depth > 0 && sys::fs::exists(joinPath(Path, FileName)));
+  };
+  for (const std::string &Child : listFolder(Folder))
+    if (sys::fs::is_directory(Child) && MayHoldDatabase(Child))
+      if (std::optional<std::string> DatabasePath = findDatabaseIn(Child, Depth + 1))
+        return DatabasePath;
   return std::nullopt;
 }
 
-std::set<std::string> usualDatabases(ArrayRef<std::string> Paths, ArrayRef<std::string> Roots) {
-  std::set<std::string> Found, Tried;
+/// For each path, the first database found on the way up to the project's root.
+std::set<std::string> findNearestDatabases(ArrayRef<std::string> Paths,
+                                           ArrayRef<std::string> Roots) {
+  std::set<std::string> Databases, Visited;
+  auto IsInProject = [&](StringRef Folder) {
+    return any_of(Roots, [&](StringRef Root) { return isWithin(Folder, Root); });
+  };
   for (StringRef Start : Paths) {
-    for (StringRef Folder = Start;
-         any_of(Roots, [&](StringRef Root) { return isWithin(Folder, Root); }) &&
-         Tried.insert(Folder.str()).second;
+    for (StringRef Folder = Start; IsInProject(Folder) && Visited.insert(Folder.str()).second;
          Folder = sys::path::parent_path(Folder))
-      if (std::optional<std::string> Path = databaseIn(Folder)) {
-        Found.insert(*Path);
+      if (std::optional<std::string> Path = findDatabaseIn(Folder)) {
+        Databases.insert(*Path);
         break;
       }
   }
-  return Found;
+  return Databases;
 }
 
 /// A launcher such as ccache or env may come before the compiler.
@@ -103,56 +108,57 @@ FlagSource compilerOf(ArrayRef<std::string> Words) {
   return isRunBy(Words, {"nvcc"}) ? FlagSource::Nvcc : FlagSource::HostCompiler;
 }
 
-/// Takes the paths in a database to the files that they stand for on this machine.
-class Locator {
+/// Maps the paths in a database to files on this machine. They differ if the database was written
+/// in a container or on Windows, or if the tree has been moved since.
+class PathMapper {
 public:
-  /// `Home` is the database's folder.
-  Locator(ArrayRef<DatabaseEntry> Commands, StringRef Home, const ProjectFiles &Files)
-      : Home(Home) {
+  /// Looks for a relocation, unless a non-Windows entry names a project file as it stands.
+  PathMapper(ArrayRef<DatabaseEntry> Commands, StringRef DatabaseFolder, const ProjectFiles &Files)
+      : DatabaseFolder(DatabaseFolder) {
     std::vector<std::string> Sources;
     for (const DatabaseEntry &Command : Commands) {
-      std::string Folder = absolute(Command.Directory, Home, Command);
+      std::string Folder = absolute(Command.Directory, DatabaseFolder, Command);
       Sources.push_back(absolute(Command.Filename, Folder, Command));
       if (!Command.IsFromWindows && Files.Paths.contains(realPath(Sources.back())))
         return;
     }
-    Moved = findRelocation(
-        Sources, Home, Files,
+    TreeMove = findRelocation(
+        Sources, DatabaseFolder, Files,
         /*IgnoresCase=*/any_of(Commands, std::mem_fn(&DatabaseEntry::IsFromWindows)));
   }
 
   std::string folderOf(const DatabaseEntry &Command) {
-    return locate(Command.Directory, Home, Command);
+    return locate(Command.Directory, DatabaseFolder, Command);
   }
 
   /// For a path that a command names, as seen from a folder on this machine.
-  std::string locate(StringRef Written, StringRef Folder, const DatabaseEntry &Command) {
-    std::string Path = absolute(Written, Folder, Command);
+  std::string locate(StringRef Spelling, StringRef Folder, const DatabaseEntry &Command) {
+    std::string Path = absolute(Spelling, Folder, Command);
     // The tree's new folder may lie inside its old one.
-    if (Moved && (isWithin(Moved->From, Moved->To) || !isWithin(Path, Moved->To)))
-      Path = Moved->follow(Path);
+    if (TreeMove && (isWithin(TreeMove->From, TreeMove->To) || !isWithin(Path, TreeMove->To)))
+      Path = TreeMove->remap(Path);
     return Command.IsFromWindows ? Cases.correct(Path) : Path;
   }
 
 private:
-  static std::string absolute(StringRef Written, StringRef Folder, const DatabaseEntry &Command) {
-    return absolutePath(Command.IsFromWindows ? fromWindowsPath(Written) : Written.str(), Folder);
+  static std::string absolute(StringRef Spelling, StringRef Folder, const DatabaseEntry &Command) {
+    return absolutePath(Command.IsFromWindows ? fromWindowsPath(Spelling) : Spelling.str(), Folder);
   }
 
-  StringRef Home;
-  std::optional<Relocation> Moved;
+  StringRef DatabaseFolder;
+  std::optional<Relocation> TreeMove;
   CaseCorrector Cases;
 };
 
-Expected<CompileFlags> translate(DatabaseEntry &Command, StringRef Folder, Locator &Paths,
-                                 const Limits &Allowed) {
+Expected<CompileFlags> translate(DatabaseEntry &Command, StringRef Folder, PathMapper &Paths,
+                                 const Limits &FileLimits) {
   FlagSource Compiler = compilerOf(Command.CommandLine);
-  // To cl.exe's way of reading, `/Users/a.cpp` is a flag.
+  // Drop the source's name, since cl.exe's syntax would read `/Users/a.cpp` as a flag.
   erase(Command.CommandLine, Command.Filename);
-  auto Locate = [&](StringRef Written) { return Paths.locate(Written, Folder, Command); };
+  auto Locate = [&](StringRef Spelling) { return Paths.locate(Spelling, Folder, Command); };
   Expected<CompileFlags> Flags = translateFlags(
-      Command.CommandLine, {Locate, Command.IsFromWindows || Compiler == FlagSource::Msvc, Allowed},
-      Compiler);
+      Command.CommandLine,
+      {Locate, Command.IsFromWindows || Compiler == FlagSource::Msvc, FileLimits}, Compiler);
   if (!Flags)
     return createStringError("has a faulty command for '" + Command.Filename +
                              "': " + toString(Flags.takeError()));
@@ -169,32 +175,33 @@ Expected<CompileFlags> translate(DatabaseEntry &Command, StringRef Folder, Locat
 
 Expected<Database> Database::find(const DatabaseQuery &Query, RunObserver &Observer) {
   std::set<std::string> Paths;
-  if (Query.Named.empty()) {
-    Paths = usualDatabases(Query.Paths, Query.Files.Roots);
+  if (Query.ExplicitPath.empty()) {
+    Paths = findNearestDatabases(Query.Paths, Query.Files.Roots);
   } else {
-    const std::string &Given = Query.Named;
-    Paths.insert(sys::fs::is_regular_file(Given) ? Given : joinPath(Given, FileName));
+    const std::string &ExplicitPath = Query.ExplicitPath;
+    Paths.insert(sys::fs::is_regular_file(ExplicitPath) ? ExplicitPath
+                                                        : joinPath(ExplicitPath, FileName));
   }
   Database Result;
   for (const std::string &Path : Paths) {
-    Error Failure = Result.load(Path, Query.Files, Query.Allowed, Observer);
+    Error Failure = Result.load(Path, Query.Files, Query.FileLimits, Observer);
     if (!Failure) {
       Observer.explain("", "compilation database: " + Path);
       continue;
     }
-    std::string Fault = "the compilation database '" + Path + "' " + toString(std::move(Failure));
-    if (!Query.Named.empty())
-      return createStringError(Fault);
-    Observer.warn(Fault);
+    std::string Message = "the compilation database '" + Path + "' " + toString(std::move(Failure));
+    if (!Query.ExplicitPath.empty())
+      return createStringError(Message);
+    Observer.warn(Message);
   }
-  for (std::vector<CompileFlags> &OfFile : make_second_range(Result.Entries))
-    if (auto ForCuda = std::ranges::find_if(OfFile, &CompileFlags::IsForCudaCompiler);
-        ForCuda != OfFile.end())
-      std::rotate(OfFile.begin(), ForCuda, std::next(ForCuda));
+  for (std::vector<CompileFlags> &FileEntries : make_second_range(Result.Entries))
+    if (auto CudaEntry = std::ranges::find_if(FileEntries, &CompileFlags::IsForCudaCompiler);
+        CudaEntry != FileEntries.end())
+      std::rotate(FileEntries.begin(), CudaEntry, std::next(CudaEntry));
   return Result;
 }
 
-Error Database::load(const std::string &Path, const ProjectFiles &Files, const Limits &Allowed,
+Error Database::load(const std::string &Path, const ProjectFiles &Files, const Limits &FileLimits,
                      RunObserver &Observer) {
   Expected<std::string> Text = readText(Path);
   if (!Text)
@@ -205,33 +212,35 @@ Error Database::load(const std::string &Path, const ProjectFiles &Files, const L
   if (!Commands)
     return createStringError("is malformed: " + toString(Commands.takeError()));
 
-  Locator Paths(*Commands, sys::path::parent_path(Path), Files);
-  std::string FirstFault;
-  bool IsOfUse = false;
+  PathMapper Paths(*Commands, sys::path::parent_path(Path), Files);
+  std::string FirstError;
+  bool ListsProjectFile = false;
   for (DatabaseEntry &Command : *Commands) {
     std::string Folder = Paths.folderOf(Command);
     std::string Source = realPath(Paths.locate(Command.Filename, Folder, Command));
-    IsOfUse |= Files.Paths.contains(Source);
-    if (Expected<CompileFlags> Flags = translate(Command, Folder, Paths, Allowed))
+    ListsProjectFile |= Files.Paths.contains(Source);
+    if (Expected<CompileFlags> Flags = translate(Command, Folder, Paths, FileLimits))
       Entries[Source].push_back(std::move(*Flags));
-    else if (std::string Fault = toString(Flags.takeError()); FirstFault.empty())
-      FirstFault = std::move(Fault);
+    else if (std::string Message = toString(Flags.takeError()); FirstError.empty())
+      FirstError = std::move(Message);
   }
-  if (!IsOfUse)
+  if (!ListsProjectFile)
     Observer.warn("the compilation database '" + Path +
                   "' is of no use, as it lists none of the project's files" +
                   (Commands->empty() ? "" : "; its first is '" + Commands->front().Filename + "'"));
-  return FirstFault.empty() ? Error::success() : createStringError(FirstFault);
+  return FirstError.empty() ? Error::success() : createStringError(FirstError);
 }
 
 const Database::EntryMap::value_type &Database::nearest(StringRef Path) const {
   auto Nearest = Entries.lower_bound(std::string_view(Path));
   if (Nearest != Entries.end() && Nearest->first == Path)
     return *Nearest;
-  // In order of path, one of its two neighbours shares the most folders with it.
-  if (Nearest == Entries.end() ||
-      (Nearest != Entries.begin() &&
-       ir::pathDistance(Path, std::prev(Nearest)->first) < ir::pathDistance(Path, Nearest->first)))
+  // The map is sorted by path, so one of the two neighbours shares the most folders with `Path`.
+  auto IsPreviousNearer = [&] {
+    return Nearest != Entries.begin() && ir::pathDistance(Path, std::prev(Nearest)->first) <
+                                             ir::pathDistance(Path, Nearest->first);
+  };
+  if (Nearest == Entries.end() || IsPreviousNearer())
     --Nearest;
   return *Nearest;
 }
@@ -243,10 +252,10 @@ ArrayRef<CompileFlags> Database::entriesFor(StringRef Path) const {
 FileFlags Database::flagsFor(StringRef Path, size_t Entry) const {
   if (Entries.empty())
     return {};
-  const auto &[Source, OfSource] = nearest(Path);
+  const auto &[Source, SourceEntries] = nearest(Path);
   if (Source == Path)
-    return {OfSource[Entry], /*IsListed=*/true};
-  FileFlags Borrowed{OfSource[Entry], /*IsListed=*/false, Source};
+    return {SourceEntries[Entry], /*IsListed=*/true};
+  FileFlags Borrowed{SourceEntries[Entry], /*IsListed=*/false, Source};
   Borrowed.Flags.Lang.reset();
   Borrowed.Flags.Others.clear();
   return Borrowed;

@@ -19,18 +19,18 @@ struct FileFlags {
 
 struct DatabaseQuery {
   /// The database or its folder, if the user named one; absolute.
-  std::string Named;
+  std::string ExplicitPath;
   /// The files and folders to be linted, with their links resolved.
   std::vector<std::string> Paths;
   ProjectFiles Files;
-  Limits Allowed;
+  Limits FileLimits;
 };
 
 class Database {
 public:
-  /// Reads the database that the query names, and fails if it has a fault. Else it reads the
-  /// nearest to each of its paths, in a folder up to the project's root or in a build folder of
-  /// one, and only warns of their faults.
+  /// Reads the database that the query names, and fails if it is invalid. If none is named, reads
+  /// the nearest one to each of the query's paths, and only warns of errors in those. The search
+  /// goes up to the project's root, and looks into the build folders on the way.
   static llvm::Expected<Database> find(const DatabaseQuery &Query, RunObserver &Observer);
 
   bool lists(llvm::StringRef Path) const { return Entries.contains(std::string_view(Path)); }
@@ -46,10 +46,10 @@ private:
   /// By the resolved path of the file.
   using EntryMap = std::map<std::string, std::vector<CompileFlags>, std::less<>>;
 
-  /// Keeps the sound entries even if it fails.
-  llvm::Error load(const std::string &Path, const ProjectFiles &Files, const Limits &Allowed,
+  /// Keeps the valid entries even if it fails.
+  llvm::Error load(const std::string &Path, const ProjectFiles &Files, const Limits &FileLimits,
                    RunObserver &Observer);
-  /// There must be entries.
+  /// The entry for `Path`, or else for the listed file nearest to it. `Entries` must not be empty.
   const EntryMap::value_type &nearest(llvm::StringRef Path) const;
 
   EntryMap Entries;

@@ -1,5 +1,5 @@
-// Finds where a tree has gone since its build named its files, as after a build in a container or
-// on another system.
+// Detects that a source tree has moved since its compilation database was written, as after a build
+// in a container or on another system.
 #pragma once
 
 #include "llvm/ADT/ArrayRef.h"
@@ -8,7 +8,7 @@
 
 namespace cudalint::flags {
 
-/// The sources that a database may speak of, and the top folders of their projects.
+/// The sources that a database may list, and the root folders of their projects.
 struct ProjectFiles {
   llvm::DenseSet<llvm::StringRef> Paths;
   llvm::ArrayRef<std::string> Roots;
@@ -21,12 +21,13 @@ struct Relocation {
   bool IgnoresCase = false;
 
   /// Where the file is now. A path outside `From` stays as it is.
-  std::string follow(llvm::StringRef Path) const;
+  std::string remap(llvm::StringRef Path) const;
 };
 
-/// The move that takes the most `Sources` to files of the tree. They are absolute, and listed in a
-/// file that now lies in `Home`.
-std::optional<Relocation> findRelocation(llvm::ArrayRef<std::string> Sources, llvm::StringRef Home,
-                                         const ProjectFiles &Files, bool IgnoresCase);
+/// The relocation that maps the most `Sources` to files of the tree. `Sources` are the absolute
+/// paths listed in a database that now lies in `DatabaseFolder`.
+std::optional<Relocation> findRelocation(llvm::ArrayRef<std::string> Sources,
+                                         llvm::StringRef DatabaseFolder, const ProjectFiles &Files,
+                                         bool IgnoresCase);
 
 } // namespace cudalint::flags

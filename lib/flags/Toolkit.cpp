@@ -38,7 +38,7 @@ std::vector<std::string> includesBelow(StringRef Root) {
   return Folders;
 }
 
-std::string variable(StringRef Name) { return sys::Process::GetEnv(Name).value_or(""); }
+std::string environmentVariable(StringRef Name) { return sys::Process::GetEnv(Name).value_or(""); }
 
 /// Where pip puts NVIDIA's packages, in the environment whose `lib` folder this is: CUDA 13 and
 /// later in `nvidia/cuNN`, and CUDA 12 in `nvidia` itself.
@@ -55,41 +55,43 @@ std::vector<std::string> pythonPackages(StringRef Lib) {
   return Roots;
 }
 
-std::vector<std::pair<std::string, std::string>> usualPlaces(StringRef ResourceDir) {
-  std::vector<std::pair<std::string, std::string>> Places;
+/// Folders that may hold a toolkit, in order of preference, each with its `CudaToolkit::Origin`.
+std::vector<std::pair<std::string, std::string>> candidateRoots(StringRef ResourceDir) {
+  std::vector<std::pair<std::string, std::string>> Candidates;
   if (ErrorOr<std::string> Nvcc = sys::findProgramByName("nvcc"))
-    Places.emplace_back(absolutePath("../..", realPath(*Nvcc)), "nvcc on PATH");
-  Places.emplace_back("/usr/local/cuda", "the usual place");
-  std::vector<std::string> Local = listFolder("/usr/local");
-  sort(Local, [](StringRef Left, StringRef Right) { return Left.compare_numeric(Right) > 0; });
-  for (const std::string &Folder : Local)
+    Candidates.emplace_back(absolutePath("../..", realPath(*Nvcc)), "nvcc on PATH");
+  Candidates.emplace_back("/usr/local/cuda", "the usual place");
+  std::vector<std::string> LocalFolders = listFolder("/usr/local");
+  sort(LocalFolders,
+       [](StringRef Left, StringRef Right) { return Left.compare_numeric(Right) > 0; });
+  for (const std::string &Folder : LocalFolders)
     if (sys::path::filename(Folder).starts_with("cuda-"))
-      Places.emplace_back(Folder, "the newest in /usr/local");
+      Candidates.emplace_back(Folder, "the newest in /usr/local");
   for (const char *Folder : {"/opt/cuda", "/usr/lib/cuda", "/usr"})
-    Places.emplace_back(Folder, "the distribution");
-  if (std::string Prefix = variable("CONDA_PREFIX"); !Prefix.empty())
-    Places.emplace_back(Prefix, "CONDA_PREFIX");
+    Candidates.emplace_back(Folder, "the distribution");
+  if (std::string Prefix = environmentVariable("CONDA_PREFIX"); !Prefix.empty())
+    Candidates.emplace_back(Prefix, "CONDA_PREFIX");
   for (const std::string &Root : pythonPackages(sys::path::parent_path(ResourceDir)))
-    Places.emplace_back(Root, "NVIDIA's Python packages");
-  return Places;
+    Candidates.emplace_back(Root, "NVIDIA's Python packages");
+  return Candidates;
 }
 
 } // namespace
 
 bool CudaToolkit::hasHeader(StringRef Spelled) const {
-  auto Holds = [&](StringRef Folder) { return sys::fs::exists(joinPath(Folder, Spelled)); };
-  auto [Known, IsNew] = KnownHeaders.try_emplace(Spelled);
+  auto HasHeader = [&](StringRef Folder) { return sys::fs::exists(joinPath(Folder, Spelled)); };
+  auto [It, IsNew] = HeaderCache.try_emplace(Spelled);
   if (IsNew)
-    Known->second = any_of(Includes, Holds) || any_of(SystemFolders, Holds);
-  return Known->second;
+    It->second = any_of(Includes, HasHeader) || any_of(SystemFolders, HasHeader);
+  return It->second;
 }
 
 bool CudaToolkit::owns(StringRef Path) const {
-  auto Holds = [&](StringRef Folder) { return isWithin(Path, Folder); };
-  return any_of(Includes, Holds) || any_of(SystemFolders, Holds);
+  auto ContainsPath = [&](StringRef Folder) { return isWithin(Path, Folder); };
+  return any_of(Includes, ContainsPath) || any_of(SystemFolders, ContainsPath);
 }
 
-bool CudaToolkit::standsFor(StringRef Folder) const {
+bool CudaToolkit::supersedes(StringRef Folder) const {
   if (is_contained(SystemFolders, Folder))
     return true;
   Folder.consume_back("/cccl");
@@ -106,7 +108,7 @@ bool CudaToolkit::hasLibrary(StringRef Prefix) const {
 
 Expected<CudaToolkit> findToolkit(StringRef ResourceDir) {
   for (StringRef Name : {"CUDA_HOME", "CUDA_PATH"}) {
-    std::string Root = variable(Name);
+    std::string Root = environmentVariable(Name);
     if (Root.empty())
       continue;
     std::vector<std::string> Includes = includesBelow(Root);
@@ -115,7 +117,7 @@ Expected<CudaToolkit> findToolkit(StringRef ResourceDir) {
                                " names: it has no include/cuda_runtime.h");
     return CudaToolkit{Includes, Name.str()};
   }
-  for (const auto &[Root, Origin] : usualPlaces(ResourceDir))
+  for (const auto &[Root, Origin] : candidateRoots(ResourceDir))
     if (std::vector<std::string> Includes = includesBelow(Root); !Includes.empty())
       return CudaToolkit{Includes, Origin};
   return createStringError("no CUDA toolkit found: set CUDA_HOME to the folder that holds "

@@ -12,20 +12,21 @@ namespace cudalint::flags {
 struct CudaToolkit {
   /// Its folders of headers, the one with `cuda_runtime.h` first.
   std::vector<std::string> Includes;
-  /// What led to it, as `CUDA_HOME`.
+  /// How it was found, such as `CUDA_HOME`. Shown to the user.
   std::string Origin;
 
   /// Whether the toolkit or the system has this header.
   bool hasHeader(llvm::StringRef Spelled) const;
   /// Whether `Path` is one of the toolkit's or the system's headers.
   bool owns(llvm::StringRef Path) const;
-  /// Whether the folder is searched with no flag, or is that of some toolkit's headers.
-  bool standsFor(llvm::StringRef Folder) const;
+  /// Whether an include flag for this folder should be dropped: it is a default system folder, or
+  /// holds the headers of this or another toolkit.
+  bool supersedes(llvm::StringRef Folder) const;
   /// Whether the library whose functions begin with `Prefix`, as `cudnn`, is installed.
   bool hasLibrary(llvm::StringRef Prefix) const;
 
-  /// What `hasHeader` has answered, so only one thread at a time may ask it.
-  mutable llvm::StringMap<bool> KnownHeaders;
+  /// Caches `hasHeader`, which is therefore not thread-safe.
+  mutable llvm::StringMap<bool> HeaderCache;
 };
 
 /// Tries CUDA_HOME, CUDA_PATH, nvcc on PATH, /usr/local/cuda, the distribution's folders, conda's,

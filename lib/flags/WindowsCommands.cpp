@@ -19,7 +19,7 @@ bool hasDrive(StringRef Path) { return Path.size() > 1 && isAlpha(Path[0]) && Pa
 struct MsvcFlag {
   /// Without its `/` or `-`.
   StringLiteral Name;
-  StringLiteral ForGcc;
+  StringLiteral GccSpelling;
 };
 
 /// A value stands straight after the name, or in the next argument.
@@ -46,7 +46,7 @@ bool isWindowsPath(StringRef Path) {
 std::string fromWindowsPath(StringRef Path) {
   std::string Slashed = sys::path::convert_to_slash(Path, sys::path::Style::windows);
   StringRef Rest = Slashed;
-  // The mark of a long path.
+  // Windows' prefix for long paths.
   Rest.consume_front("//?/");
   return hasDrive(Rest) || Rest.starts_with("/") ? ("/" + Rest.ltrim('/')).str() : Slashed;
 }
@@ -70,21 +70,22 @@ std::vector<std::string> fromMsvcFlags(ArrayRef<std::string> Arguments) {
     // Only files, or the linker's flags, follow these.
     if (Flag == "-" || Flag == "link")
       break;
-    auto IsFlag = [&](const MsvcFlag &Tried) { return Flag == Tried.Name; };
-    auto BeginsFlag = [&](const MsvcFlag &Tried) { return Flag.starts_with(Tried.Name); };
+    auto IsFlag = [&](const MsvcFlag &Candidate) { return Flag == Candidate.Name; };
+    auto BeginsFlag = [&](const MsvcFlag &Candidate) { return Flag.starts_with(Candidate.Name); };
     if (Flag.consume_front("clang:")) {
       Words.push_back(Flag.str());
     } else if (const auto *Switch = find_if(Switches, IsFlag); Switch != std::end(Switches)) {
-      Words.push_back(Switch->ForGcc.str());
-    } else if (const auto *Found = find_if(FlagsWithValues, BeginsFlag);
-               Found != std::end(FlagsWithValues)) {
-      std::string Value = Flag.drop_front(Found->Name.size()).str();
+      Words.push_back(Switch->GccSpelling.str());
+    } else if (const auto *ValueFlag = find_if(FlagsWithValues, BeginsFlag);
+               ValueFlag != std::end(FlagsWithValues)) {
+      std::string Value = Flag.drop_front(ValueFlag->Name.size()).str();
       if (Value.empty() && !Arguments.empty())
         Value = Arguments.consume_front();
       // `/DNAME#1` stands for `/DNAME=1`.
-      if (size_t Sign = Value.find_first_of("=#"); Found->Name == "D" && Sign != std::string::npos)
+      if (size_t Sign = Value.find_first_of("=#");
+          ValueFlag->Name == "D" && Sign != std::string::npos)
         Value[Sign] = '=';
-      append_values(Words, Found->ForGcc.str(), Value);
+      append_values(Words, ValueFlag->GccSpelling.str(), Value);
     }
   }
   return Words;
@@ -104,10 +105,10 @@ std::string CaseCorrector::correct(StringRef Path) {
     if (IsNew)
       for (const std::string &Entry : listFolder(Folder))
         Listing->second.try_emplace(sys::path::filename(Entry).lower(), Entry);
-    auto Found = Listing->second.find(Name.lower());
-    if (Found == Listing->second.end())
+    auto It = Listing->second.find(Name.lower());
+    if (It == Listing->second.end())
       return joinPath(Folder, Rest);
-    Folder = Found->second;
+    Folder = It->second;
   }
   return Folder;
 }

@@ -1,7 +1,7 @@
-// Plain records as bytes, for the cache and for what a worker hands back.
-//
-// A record takes part through a function `fields(auto &Visit, Record &)` that calls Visit on its
-// members. The bytes are only ever read by the build that wrote them.
+// Serialises plain structs, for the cache and for the results of worker processes.
+// To make a struct serialisable, list its members in a function `fields`:
+//   void fields(auto &Visit, Point &P) { Visit(P.X, P.Y); }
+// The bytes are only ever read by the build that wrote them.
 #pragma once
 
 #include "llvm/ADT/StringExtras.h"
@@ -60,7 +60,8 @@ public:
   explicit Unpacker(llvm::StringRef Bytes) : Rest(Bytes) {}
 
   void operator()(auto &...Values) { (get(Values), ...); }
-  bool isDone() const { return IsWhole && Rest.empty(); }
+  /// Whether all the bytes were consumed, and none was missing.
+  bool isDone() const { return IsValid && Rest.empty(); }
 
 private:
   uint64_t getNumber() {
@@ -72,15 +73,15 @@ private:
       if (Byte < 0x80)
         return Number;
     }
-    IsWhole = false;
+    IsValid = false;
     return 0;
   }
 
   /// Each item takes at least a byte, so a damaged count cannot ask for much memory.
   size_t getCount() {
     uint64_t Count = getNumber();
-    IsWhole &= Count <= Rest.size();
-    return IsWhole ? Count : 0;
+    IsValid &= Count <= Rest.size();
+    return IsValid ? Count : 0;
   }
 
   void get(std::string &Text) {
@@ -110,7 +111,7 @@ private:
   }
 
   llvm::StringRef Rest;
-  bool IsWhole = true;
+  bool IsValid = true;
 };
 
 std::string pack(const auto &...Values) {

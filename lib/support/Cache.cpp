@@ -21,7 +21,7 @@ std::string defaultCacheFolder() {
   return Folder.str().str();
 }
 
-Cache::Cache(StringRef Wanted, uint64_t MaxBytes) : Folder(Wanted), MaxBytes(MaxBytes) {
+Cache::Cache(StringRef Path, uint64_t MaxBytes) : Folder(Path), MaxBytes(MaxBytes) {
   if (!Folder.empty() &&
       (sys::fs::create_directories(entryFolder()) || !sys::fs::is_directory(entryFolder()) ||
        !sys::fs::can_write(entryFolder())))
@@ -45,10 +45,10 @@ Cache::~Cache() {
 }
 
 void Cache::useScratchFolder() {
-  SmallString<256> Made;
-  if (!Folder.empty() || sys::fs::createUniqueDirectory("cuda-lint", Made))
+  SmallString<256> ScratchPath;
+  if (!Folder.empty() || sys::fs::createUniqueDirectory("cuda-lint", ScratchPath))
     return;
-  Folder = Made.str();
+  Folder = ScratchPath.str();
   IsScratch = true;
   (void)sys::fs::create_directory(entryFolder());
 }
@@ -79,19 +79,19 @@ std::optional<std::string> Cache::get(const Digest &Key) const {
 
 bool Cache::put(const Digest &Key, StringRef Bytes) {
   int Descriptor = -1;
-  SmallString<256> Draft;
+  SmallString<256> TempPath;
   if (Folder.empty() ||
-      sys::fs::createUniqueFile(entryPath("draft-%%%%%%%%%%%%"), Descriptor, Draft))
+      sys::fs::createUniqueFile(entryPath("draft-%%%%%%%%%%%%"), Descriptor, TempPath))
     return false;
   BytesWritten += Bytes.size();
   raw_fd_ostream Out(Descriptor, /*shouldClose=*/true);
   Out << Bytes << digestOf(Key, digest(Bytes));
   Out.close();
-  bool IsKept = !Out.has_error() && !sys::fs::rename(Draft, entryPath(Key));
+  bool IsStored = !Out.has_error() && !sys::fs::rename(TempPath, entryPath(Key));
   Out.clear_error();
-  if (!IsKept)
-    (void)sys::fs::remove(Draft);
-  return IsKept;
+  if (!IsStored)
+    (void)sys::fs::remove(TempPath);
+  return IsStored;
 }
 
 } // namespace cudalint

@@ -1,4 +1,4 @@
-// Bytes kept between runs, by key. Whatever goes wrong here costs time only.
+// A key-value store on disk, shared between runs. Any failure is just a cache miss.
 #pragma once
 
 #include "support/Archive.h"
@@ -18,15 +18,15 @@ public:
   /// Drops the entries that were used longest ago if the folder has outgrown its bound.
   ~Cache();
 
-  /// Whether what is put now can be got in a later run.
+  /// Whether entries survive this run.
   bool isLasting() const { return !Folder.empty() && !IsScratch; }
-  /// Lets a cache that is not lasting keep entries in a temporary folder, which goes with it.
+  /// Gives a cache that has no folder a temporary one, which the destructor removes.
   void useScratchFolder();
   /// Where the front end may keep precompiled headers; empty if nowhere.
   std::string headerFolder() const;
 
   std::optional<std::string> get(const Digest &Key) const;
-  /// Returns whether the entry was kept.
+  /// Returns whether the entry was stored.
   bool put(const Digest &Key, llvm::StringRef Bytes);
 
   template <typename T> std::optional<T> getRecord(const Digest &Key) const {

@@ -33,7 +33,7 @@ Error convertWideText(std::string &Bytes) {
 bool isBinary(StringRef Text) {
   // A stray NUL in a comment is not enough: compilers only warn of it.
   StringRef Sample = Text.take_front(SampleSize);
-  // Strings for a terminal hold its escapes as they are.
+  // Bell, backspace and escape are not counted: string literals for terminals contain them raw.
   size_t Controls = count_if(Sample, [](char Byte) {
     return isASCII(Byte) && !isPrint(Byte) && !isSpace(Byte) &&
            !StringRef("\a\b\x1B").contains(Byte);
@@ -54,9 +54,10 @@ void hideTrailingBackslashBytes(std::string &Text) {
 }
 
 void endLinesAtLoneReturns(std::string &Text) {
-  for (size_t At = Text.find('\r'); At != std::string::npos; At = Text.find('\r', At + 1))
-    if (Text[At + 1] != '\n')
-      Text[At] = '\n';
+  for (size_t Offset = Text.find('\r'); Offset != std::string::npos;
+       Offset = Text.find('\r', Offset + 1))
+    if (Text[Offset + 1] != '\n')
+      Text[Offset] = '\n';
 }
 
 } // namespace
@@ -83,8 +84,8 @@ Expected<std::string> readText(StringRef Path) {
 }
 
 Expected<std::string> readText(StringRef Path, const Overlays &Unsaved) {
-  auto Found = Unsaved.find(Path);
-  return Found == Unsaved.end() ? readText(Path) : decodeText(Found->second);
+  auto It = Unsaved.find(Path);
+  return It == Unsaved.end() ? readText(Path) : decodeText(It->second);
 }
 
 void SizeError::log(raw_ostream &Out) const {
@@ -92,11 +93,11 @@ void SizeError::log(raw_ostream &Out) const {
 }
 
 Expected<std::string> readSource(StringRef Path, unsigned MaxMegabytes, const Overlays &Unsaved) {
-  auto Found = Unsaved.find(Path);
-  bool IsUnsaved = Found != Unsaved.end();
-  if ((IsUnsaved ? Found->second.size() : stampOf(Path.str()).Size) > uint64_t{MaxMegabytes} << 20)
+  auto It = Unsaved.find(Path);
+  bool IsUnsaved = It != Unsaved.end();
+  if ((IsUnsaved ? It->second.size() : stampOf(Path.str()).Size) > uint64_t{MaxMegabytes} << 20)
     return make_error<SizeError>(MaxMegabytes);
-  Expected<std::string> Bytes = IsUnsaved ? Found->second : readFile(Path, MaxMegabytes);
+  Expected<std::string> Bytes = IsUnsaved ? It->second : readFile(Path, MaxMegabytes);
   return Bytes ? decodeText(std::move(*Bytes)) : Bytes.takeError();
 }
 

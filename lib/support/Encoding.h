@@ -1,4 +1,4 @@
-// Reads text as people save it.
+// Reads text files in the encodings and line endings that editors produce.
 #pragma once
 
 #include "llvm/ADT/StringMap.h"

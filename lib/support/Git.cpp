@@ -13,27 +13,28 @@ using namespace llvm;
 
 namespace cudalint {
 
-/// A hook has `GIT_DIR` and its like set for the repository that it runs in. In any other, such as
-/// a submodule, they would make git answer for the wrong one.
+/// Inside a git hook, `GIT_DIR` and related variables point at the hook's repository. In any other,
+/// such as a submodule, they would make git answer for the wrong one.
 static bool isOtherRepository(StringRef Folder) {
   return sys::fs::exists(joinPath(Folder, ".git")) && !isWithin(realPath("."), Folder);
 }
 
 static std::vector<StringRef> environmentFor(StringRef Folder) {
-  // A partial clone fetches what it lacks, through an ssh command or a helper that it chooses.
+  // Forbid fetching: a partial clone would fetch missing objects through an ssh command or a remote
+  // helper that the repository's own configuration chooses.
   std::vector<StringRef> Variables{"GIT_ALLOW_PROTOCOL=", "GIT_NO_LAZY_FETCH=1"};
-  SmallVector<StringRef> Dropped{"GIT_ALLOW_PROTOCOL", "GIT_NO_LAZY_FETCH"};
+  SmallVector<StringRef> DroppedNames{"GIT_ALLOW_PROTOCOL", "GIT_NO_LAZY_FETCH"};
   if (isOtherRepository(Folder))
-    Dropped.append({"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"});
+    DroppedNames.append({"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"});
   for (char **Variable = environ; *Variable; ++Variable)
-    if (!is_contained(Dropped, StringRef(*Variable).split('=').first))
+    if (!is_contained(DroppedNames, StringRef(*Variable).split('=').first))
       Variables.emplace_back(*Variable);
   return Variables;
 }
 
 Expected<std::string> runGit(StringRef Folder, ArrayRef<StringRef> Arguments, StringRef Input) {
-  ErrorOr<std::string> Program = sys::findProgramByName("git");
-  if (!Program)
+  ErrorOr<std::string> GitPath = sys::findProgramByName("git");
+  if (!GitPath)
     return createStringError("git is not on PATH");
   SmallString<128> Streams[3];
   FileRemover Removers[3];
@@ -42,18 +43,18 @@ Expected<std::string> runGit(StringRef Folder, ArrayRef<StringRef> Arguments, St
       return createStringError("cannot make a temporary file: " + Failure.message());
     Remover.setFile(Path);
   }
-  const auto &[In, Out, Complaints] = Streams;
+  const auto &[In, Out, Err] = Streams;
   if (std::error_code Failure = sys::writeFileWithEncoding(In, Input))
     return createStringError("cannot write a temporary file: " + Failure.message());
 
   SmallVector<StringRef> Words{"git", "--no-optional-locks", "-c", "core.fsmonitor=", "-C", Folder};
   append_range(Words, Arguments);
-  if (sys::ExecuteAndWait(*Program, Words, environmentFor(Folder),
-                          {In.str(), Out.str(), Complaints.str()}) == 0)
+  if (sys::ExecuteAndWait(*GitPath, Words, environmentFor(Folder),
+                          {In.str(), Out.str(), Err.str()}) == 0)
     return readFile(Out);
-  std::string Complaint = expectedToOptional(readFile(Complaints)).value_or("");
+  std::string ErrorText = expectedToOptional(readFile(Err)).value_or("");
   return createStringError("git " + Arguments.front() +
-                           " failed: " + StringRef(Complaint).split('\n').first);
+                           " failed: " + StringRef(ErrorText).split('\n').first);
 }
 
 } // namespace cudalint

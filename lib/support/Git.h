@@ -9,7 +9,7 @@
 
 namespace cudalint {
 
-/// Runs git in `Folder` and gives its output, or fails with the first line of its complaint.
+/// Runs git in `Folder` and gives its output, or fails with the first line of its stderr.
 ///
 /// A tree may come with a .git/config that names commands. The file system monitor and every
 /// transport are switched off here. Filters and diff drivers cannot be, so use only commands that

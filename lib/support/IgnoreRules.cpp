@@ -17,21 +17,22 @@ static bool matchesName(const std::string &Pattern, const std::string &Name) {
   return ::fnmatch(Pattern.c_str(), Name.c_str(), 0) == 0;
 }
 
-/// After a mismatch only the last `**` need take one more folder, so the cost is not exponential.
+/// After a mismatch it backtracks only to the last `**`, which consumes one more folder, so the
+/// cost is not exponential.
 static bool matchesPath(ArrayRef<std::string> Segments, StringRef Path) {
-  std::optional<std::pair<ArrayRef<std::string>, StringRef>> Retry;
+  std::optional<std::pair<ArrayRef<std::string>, StringRef>> Backtrack;
   while (!Path.empty()) {
     auto [Name, Rest] = Path.split('/');
     if (!Segments.empty() && Segments.front() == "**") {
-      Retry = {Segments, Rest};
+      Backtrack = {Segments, Rest};
       Segments.consume_front();
       if (Segments.empty())
         return true;
     } else if (!Segments.empty() && matchesName(Segments.front(), Name.str())) {
       Segments.consume_front();
       Path = Rest;
-    } else if (Retry) {
-      std::tie(Segments, Path) = *Retry;
+    } else if (Backtrack) {
+      std::tie(Segments, Path) = *Backtrack;
     } else {
       return false;
     }
@@ -46,8 +47,8 @@ bool IgnoreRules::Rule::matches(StringRef Path, bool IsFolder) const {
                     : matchesName(Segments.front(), sys::path::filename(Path).str());
 }
 
-std::vector<size_t> &IgnoreRules::indexFor(const Rule &Listed) {
-  const std::string &Name = Listed.Segments.back();
+std::vector<size_t> &IgnoreRules::indexFor(const Rule &Pattern) {
+  const std::string &Name = Pattern.Segments.back();
   return Name.find_first_of("*?[\\") == std::string::npos ? ByName[Name] : WithWildcards;
 }
 
@@ -63,17 +64,17 @@ void IgnoreRules::add(StringRef Lines, StringRef Folder) {
       Pattern = Line.take_front(Pattern.size() + 1);
     if (Pattern.starts_with("#"))
       continue;
-    Rule Added{.Folder = Folder.rtrim('/').str()};
-    Added.IsNegated = Pattern.consume_front("!");
-    Added.IsForFolders = Pattern.consume_back("/");
-    Added.IsAnchored = Pattern.contains('/');
+    Rule NewRule{.Folder = Folder.rtrim('/').str()};
+    NewRule.IsNegated = Pattern.consume_front("!");
+    NewRule.IsForFolders = Pattern.consume_back("/");
+    NewRule.IsAnchored = Pattern.contains('/');
     for (StringRef Segment : split(Pattern, '/'))
       if (!Segment.empty())
-        Added.Segments.push_back(Segment.str());
-    if (Added.Segments.empty())
+        NewRule.Segments.push_back(Segment.str());
+    if (NewRule.Segments.empty())
       continue;
-    indexFor(Added).push_back(Rules.size());
-    Rules.push_back(std::move(Added));
+    indexFor(NewRule).push_back(Rules.size());
+    Rules.push_back(std::move(NewRule));
   }
 }
 
@@ -107,8 +108,8 @@ bool IgnoreRules::matches(StringRef Path, bool IsFolder) const {
     return std::nullopt;
   };
   std::optional<size_t> Last = LastMatch(WithWildcards);
-  if (auto Named = ByName.find(sys::path::filename(Path)); Named != ByName.end())
-    Last = std::max(Last, LastMatch(Named->second));
+  if (auto It = ByName.find(sys::path::filename(Path)); It != ByName.end())
+    Last = std::max(Last, LastMatch(It->second));
   return Last && !Rules[*Last].IsNegated;
 }
 

@@ -14,7 +14,7 @@ namespace cudalint {
 
 class IgnoreRules {
 public:
-  /// Adds the patterns in `Lines`, which speak of paths below `Folder`. Later ones win.
+  /// Adds the patterns in `Lines`, which apply to paths below `Folder`. Later ones win.
   void add(llvm::StringRef Lines, llvm::StringRef Folder);
   /// Adds the patterns of a folder's .gitignore, if it has one.
   void addGitignore(llvm::StringRef Folder);
@@ -50,11 +50,11 @@ private:
   };
 
   /// The list of indices that a rule belongs in.
-  std::vector<size_t> &indexFor(const Rule &Listed);
+  std::vector<size_t> &indexFor(const Rule &Pattern);
 
   std::vector<Rule> Rules;
-  /// The rules that end in a plain name, by that name, so that a long list of files costs a path
-  /// only those that might match it.
+  /// Indices of the rules whose last segment has no wildcard, by that segment. A path is thus
+  /// tested only against the rules that might match it, however long the list is.
   llvm::StringMap<std::vector<size_t>> ByName;
   std::vector<size_t> WithWildcards;
 };

@@ -1,4 +1,4 @@
-// Parses JSON that anyone may have written.
+// Parses untrusted JSON.
 #pragma once
 
 #include "llvm/Support/JSON.h"

@@ -10,12 +10,13 @@
 
 namespace cudalint {
 
-/// The names must outlive it. A hash table would take several times the memory.
+/// A vector that is deduplicated from time to time; a hash table would take several times the
+/// memory. The names must outlive it.
 class NameSet {
 public:
   void insert(llvm::StringRef Name) {
     Names.push_back(Name);
-    if (Names.size() > (2 * Distinct) + MaxRepeats)
+    if (Names.size() > (2 * DistinctCount) + MaxRepeats)
       dropRepeats();
   }
   void insert(const NameSet &Other) {
@@ -24,7 +25,7 @@ public:
   }
   bool empty() const { return Names.empty(); }
 
-  /// Each once.
+  /// Without duplicates.
   llvm::ArrayRef<llvm::StringRef> sorted() {
     dropRepeats();
     return Names;
@@ -43,12 +44,12 @@ private:
   void dropRepeats() {
     llvm::sort(Names);
     Names.erase(llvm::unique(Names), Names.end());
-    Distinct = Names.size();
+    DistinctCount = Names.size();
   }
 
   std::vector<llvm::StringRef> Names;
   /// How many were left when repeats were last dropped.
-  size_t Distinct = 0;
+  size_t DistinctCount = 0;
 };
 
 } // namespace cudalint

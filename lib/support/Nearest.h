@@ -10,32 +10,33 @@
 
 namespace cudalint {
 
-/// Of items in order of `PathOf`, those in and below the folder.
+/// The items in and below `Folder`. `Sorted` must be sorted by `PathOf`.
 template <typename T>
 llvm::ArrayRef<T> itemsBelow(llvm::ArrayRef<T> Sorted, llvm::StringRef Folder, auto PathOf) {
   std::string Prefix = Folder.rtrim('/').str() + "/";
-  auto Found =
+  auto Range =
       std::ranges::equal_range(Sorted, llvm::StringRef(Prefix), std::less<>(), [&](const T &Item) {
         return llvm::StringRef(PathOf(Item)).take_front(Prefix.size());
       });
-  return {Found.begin(), Found.end()};
+  return {Range.begin(), Range.end()};
 }
 
-/// Of items in order of `PathOf`, the accepted ones that are nearest to the file `From` by
-/// `ir::pathDistance`, going up no more than `MaxUp` folders.
+/// The accepted items that are nearest to the file `From` by `ir::pathDistance`, going up no more
+/// than `MaxUp` folders. `Sorted` must be sorted by `PathOf`.
 template <typename T>
 std::vector<T> nearestItems(llvm::ArrayRef<T> Sorted, llvm::StringRef From, size_t MaxUp,
                             auto PathOf, auto Accepts) {
   std::vector<T> Nearest;
   size_t LeastDepth = SIZE_MAX;
   llvm::StringRef Folder = llvm::sys::path::parent_path(From);
-  for (size_t Up = 0, Tried = 0;
-       Nearest.empty() && Up <= MaxUp && Tried < Sorted.size() && !Folder.empty();
+  for (size_t Up = 0, SearchedCount = 0;
+       Nearest.empty() && Up <= MaxUp && SearchedCount < Sorted.size() && !Folder.empty();
        ++Up, Folder = llvm::sys::path::parent_path(Folder)) {
-    llvm::ArrayRef<T> Below = itemsBelow(Sorted, Folder, PathOf);
-    if (std::exchange(Tried, Below.size()) == Below.size())
+    llvm::ArrayRef<T> Candidates = itemsBelow(Sorted, Folder, PathOf);
+    // This folder holds nothing beyond the subfolder that was just searched.
+    if (std::exchange(SearchedCount, Candidates.size()) == Candidates.size())
       continue;
-    for (const T &Item : Below) {
+    for (const T &Item : Candidates) {
       size_t Depth = llvm::StringRef(PathOf(Item)).count('/');
       if (Depth > LeastDepth || !Accepts(Item))
         continue;

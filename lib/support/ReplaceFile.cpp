@@ -12,41 +12,43 @@ namespace cudalint {
 
 namespace {
 
-std::error_code fill(int Descriptor, StringRef Bytes, const sys::fs::file_status &Former) {
+std::error_code writeContents(int Descriptor, StringRef Bytes,
+                              const sys::fs::file_status &OldStatus) {
   raw_fd_ostream Out(Descriptor, /*shouldClose=*/false);
   Out << Bytes;
   Out.flush();
   std::error_code Failure = Out.error();
   Out.clear_error();
-  if (Failure || !sys::fs::exists(Former))
+  if (Failure || !sys::fs::exists(OldStatus))
     return Failure;
-  // Only root may give a file away, and for all others it is theirs already or becomes so.
-  std::ignore = sys::fs::changeFileOwnership(Descriptor, Former.getUser(), Former.getGroup());
-  return sys::fs::setPermissions(Descriptor, Former.permissions());
+  // Only root may change a file's owner. For anyone else a failure just leaves the file theirs.
+  std::ignore = sys::fs::changeFileOwnership(Descriptor, OldStatus.getUser(), OldStatus.getGroup());
+  return sys::fs::setPermissions(Descriptor, OldStatus.permissions());
 }
 
-Error writeBeside(const std::string &Path, StringRef Bytes, const sys::fs::file_status &Former) {
-  Expected<sys::fs::TempFile> Draft =
+Error writeAndRename(const std::string &Path, StringRef Bytes,
+                     const sys::fs::file_status &OldStatus) {
+  Expected<sys::fs::TempFile> Temp =
       sys::fs::TempFile::create(joinPath(sys::path::parent_path(Path), ".cuda-lint-%%%%%%%%"));
-  if (!Draft)
-    return Draft.takeError();
-  if (std::error_code Failure = fill(Draft->FD, Bytes, Former))
-    return joinErrors(errorCodeToError(Failure), Draft->discard());
-  return Draft->keep(Path);
+  if (!Temp)
+    return Temp.takeError();
+  if (std::error_code Failure = writeContents(Temp->FD, Bytes, OldStatus))
+    return joinErrors(errorCodeToError(Failure), Temp->discard());
+  return Temp->keep(Path);
 }
 
 } // namespace
 
 Error replaceFile(const std::string &Path, StringRef Bytes) {
-  sys::fs::file_status Former;
-  if (!sys::fs::status(Path, Former)) {
-    if (!sys::fs::is_regular_file(Former))
+  sys::fs::file_status OldStatus;
+  if (!sys::fs::status(Path, OldStatus)) {
+    if (!sys::fs::is_regular_file(OldStatus))
       return createStringError("is not a regular file");
     // Renaming would get past the file's own permissions.
-    if (!(Former.permissions() & sys::fs::all_write) || !sys::fs::can_write(Path))
+    if (!(OldStatus.permissions() & sys::fs::all_write) || !sys::fs::can_write(Path))
       return createStringError("is read-only");
   }
-  if (Error Failure = writeBeside(Path, Bytes, Former))
+  if (Error Failure = writeAndRename(Path, Bytes, OldStatus))
     return createStringError("cannot be written: " + toString(std::move(Failure)));
   return Error::success();
 }

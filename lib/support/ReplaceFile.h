@@ -1,4 +1,4 @@
-// Writes a file so that no reader, and no crash, can meet half of it.
+// Writes a file atomically, so that neither a reader nor a crash sees it half written.
 #pragma once
 
 #include "llvm/Support/Error.h"

@@ -1,4 +1,4 @@
-// How a run tells of its progress and its choices.
+// Callbacks through which a run reports its progress and its decisions.
 #pragma once
 
 #include "llvm/ADT/Twine.h"
@@ -15,9 +15,9 @@ public:
   virtual void progress(llvm::StringRef /*Stage*/, size_t /*Done*/, size_t /*Total*/) {}
   /// A choice that was made for the user, about a file or, with an empty path, the whole run.
   virtual void explain(llvm::StringRef /*Path*/, const llvm::Twine & /*Choice*/) {}
-  /// Something that the run goes on without, and that may cost findings.
+  /// A problem that does not stop the run, but may cause findings to be missed.
   virtual void warn(const llvm::Twine & /*Message*/) {}
-  /// What the compiler had to say of a file that it could not parse in full.
+  /// The compiler's diagnostics for a file that it could not parse in full.
   virtual void compilerErrors(llvm::StringRef /*Text*/) {}
   /// Asked many times a second while workers run. Once it is true, the run ends with an error.
   virtual bool isCancelled() { return false; }

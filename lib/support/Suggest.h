@@ -1,4 +1,4 @@
-// What a mistyped name may have been meant for.
+// Suggests a correction for a mistyped name.
 #pragma once
 
 #include "llvm/ADT/ArrayRef.h"
@@ -8,8 +8,8 @@
 
 namespace cudalint {
 
-/// `; did you mean 'NAME'?` for the known name that is near enough to `Typed`, else `Otherwise`.
-std::string suggestion(llvm::StringRef Typed, llvm::ArrayRef<llvm::StringRef> Known,
-                       llvm::StringRef Otherwise = "");
+/// `; did you mean 'NAME'?` for a candidate that is near enough to `Typed`, else `Fallback`.
+std::string suggestion(llvm::StringRef Typed, llvm::ArrayRef<llvm::StringRef> Candidates,
+                       llvm::StringRef Fallback = "");
 
 } // namespace cudalint

@@ -12,14 +12,15 @@
 
 namespace cudalint {
 
-/// While it lives, Ctrl-C and its like are held back: they stop the workers at once, and end the
-/// process only when this is destroyed. What is destroyed before it is thus cleaned up.
+/// While a pool exists, SIGINT, SIGTERM and SIGHUP are blocked. Such a signal stops the workers at
+/// once, but ends this process only when the pool is destroyed, so objects that are destroyed
+/// before the pool still clean up.
 class WorkerPool {
 public:
   /// Runs in a fork of the process, so it may read anything, and what it changes is lost.
   using Work = llvm::function_ref<llvm::Expected<std::string>(size_t Task)>;
   /// Runs in this process, as each task ends. An error says why it gave no bytes, as "crashed".
-  using Done = llvm::function_ref<void(size_t Task, llvm::Expected<std::string> Bytes)>;
+  using ResultHandler = llvm::function_ref<void(size_t Task, llvm::Expected<std::string> Bytes)>;
 
   struct Batch {
     llvm::StringRef Stage;
@@ -33,7 +34,7 @@ public:
   ~WorkerPool();
 
   /// Starts the tasks in order. Fails only if the run is interrupted or no process can be made.
-  llvm::Error run(const Batch &Tasks, Work Perform, Done Finish);
+  llvm::Error run(const Batch &Tasks, Work Perform, ResultHandler HandleResult);
 
   /// The most memory that a worker has held, in bytes.
   uint64_t peakMemory() const { return PeakMemory; }
@@ -42,16 +43,16 @@ private:
   struct Child;
 
   llvm::Expected<Child> start(size_t Task, const Batch &Tasks, Work Perform) const;
-  llvm::Expected<std::string> reap(Child &Ended, const Limits &Allowed);
-  void awaitLeaver();
+  llvm::Expected<std::string> reap(Child &Worker, const Limits &TaskLimits);
+  void awaitExitingWorker();
 
   RunObserver &Observer;
   bool IsIsolated;
-  sigset_t FormerMask;
-  /// Readable once a held signal has come.
-  int Interrupts = -1;
-  /// The worker that answered last, until it has been waited for.
-  pid_t Leaver = -1;
+  sigset_t OldSignalMask;
+  /// Becomes readable when a blocked signal arrives.
+  int SignalDescriptor = -1;
+  /// The worker that replied last, if it has not been waited for yet.
+  pid_t ExitingWorker = -1;
   uint64_t PeakMemory = 0;
 };
 

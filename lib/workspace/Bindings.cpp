@@ -14,12 +14,12 @@ using namespace llvm;
 namespace cudalint::workspace {
 
 TextFacts scanBinding(FileKind Kind, StringRef Text) {
-  frontend::HostScan Found =
+  frontend::HostScan HostFacts =
       Kind == FileKind::Java ? frontend::scanJava(Text) : frontend::scanPython(Text);
-  return {.Scan = {.Macros = std::move(Found.ThrowingClasses),
-                   .Uses = std::move(Found.Uses),
-                   .MentionsCuda = Found.MentionsCuda},
-          .HasLaunch = Found.OffersKernels,
+  return {.Scan = {.Macros = std::move(HostFacts.ThrowingClasses),
+                   .Uses = std::move(HostFacts.Uses),
+                   .MentionsCuda = HostFacts.MentionsCuda},
+          .HasLaunch = HostFacts.OffersKernels,
           .UnreadReason = Kind == FileKind::Python ? whyPythonIsUnread(Text).str() : ""};
 }
 
@@ -39,42 +39,43 @@ static StringRef importedName(StringRef Use, StringRef Importer) {
 }
 
 void markBindingUsers(Tree &Files) {
-  using Name = std::pair<FileKind, StringRef>;
-  auto NameOf = [](const File &Named) { return Name(Named.Kind, moduleName(Named.Path)); };
-  std::set<Name> Direct, Reached;
-  for (const File &Next : Files.files())
-    if (isBinding(Next.Kind) && Next.Facts.Scan.MentionsCuda) {
-      Direct.insert(NameOf(Next));
-      if (Next.Facts.HasLaunch)
-        Reached.insert(NameOf(Next));
+  using ModuleKey = std::pair<FileKind, StringRef>;
+  auto KeyOf = [](const File &Source) { return ModuleKey(Source.Kind, moduleName(Source.Path)); };
+  std::set<ModuleKey> CudaModules, KernelProviders;
+  for (const File &Source : Files.files())
+    if (isBinding(Source.Kind) && Source.Facts.Scan.MentionsCuda) {
+      CudaModules.insert(KeyOf(Source));
+      if (Source.Facts.HasLaunch)
+        KernelProviders.insert(KeyOf(Source));
     }
-  if (Direct.empty())
+  if (CudaModules.empty())
     return;
 
-  std::map<Name, std::vector<File *>> Importers;
-  for (File &Next : Files.files())
-    if (isBinding(Next.Kind))
-      for (StringRef Use : Next.Facts.Scan.Uses) {
-        Name Imported(Next.Kind, importedName(Use, Next.Path));
-        Next.UsesCuda |= Direct.contains(Imported);
-        if (Next.Kind == FileKind::Python)
-          Importers[Imported].push_back(&Next);
+  std::map<ModuleKey, std::vector<File *>> Importers;
+  for (File &Source : Files.files())
+    if (isBinding(Source.Kind))
+      for (StringRef Use : Source.Facts.Scan.Uses) {
+        ModuleKey Imported(Source.Kind, importedName(Use, Source.Path));
+        Source.UsesCuda |= CudaModules.contains(Imported);
+        if (Source.Kind == FileKind::Python)
+          Importers[Imported].push_back(&Source);
       }
   // A kernel may be passed on by any number of modules.
-  for (SmallVector<Name> Pending(Reached.begin(), Reached.end()); !Pending.empty();)
+  for (SmallVector<ModuleKey> Pending(KernelProviders.begin(), KernelProviders.end());
+       !Pending.empty();)
     for (File *Importer : Importers[Pending.pop_back_val()]) {
       Importer->UsesCuda = true;
-      if (Reached.insert(NameOf(*Importer)).second)
-        Pending.push_back(NameOf(*Importer));
+      if (KernelProviders.insert(KeyOf(*Importer)).second)
+        Pending.push_back(KeyOf(*Importer));
     }
 }
 
 std::vector<std::string> throwingClasses(const Tree &Files) {
-  std::set<std::string> Found;
-  for (const File &Next : Files.files())
-    if (Next.Kind == FileKind::Java)
-      Found.insert(Next.Facts.Scan.Macros.begin(), Next.Facts.Scan.Macros.end());
-  return {Found.begin(), Found.end()};
+  std::set<std::string> Classes;
+  for (const File &Source : Files.files())
+    if (Source.Kind == FileKind::Java)
+      Classes.insert(Source.Facts.Scan.Macros.begin(), Source.Facts.Scan.Macros.end());
+  return {Classes.begin(), Classes.end()};
 }
 
 Expected<frontend::ParseResult> parseBinding(FileKind Kind, const frontend::ParseRequest &Request,
@@ -85,22 +86,22 @@ Expected<frontend::ParseResult> parseBinding(FileKind Kind, const frontend::Pars
     Result.UserFiles.push_back(Path.str());
     return Request.Overlay(Path);
   };
-  std::map<std::pair<std::string, std::string>, std::vector<std::string>> Answers;
+  std::map<std::pair<std::string, std::string>, std::vector<std::string>> LookupCache;
   Host.Find = [&](StringRef Spelled, StringRef From) {
-    auto [Known, IsNew] = Answers.try_emplace({Spelled.str(), From.str()});
-    return IsNew ? Known->second = Request.FindHeader(Spelled, From) : Known->second;
+    auto [It, IsNew] = LookupCache.try_emplace({Spelled.str(), From.str()});
+    return IsNew ? It->second = Request.FindHeader(Spelled, From) : It->second;
   };
   Result.Module =
       Kind == FileKind::Java ? frontend::lowerJava(Host, Api) : frontend::lowerPython(Host);
   if (!Result.Module)
     return createStringError("failed, as the file cannot be read");
-  for (const auto &[Question, Paths] : Answers)
+  for (const auto &[Lookup, Paths] : LookupCache)
     Result.Lookups.push_back(
-        {Question.first, Question.second, Paths, Paths.empty() ? "" : Paths.front()});
+        {Lookup.first, Lookup.second, Paths, Paths.empty() ? "" : Paths.front()});
   return Result;
 }
 
-/// For each line of the text, the host's offset of its first character that is not blank, or npos.
+/// For each of `Lines`, the offset in `Host` of its first non-blank character, or npos.
 static std::vector<size_t> findLines(ArrayRef<StringRef> Lines, StringRef Host) {
   auto Find = [&](StringRef Line, size_t From) {
     std::string Escaped = join(split(Line.trim(), '"'), "\\\"");
@@ -108,60 +109,62 @@ static std::vector<size_t> findLines(ArrayRef<StringRef> Lines, StringRef Host) 
                                : std::min(Host.find(Line.trim(), From), Host.find(Escaped, From));
   };
   // A file may hold several kernels that begin alike, so the rarest line says which this is.
+  // Subtracting 1 wraps a count of 0 around, so that lines which are absent rank last.
   const StringRef *Anchor = min_element(Lines, [&](StringRef Left, StringRef Right) {
     return Host.count(Left.trim()) - 1 < Host.count(Right.trim()) - 1;
   });
   size_t Start = Find(*Anchor, 0);
   for (const StringRef *Line = Anchor; Line-- != Lines.begin() && Start != StringRef::npos;)
-    for (size_t At = Find(*Line, 0), Limit = Start; At < Limit; At = Find(*Line, At + 1))
-      Start = At;
+    for (size_t Offset = Find(*Line, 0), Limit = Start; Offset < Limit;
+         Offset = Find(*Line, Offset + 1))
+      Start = Offset;
   std::vector<size_t> Offsets;
   for (StringRef Line : Lines)
-    if (size_t At = Offsets.emplace_back(Find(Line, Start)); At != StringRef::npos)
-      Start = At + 1;
+    if (size_t Offset = Offsets.emplace_back(Find(Line, Start)); Offset != StringRef::npos)
+      Start = Offset + 1;
   return Offsets;
 }
 
 void placeInHost(ir::Module &Device, StringRef Text, StringRef HostPath, StringRef HostText) {
   constexpr size_t MaxLines = 2000;
   // The text was parsed under its host's name, but its lines are not the host's.
-  for (ir::SourceFile &Each : Device.Files)
-    if (&Each == Device.Main)
-      Each.Path = "";
+  for (ir::SourceFile &DeviceFile : Device.Files)
+    if (&DeviceFile == Device.Main)
+      DeviceFile.Path = "";
   SmallVector<StringRef> Lines(split(Text, '\n'));
   if (Lines.size() > MaxLines)
     return;
   std::vector<size_t> Offsets = findLines(Lines, HostText);
   const ir::SourceFile &Host = Device.Files.emplace_back(Device.save(HostPath));
-  auto Move = [&](ir::Location &At) {
-    if (At.File != Device.Main || At.Line - 1 >= Lines.size() ||
-        Offsets[At.Line - 1] == StringRef::npos)
+  auto Remap = [&](ir::Location &Loc) {
+    if (Loc.File != Device.Main || Loc.Line - 1 >= Lines.size() ||
+        Offsets[Loc.Line - 1] == StringRef::npos)
       return;
-    StringRef Line = Lines[At.Line - 1];
-    StringRef Before = HostText.take_front(Offsets[At.Line - 1]);
-    size_t Within = Line.take_front(At.Column - 1).ltrim().size();
-    At = {&Host, static_cast<uint32_t>(Before.count('\n') + 1),
-          static_cast<uint32_t>(Before.size() - Before.rfind('\n') + Within)};
+    StringRef Line = Lines[Loc.Line - 1];
+    StringRef Before = HostText.take_front(Offsets[Loc.Line - 1]);
+    size_t ColumnOffset = Line.take_front(Loc.Column - 1).ltrim().size();
+    Loc = {&Host, static_cast<uint32_t>(Before.count('\n') + 1),
+           static_cast<uint32_t>(Before.size() - Before.rfind('\n') + ColumnOffset)};
   };
-  auto MoveRange = [&](ir::Range &Where) {
+  auto RemapRange = [&](ir::Range &Where) {
     ir::Location End{Where.Begin.File, Where.EndLine, Where.EndColumn};
-    Move(Where.Begin);
-    Move(End);
+    Remap(Where.Begin);
+    Remap(End);
     End = End.File == Where.Begin.File ? End : Where.Begin;
     Where = {Where.Begin, End.Line, End.Column};
   };
-  // Only in a literal of several lines can `extern "C"` be put without escapes.
+  // A fix can insert `extern "C"` without escaping its quotes only in a multi-line literal.
   bool IsEditable = Lines.size() > 2 && HostText.count(Text.trim()) == 1;
-  for (ir::Function &Each : Device.Functions) {
-    Move(Each.Where);
+  for (ir::Function &Function : Device.Functions) {
+    Remap(Function.Where);
     if (IsEditable)
-      Move(Each.Begin);
+      Remap(Function.Begin);
   }
   for (ir::CallSite &Site : Device.Sites) {
-    MoveRange(Site.Where);
-    for (ir::Argument &Each : Site.Arguments) {
-      MoveRange(Each.Where);
-      Each.IsEditable &= IsEditable;
+    RemapRange(Site.Where);
+    for (ir::Argument &Argument : Site.Arguments) {
+      RemapRange(Argument.Where);
+      Argument.IsEditable &= IsEditable;
     }
   }
 }

@@ -5,9 +5,9 @@
 
 namespace cudalint::workspace {
 
-/// Hashes of the sources that this build was made from: those that decide a file's IR, and those
-/// and all that decides the findings.
+/// A hash of cuda-lint's own sources that determine a file's IR.
 llvm::StringRef frontEndBuild();
+/// A hash of those, and of all the sources that determine the findings.
 llvm::StringRef analysisBuild();
 
 } // namespace cudalint::workspace

@@ -41,11 +41,11 @@ Error applyCheckGlobs(StringRef Globs, CheckList &Checks) {
 }
 
 Error unknownCheck(StringRef Name) {
-  SmallVector<StringRef> Known;
+  SmallVector<StringRef> Names;
   for (const lint::CheckInfo &Check : checks::catalogue())
-    Known.push_back(Check.Name);
+    Names.push_back(Check.Name);
   return createStringError("unknown check '" + Name + "'" +
-                           suggestion(Name, Known, "; 'cuda-lint explain' lists them"));
+                           suggestion(Name, Names, "; 'cuda-lint explain' lists them"));
 }
 
 } // namespace cudalint::workspace

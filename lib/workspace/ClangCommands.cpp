@@ -13,9 +13,9 @@ using cudalint::frontend::Language;
 namespace cudalint::workspace {
 namespace {
 
-using Words = std::vector<std::string>;
+using ArgumentList = std::vector<std::string>;
 
-Words commandStart(Language Lang, const LoadedProject &Project) {
+ArgumentList baseArguments(Language Lang, const LoadedProject &Project) {
   if (Lang == Language::C)
     return {"clang", "-xc"};
   if (Lang == Language::Cxx)
@@ -38,7 +38,7 @@ Words commandStart(Language Lang, const LoadedProject &Project) {
           "__cuda_lint_nvcc.h"};
 }
 
-void addToolkit(const flags::CudaToolkit &Toolkit, Words &Arguments) {
+void addToolkit(const flags::CudaToolkit &Toolkit, ArgumentList &Arguments) {
   // Naming one of the compiler's own folders again would break its `#include_next`.
   for (const std::string &Include : Toolkit.Includes)
     for (const std::string &Folder : {Include, joinPath(Include, "cccl")})
@@ -48,32 +48,33 @@ void addToolkit(const flags::CudaToolkit &Toolkit, Words &Arguments) {
 
 /// Names the folder of each header that was found by a guess. Clang searches `-iquote` folders
 /// only for a name in quotes, so they hide none of the system's headers.
-void addGuessedFolders(const File &Compiled, const LoadedProject &Project, Words &Arguments) {
-  for (const File *Reader : Compiled.closure())
-    for (const frontend::WrittenInclude &Include : Reader->Facts.Scan.Includes)
-      for (const File *Header : Reader->Includes) {
+void addGuessedFolders(const File &Source, const LoadedProject &Project, ArgumentList &Arguments) {
+  for (const File *Includer : Source.closure())
+    for (const frontend::WrittenInclude &Include : Includer->Facts.Scan.Includes)
+      for (const File *Header : Includer->Includes) {
         StringRef Folder = Header->Path;
-        if (!Folder.consume_back("/" + Include.Spelled) || is_contained(Arguments, Folder) ||
-            (Include.IsAngled ? Project.Toolkit.hasHeader(Include.Spelled)
-                              : Folder == sys::path::parent_path(Reader->Path)))
+        if (!Folder.consume_back("/" + Include.Spelled) || is_contained(Arguments, Folder))
           continue;
-        append_values(Arguments, Include.IsAngled ? "-I" : "-iquote", Folder.str());
+        bool IsFoundByDefault = Include.IsAngled ? Project.Toolkit.hasHeader(Include.Spelled)
+                                                 : Folder == sys::path::parent_path(Includer->Path);
+        if (!IsFoundByDefault)
+          append_values(Arguments, Include.IsAngled ? "-I" : "-iquote", Folder.str());
       }
 }
 
-ClangCommand commandFor(const File &Compiled, const LoadedProject &Project,
+ClangCommand commandFor(const File &Source, const LoadedProject &Project,
                         const CompileCommands &Commands) {
-  frontend::ParseRequest Command = Commands.forFile(Compiled).Request;
-  Words Arguments = commandStart(Command.Lang, Project);
+  frontend::ParseRequest Request = Commands.forFile(Source).Request;
+  ArgumentList Arguments = baseArguments(Request.Lang, Project);
   addToolkit(Project.Toolkit, Arguments);
-  append_range(Arguments, Command.Flags);
-  addGuessedFolders(Compiled, Project, Arguments);
-  for (const std::string &Macro : Command.Macros)
+  append_range(Arguments, Request.Flags);
+  addGuessedFolders(Source, Project, Arguments);
+  for (const std::string &Macro : Request.Macros)
     Arguments.push_back("-D" + Macro);
-  if (Command.HasPerThreadStream)
+  if (Request.HasPerThreadStream)
     Arguments.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
-  append_values(Arguments, "-c", Compiled.Path);
-  return {Compiled.Path, std::move(Arguments)};
+  append_values(Arguments, "-c", Source.Path);
+  return {Source.Path, std::move(Arguments)};
 }
 
 } // namespace
@@ -81,24 +82,25 @@ ClangCommand commandFor(const File &Compiled, const LoadedProject &Project,
 Expected<std::vector<ClangCommand>> clangCommands(const LintRequest &Request,
                                                   RunObserver &Observer) {
   Cache Store(Request.CacheFolder, uint64_t{Request.CacheMegabytes} << 20);
-  Expected<std::unique_ptr<LoadedProject>> Opened = LoadedProject::open(Request, Observer, Store);
-  if (!Opened)
-    return Opened.takeError();
-  LoadedProject &Project = **Opened;
+  Expected<std::unique_ptr<LoadedProject>> ProjectOrError =
+      LoadedProject::open(Request, Observer, Store);
+  if (!ProjectOrError)
+    return ProjectOrError.takeError();
+  LoadedProject &Project = **ProjectOrError;
   surveyTree(Project);
   CompileCommands Commands(Project);
-  std::vector<ClangCommand> ForClang;
-  for (const File &Next : Project.Files.files()) {
-    if (!Next.isLinted() || Next.Kind < FileKind::C || Next.Kind > FileKind::Cuda)
+  std::vector<ClangCommand> Result;
+  for (const File &Source : Project.Files.files()) {
+    if (!Source.isLinted() || !Source.isSource())
       continue;
-    if (!Next.Failure.empty())
-      return createStringError(Next.Path + ": " + Next.Failure);
+    if (!Source.Failure.empty())
+      return createStringError(Source.Path + ": " + Source.Failure);
     // A source that another includes is read through that one.
-    if (Next.Includers.empty() || Next.Facts.Scan.DefinesMain ||
-        Project.CompileDatabase.lists(Next.Path))
-      ForClang.push_back(commandFor(Next, Project, Commands));
+    if (Source.Includers.empty() || Source.Facts.Scan.DefinesMain ||
+        Project.CompileDatabase.lists(Source.Path))
+      Result.push_back(commandFor(Source, Project, Commands));
   }
-  return ForClang;
+  return Result;
 }
 
 } // namespace cudalint::workspace

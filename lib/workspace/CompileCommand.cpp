@@ -11,28 +11,32 @@ using cudalint::frontend::Language;
 namespace cudalint::workspace {
 namespace {
 
-/// Such a macro tells what the compiler or the system is, and is no switch.
+/// Such a macro identifies the compiler or the system. It is not a build option.
 bool isPlatformMacro(StringRef Name) {
   return Name.starts_with("_") || is_contained({"WIN32", "WIN64", "WINNT", "linux", "unix"}, Name);
 }
 
 /// The macros without which the file has no CUDA at all.
-SmallVector<StringRef> vitalMacros(const File &Guarded) {
+SmallVector<StringRef> requiredMacros(const File &Source) {
   SmallVector<StringRef> Names;
-  for (const GuardMacro &Guard : Guarded.Facts.Scan.Guards)
-    if (Guard.Calls == Guarded.Facts.Calls && !isPlatformMacro(Guard.Name))
+  for (const GuardMacro &Guard : Source.Facts.Scan.Guards)
+    if (Guard.Calls == Source.Facts.Calls && !isPlatformMacro(Guard.Name))
       Names.push_back(Guard.Name);
   return Names;
 }
 
-/// Each file whose calls are all guarded votes for the most widespread of its guards, so that an
-/// optional library's macro inside the main one is left alone. A file with calls outside any guard
-/// shows that its guards are options, and votes against them.
+/// Chooses the macros, such as `USE_CUDA`, to define so that the tree's CUDA code is compiled.
+/// Each file whose calls are all guarded votes for whichever of its guards the most files require.
+/// In this example `USE_CUDA` wins if other files require it too, and the optional library stays
+/// off:
+///   #ifdef USE_CUDA
+///   #ifdef USE_CUDNN
+/// A file with calls outside any guard shows that its guards are optional, and votes against them.
 std::vector<std::string> chooseEnablingMacros(const LoadedProject &Project) {
-  StringMap<unsigned> Spread;
-  for (const File &Next : Project.Files.files())
-    for (StringRef Name : vitalMacros(Next))
-      ++Spread[Name];
+  StringMap<unsigned> FileCounts;
+  for (const File &Source : Project.Files.files())
+    for (StringRef Name : requiredMacros(Source))
+      ++FileCounts[Name];
 
   StringMap<bool> Libraries;
   auto IsInstalled = [&](StringRef Prefix) {
@@ -40,107 +44,110 @@ std::vector<std::string> chooseEnablingMacros(const LoadedProject &Project) {
     return IsNew ? Entry->second = Project.Toolkit.hasLibrary(Prefix) : Entry->second;
   };
   std::map<StringRef, int> Votes;
-  for (const File &Next : Project.Files.files()) {
-    SmallVector<StringRef> Vital = vitalMacros(Next);
-    if (Vital.empty()) {
-      for (const GuardMacro &Guard : Next.Facts.Scan.Guards)
+  for (const File &Source : Project.Files.files()) {
+    SmallVector<StringRef> Required = requiredMacros(Source);
+    if (Required.empty()) {
+      for (const GuardMacro &Guard : Source.Facts.Scan.Guards)
         Votes[Guard.Name] -= Guard.Calls > 0;
-    } else if (Next.Facts.Calls > 0 && all_of(Next.Facts.Libraries, IsInstalled)) {
-      unsigned Widest = 0;
-      for (StringRef Name : Vital)
-        Widest = std::max(Widest, Spread[Name]);
-      for (StringRef Name : Vital)
-        Votes[Name] += Spread[Name] == Widest;
+    } else if (Source.Facts.Calls > 0 && all_of(Source.Facts.Libraries, IsInstalled)) {
+      unsigned MaxFileCount = 0;
+      for (StringRef Name : Required)
+        MaxFileCount = std::max(MaxFileCount, FileCounts[Name]);
+      for (StringRef Name : Required)
+        Votes[Name] += FileCounts[Name] == MaxFileCount;
     }
   }
-  std::vector<std::string> Chosen;
+  std::vector<std::string> Macros;
   for (auto [Name, Balance] : Votes)
     if (Balance > 0)
-      Chosen.push_back(Name.str());
-  return Chosen;
+      Macros.push_back(Name.str());
+  return Macros;
 }
 
 /// A header that is marked `__host__ __device__` still suits a C++ compiler; a launch does not.
-Language inferLanguage(const File &Compiled, ArrayRef<const File *> Closure) {
-  if (Compiled.Kind == FileKind::Cuda || Compiled.Kind == FileKind::CudaHeader ||
-      Compiled.Facts.Scan.HasDeviceSyntax || any_of(Closure, [](const File *Read) {
-        return Read->Facts.HasLaunch || Read->Kind == FileKind::Cuda;
-      }))
+Language inferLanguage(const File &Source, ArrayRef<const File *> Closure) {
+  bool HasCudaExtension = Source.Kind == FileKind::Cuda || Source.Kind == FileKind::CudaHeader;
+  auto NeedsCudaCompiler = [](const File *Dependency) {
+    return Dependency->Facts.HasLaunch || Dependency->Kind == FileKind::Cuda;
+  };
+  if (HasCudaExtension || Source.Facts.Scan.HasDeviceSyntax || any_of(Closure, NeedsCudaCompiler))
     return Language::Cuda;
-  if (Compiled.Kind == FileKind::C)
-    return Compiled.Facts.Scan.HasCxxSyntax ? Language::Cxx : Language::C;
-  // A header may count on its includer for CUDA's declarations, which a CUDA compiler gives
-  // unasked.
-  if (!Compiled.isSource())
+  if (Source.Kind == FileKind::C)
+    return Source.Facts.Scan.HasCxxSyntax ? Language::Cxx : Language::C;
+  // A header may rely on its includer for CUDA's declarations, which a CUDA compiler provides
+  // implicitly.
+  if (!Source.isSource())
     return Language::Cuda;
-  bool ReadsDeviceCode = any_of(Closure, [](const File *Read) {
-    return Read->Kind == FileKind::CudaHeader && Read->Facts.Scan.HasDeviceSyntax;
+  bool ReadsDeviceCode = any_of(Closure, [](const File *Dependency) {
+    return Dependency->Kind == FileKind::CudaHeader && Dependency->Facts.Scan.HasDeviceSyntax;
   });
   return ReadsDeviceCode ? Language::Cuda : Language::Cxx;
 }
 
-Language listedLanguage(const File &Compiled) {
-  if (Compiled.Kind == FileKind::Cuda)
+/// The language of a file that the database lists without `-x`.
+Language listedLanguage(const File &Source) {
+  if (Source.Kind == FileKind::Cuda)
     return Language::Cuda;
-  return Compiled.Kind == FileKind::C && !Compiled.Facts.Scan.HasCxxSyntax ? Language::C
-                                                                           : Language::Cxx;
+  return Source.Kind == FileKind::C && !Source.Facts.Scan.HasCxxSyntax ? Language::C
+                                                                       : Language::Cxx;
 }
 
-/// The flags of a file that lies elsewhere and has no CUDA are those of some other program.
-bool mayLend(const File *Lender, const File &Borrower) {
+/// A file in another folder that uses no CUDA belongs to some other program, so its flags do not
+/// apply.
+bool canBorrowFlags(const File *Lender, const File &Borrower) {
   return Lender && (Lender->UsesCuda ||
                     sys::path::parent_path(Lender->Path) == sys::path::parent_path(Borrower.Path));
 }
 
 /// The first of the entries whose macros switch on the most of the CUDA that a file and its headers
 /// have under plain `#ifdef`s.
-size_t likelyEntry(const File &Compiled, ArrayRef<flags::CompileFlags> Entries) {
+size_t likelyEntry(const File &Source, ArrayRef<flags::CompileFlags> Entries) {
   if (Entries.size() < 2)
     return 0;
-  StringMap<size_t> Guarded;
-  for (const File *Read : Compiled.closure())
-    for (const GuardMacro &Guard : Read->Facts.Scan.Guards)
-      Guarded[Guard.Name] += Guard.Calls + Guard.Includes;
+  StringMap<size_t> GuardedCounts;
+  for (const File *Dependency : Source.closure())
+    for (const GuardMacro &Guard : Dependency->Facts.Scan.Guards)
+      GuardedCounts[Guard.Name] += Guard.Calls + Guard.Includes;
   std::vector<size_t> Scores;
   for (const flags::CompileFlags &Entry : Entries) {
     size_t &Score = Scores.emplace_back(0);
     for (const auto &[Name, Definition] : Entry.Macros)
       if (!Definition.empty() && !StringRef(Definition).ends_with("=0"))
-        Score += Guarded.lookup(Name);
+        Score += GuardedCounts.lookup(Name);
   }
   return max_element(Scores) - Scores.begin();
 }
 
-StringRef name(Language Lang) {
+StringRef languageName(Language Lang) {
   return Lang == Language::C ? "C" : Lang == Language::Cxx ? "C++" : "CUDA";
 }
 
-void addIncludes(const flags::CompileFlags &Given, const flags::CudaToolkit &Toolkit,
-                 std::vector<std::string> &Flags) {
+void addIncludes(const flags::CompileFlags &Options, const flags::CudaToolkit &Toolkit,
+                 std::vector<std::string> &Arguments) {
   // The toolkit's and the system's headers must never count as the user's.
-  for (const std::string &Folder : Given.Includes)
-    if (!Toolkit.standsFor(Folder))
-      append_values(Flags, Toolkit.owns(Folder) ? "-isystem" : "-I", Folder);
-  for (const std::string &Folder : Given.SystemIncludes)
-    if (!Toolkit.standsFor(Folder))
-      append_values(Flags, "-isystem", Folder);
+  for (const std::string &Folder : Options.Includes)
+    if (!Toolkit.supersedes(Folder))
+      append_values(Arguments, Toolkit.owns(Folder) ? "-isystem" : "-I", Folder);
+  for (const std::string &Folder : Options.SystemIncludes)
+    if (!Toolkit.supersedes(Folder))
+      append_values(Arguments, "-isystem", Folder);
 }
 
-frontend::ParseRequest requestFor(StringRef Path, Language Lang, const flags::CompileFlags &Given,
+frontend::ParseRequest requestFor(StringRef Path, Language Lang, const flags::CompileFlags &Options,
                                   const flags::CudaToolkit &Toolkit) {
-  frontend::ParseRequest Made{.Path = Path.str(), .Lang = Lang, .Macros = Given.definitions()};
-  Made.Architecture = Given.Architecture;
-  Made.HasPerThreadStream = Given.HasPerThreadStream;
-  addIncludes(Given, Toolkit, Made.Flags);
-  for (const std::string &Header : Given.ForcedIncludes)
-    append_values(Made.Flags, "-include", Header);
-  for (const std::string &Name : Given.undefinedNames())
-    Made.Flags.push_back("-U" + Name);
-  const std::string &Standard = Lang == Language::C ? Given.CStandard : Given.CxxStandard;
+  frontend::ParseRequest Request{.Path = Path.str(), .Lang = Lang, .Macros = Options.definitions()};
+  Request.Architecture = Options.Architecture;
+  Request.HasPerThreadStream = Options.HasPerThreadStream;
+  addIncludes(Options, Toolkit, Request.Flags);
+  for (const std::string &Header : Options.ForcedIncludes)
+    append_values(Request.Flags, "-include", Header);
+  for (const std::string &Name : Options.undefinedNames())
+    Request.Flags.push_back("-U" + Name);
+  const std::string &Standard = Lang == Language::C ? Options.CStandard : Options.CxxStandard;
   if (!Standard.empty())
-    Made.Flags.push_back("-std=" + Standard);
-  append_range(Made.Flags, Given.Others);
-  return Made;
+    Request.Flags.push_back("-std=" + Standard);
+  append_range(Request.Flags, Options.Others);
+  return Request;
 }
 
 } // namespace
@@ -148,60 +155,64 @@ frontend::ParseRequest requestFor(StringRef Path, Language Lang, const flags::Co
 CompileCommands::CompileCommands(const LoadedProject &Project)
     : Project(Project), EnablingMacros(chooseEnablingMacros(Project)) {}
 
-CompileCommand CompileCommands::forFile(const File &Compiled) const {
-  return forFile(Compiled,
-                 likelyEntry(Compiled, Project.CompileDatabase.entriesFor(Compiled.Path)));
+CompileCommand CompileCommands::forFile(const File &Source) const {
+  return forFile(Source, likelyEntry(Source, Project.CompileDatabase.entriesFor(Source.Path)));
 }
 
-CompileCommand CompileCommands::forFile(const File &Compiled, size_t Entry) const {
-  if (isBinding(Compiled.Kind)) {
-    CompileCommand Made{{.Path = Compiled.Path}};
-    Made.Description = Compiled.Kind == FileKind::Java ? "parsed as Java" : "parsed as Python";
-    if (Compiled.Kind == FileKind::Java)
-      Made.Request.Macros = throwingClasses(Project.Files);
-    return Made;
+CompileCommand CompileCommands::forFile(const File &Source, size_t Entry) const {
+  if (isBinding(Source.Kind)) {
+    CompileCommand Command{{.Path = Source.Path}};
+    Command.Description = Source.Kind == FileKind::Java ? "parsed as Java" : "parsed as Python";
+    if (Source.Kind == FileKind::Java)
+      Command.Request.Macros = throwingClasses(Project.Files);
+    return Command;
   }
-  flags::FileFlags Given = Project.givenFlags(Compiled, Entry);
-  if (!Given.BorrowedFrom.empty() && !mayLend(Project.Files.find(Given.BorrowedFrom), Compiled))
-    Given = {Project.Scopes.of(Compiled.Path).Flags};
-  SmallVector<const File *, 0> Closure = Compiled.closure().takeVector();
-  Language Lang = Given.Flags.Lang.value_or(Given.IsListed ? listedLanguage(Compiled)
-                                                           : inferLanguage(Compiled, Closure));
-  CompileCommand Made{requestFor(Compiled.Path, Lang, Given.Flags, Project.Toolkit)};
+  flags::FileFlags Explicit = Project.explicitFlags(Source, Entry);
+  if (!Explicit.BorrowedFrom.empty() &&
+      !canBorrowFlags(Project.Files.find(Explicit.BorrowedFrom), Source))
+    Explicit = {Project.Scopes.of(Source.Path).Flags};
+  SmallVector<const File *, 0> Closure = Source.closure().takeVector();
+  Language Lang = Explicit.Flags.Lang.value_or(Explicit.IsListed ? listedLanguage(Source)
+                                                                 : inferLanguage(Source, Closure));
+  CompileCommand Command{requestFor(Source.Path, Lang, Explicit.Flags, Project.Toolkit)};
 
-  Made.Description = ("parsed as " + name(Lang)).str();
-  if (Given.IsListed)
-    Made.Description += ", as the database says";
-  else if (!Given.BorrowedFrom.empty())
-    Made.Description += ", with the database's flags for " + Given.BorrowedFrom;
+  Command.Description = ("parsed as " + languageName(Lang)).str();
+  if (Explicit.IsListed)
+    Command.Description += ", as the database says";
+  else if (!Explicit.BorrowedFrom.empty())
+    Command.Description += ", with the database's flags for " + Explicit.BorrowedFrom;
 
   for (const std::string &Name : EnablingMacros) {
-    auto Tests = [&](const File *Read) { return binary_search(Read->Facts.Tested, Name); };
-    auto Defines = [&](const File *Read) { return is_contained(Read->Facts.Scan.Macros, Name); };
-    if (Given.IsListed || Given.Flags.settles(Name) || none_of(Closure, Tests) ||
-        any_of(Closure, Defines))
+    auto Tests = [&](const File *Dependency) {
+      return binary_search(Dependency->Facts.Tested, Name);
+    };
+    auto Defines = [&](const File *Dependency) {
+      return is_contained(Dependency->Facts.Scan.Macros, Name);
+    };
+    bool IsDecidedByFlags = Explicit.IsListed || Explicit.Flags.definesOrUndefines(Name);
+    if (IsDecidedByFlags || none_of(Closure, Tests) || any_of(Closure, Defines))
       continue;
-    Made.AssumedMacros.push_back(Name);
-    Made.Request.Macros.push_back(Name);
+    Command.AssumedMacros.push_back(Name);
+    Command.Request.Macros.push_back(Name);
   }
 
-  std::vector<std::string> Shown = Made.Request.Flags;
-  for (const std::string &Macro : Made.Request.Macros)
-    Shown.push_back("-D" + Macro);
-  if (Given.Flags.Architecture)
-    Shown.push_back("-arch=sm_" + utostr(Given.Flags.Architecture));
-  if (Given.Flags.HasPerThreadStream)
-    Shown.push_back("--default-stream=per-thread");
-  if (!Shown.empty())
-    Made.Description += ": " + join(Shown, " ");
-  return Made;
+  std::vector<std::string> DisplayFlags = Command.Request.Flags;
+  for (const std::string &Macro : Command.Request.Macros)
+    DisplayFlags.push_back("-D" + Macro);
+  if (Explicit.Flags.Architecture)
+    DisplayFlags.push_back("-arch=sm_" + utostr(Explicit.Flags.Architecture));
+  if (Explicit.Flags.HasPerThreadStream)
+    DisplayFlags.push_back("--default-stream=per-thread");
+  if (!DisplayFlags.empty())
+    Command.Description += ": " + join(DisplayFlags, " ");
+  return Command;
 }
 
 CompileCommand CompileCommands::forText(StringRef Text, StringRef Host) const {
   // NVRTC sees none of the host's macros.
-  CompileCommand Made{{.Path = Host.str(), .Contents = Text.str(), .Lang = Language::Nvrtc}};
-  addIncludes(Project.Scopes.of(Host).Flags, Project.Toolkit, Made.Request.Flags);
-  return Made;
+  CompileCommand Command{{.Path = Host.str(), .Contents = Text.str(), .Lang = Language::Nvrtc}};
+  addIncludes(Project.Scopes.of(Host).Flags, Project.Toolkit, Command.Request.Flags);
+  return Command;
 }
 
 } // namespace cudalint::workspace

@@ -8,9 +8,9 @@ namespace cudalint::workspace {
 struct CompileCommand {
   /// Without `Overlay` and `FindHeader`.
   frontend::ParseRequest Request;
-  /// Those of its macros that nobody gave.
+  /// The macros in `Request` that were inferred, and not given by the build or the user.
   std::vector<std::string> AssumedMacros;
-  /// The choices, for `--verbose`.
+  /// Explains the language and the flags, for `--verbose`.
   std::string Description;
 };
 
@@ -19,9 +19,9 @@ public:
   explicit CompileCommands(const LoadedProject &Project);
 
   /// If the database has several entries for it, takes the one that seems to use CUDA.
-  CompileCommand forFile(const File &Compiled) const;
+  CompileCommand forFile(const File &Source) const;
   /// `Entry` is an index into `Database::entriesFor`.
-  CompileCommand forFile(const File &Compiled, size_t Entry) const;
+  CompileCommand forFile(const File &Source, size_t Entry) const;
   /// For device code that `Host` gives NVRTC as a string.
   CompileCommand forText(llvm::StringRef Text, llvm::StringRef Host) const;
 

@@ -15,11 +15,12 @@ static Digest frontEndKey(const LoadedProject &Project) {
     for (const std::string &Path : listFolder(Folder))
       if (Path.ends_with(".h"))
         Key(Path, stampOf(Path));
-  std::vector<const Settings *> All = Project.Scopes.loaded();
-  // Settings with no descriptions keep those of outer ones from their folder.
-  if (any_of(All, [](const Settings *Next) { return !Next->ApiKey.empty(); }))
-    for (const Settings *Next : All)
-      Key(Next->Path, Next->ApiKey);
+  std::vector<const Settings *> Configs = Project.Scopes.loaded();
+  // Settings without API descriptions count too: they hide an outer file's descriptions from their
+  // folder.
+  if (any_of(Configs, [](const Settings *Config) { return !Config->ApiKey.empty(); }))
+    for (const Settings *Config : Configs)
+      Key(Config->Path, Config->ApiKey);
   // Clang's driver reads these.
   for (StringRef Name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
     Key(sys::Process::GetEnv(Name));
@@ -29,36 +30,37 @@ static Digest frontEndKey(const LoadedProject &Project) {
 /// Fails for a mistake in the settings of anything that is to be linted.
 static Error applySettings(LoadedProject &Project) {
   Project.Scopes.setRoots(Project.Files.roots());
-  std::vector<StringRef> Linted(Project.Scopes.starts().begin(), Project.Scopes.starts().end());
-  for (File &Next : Project.Files.files()) {
-    Next.IsExcluded = Project.Scopes.excludes(Next.Path);
-    if (Next.isLinted())
-      Linted.emplace_back(Next.Path);
+  std::vector<StringRef> LintedPaths(Project.Scopes.starts().begin(),
+                                     Project.Scopes.starts().end());
+  for (File &TreeFile : Project.Files.files()) {
+    TreeFile.IsExcluded = Project.Scopes.excludes(TreeFile.Path);
+    if (TreeFile.isLinted())
+      LintedPaths.emplace_back(TreeFile.Path);
   }
-  for (StringRef Path : Linted) {
+  for (StringRef Path : LintedPaths) {
     if (Error Failure = Project.Scopes.verify(Path))
       return Failure;
     Project.LintedSettings.insert(&Project.Scopes.of(Path));
   }
   if (all_of(Project.LintedSettings,
-             [](const Settings *Next) { return Next->Lint.Checks.empty(); }))
+             [](const Settings *Config) { return Config->Lint.Checks.empty(); }))
     return createStringError("every check is turned off");
 
   static const Settings Defaults;
   Project.NamesByApi[""].Source = &Defaults;
-  for (const Settings *Next : Project.Scopes.loaded())
-    Project.NamesByApi[Next->ApiKey].Source = Next;
+  for (const Settings *Config : Project.Scopes.loaded())
+    Project.NamesByApi[Config->ApiKey].Source = Config;
   return Error::success();
 }
 
 static flags::DatabaseQuery databaseQuery(const LintRequest &Request, const Tree &Files) {
-  flags::DatabaseQuery Query{.Files = {.Roots = Files.roots()}, .Allowed = Request.PerFile};
+  flags::DatabaseQuery Query{.Files = {.Roots = Files.roots()}, .FileLimits = Request.PerFile};
   if (!Request.BuildFolder.empty())
-    Query.Named = absolutePath(Request.BuildFolder, Request.Folder);
+    Query.ExplicitPath = absolutePath(Request.BuildFolder, Request.Folder);
   for (const std::string &Path : Request.Paths)
     Query.Paths.push_back(realPath(absolutePath(Path, Request.Folder)));
-  for (const File &Next : Files.files())
-    Query.Files.Paths.insert(Next.Path);
+  for (const File &TreeFile : Files.files())
+    Query.Files.Paths.insert(TreeFile.Path);
   return Query;
 }
 
@@ -83,9 +85,9 @@ Expected<std::unique_ptr<LoadedProject>> LoadedProject::open(const LintRequest &
                            Project->Toolkit.Origin + ")");
   for (const std::string &Root : Project->Files.roots())
     Observer.explain("", "project: " + Root);
-  for (const Settings *Next : Project->LintedSettings)
-    if (!Next->Path.empty())
-      Observer.explain("", "settings: " + Next->Path);
+  for (const Settings *Config : Project->LintedSettings)
+    if (!Config->Path.empty())
+      Observer.explain("", "settings: " + Config->Path);
   if (Store.isLasting())
     Observer.explain("", "cache: " + Request.CacheFolder);
   else if (!Request.CacheFolder.empty())
@@ -93,16 +95,16 @@ Expected<std::unique_ptr<LoadedProject>> LoadedProject::open(const LintRequest &
   return Project;
 }
 
-flags::FileFlags LoadedProject::givenFlags(const File &Compiled, size_t Entry) const {
-  flags::FileFlags Given = CompileDatabase.flagsFor(Compiled.Path, Entry);
-  Given.Flags.append(Scopes.of(Compiled.Path).Flags);
-  return Given;
+flags::FileFlags LoadedProject::explicitFlags(const File &Source, size_t Entry) const {
+  flags::FileFlags Result = CompileDatabase.flagsFor(Source.Path, Entry);
+  Result.Flags.append(Scopes.of(Source.Path).Flags);
+  return Result;
 }
 
 const frontend::CudaNames &LoadedProject::names(StringRef Path) const {
-  auto Found = NamesByApi.find(Scopes.of(Path).ApiKey);
-  const LazyNames &Lazy = Found == NamesByApi.end() ? NamesByApi.at("") : Found->second;
-  std::call_once(Lazy.IsMade, [&] {
+  auto It = NamesByApi.find(Scopes.of(Path).ApiKey);
+  const LazyNames &Lazy = It == NamesByApi.end() ? NamesByApi.at("") : It->second;
+  std::call_once(Lazy.InitFlag, [&] {
     Lazy.Names = std::make_unique<frontend::CudaNames>(Lazy.Source->table(), Toolkit.Includes);
   });
   return *Lazy.Names;

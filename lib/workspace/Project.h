@@ -20,9 +20,9 @@ struct LoadedProject {
     return cudalint::readSource(Path, Request.PerFile.FileMegabytes, Request.Unsaved);
   }
   /// The flags of one of the database's entries for a file, then the user's.
-  flags::FileFlags givenFlags(const File &Compiled, size_t Entry = 0) const;
-  /// What the front end knows as it reads a file. Made on first use, which a run that has nothing
-  /// new to do never comes to. Any thread may ask.
+  flags::FileFlags explicitFlags(const File &Source, size_t Entry = 0) const;
+  /// The CUDA names that the front end recognises in a file. Built on first use, so a fully cached
+  /// run never pays for them. Thread-safe.
   const frontend::CudaNames &names(llvm::StringRef Path) const;
 
   const LintRequest &Request;
@@ -36,16 +36,17 @@ struct LoadedProject {
   flags::Database CompileDatabase;
   /// At least 1.
   unsigned Jobs = 1;
-  /// Stands for all that the IR of every file depends on: the build, the toolkit, the API tables.
+  /// A hash of what every file's IR depends on: the build, the toolkit and the API tables.
   Digest FrontEndKey;
   RunStats Stats;
 
   struct LazyNames {
     const Settings *Source = nullptr;
-    mutable std::once_flag IsMade;
+    mutable std::once_flag InitFlag;
     mutable std::unique_ptr<frontend::CudaNames> Names;
   };
-  /// By `Settings::ApiKey`, for the descriptions that `FrontEndKey` stands for and for none.
+  /// By `Settings::ApiKey`. Has an entry for each set of API descriptions that `FrontEndKey`
+  /// covers, and one under the empty key for the built-in table.
   llvm::StringMap<LazyNames> NamesByApi;
 };
 

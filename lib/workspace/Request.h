@@ -18,7 +18,7 @@ struct LintRequest {
   /// Files and folders.
   std::vector<std::string> Paths;
   Overlays Unsaved;
-  /// For some of those, another path by which an include may name it.
+  /// For some unsaved files, another path by which an include may name the file.
   llvm::StringMap<std::string> Aliases;
 
   /// The settings to use; empty for each file's nearest .cuda-lint.yaml. The next five add to them.
@@ -48,7 +48,7 @@ struct LintRequest {
   std::string CacheFolder;
   unsigned CacheMegabytes = 1024;
   bool SharesHeaders = true;
-  /// 0 for one a core.
+  /// 0 for one job per core.
   unsigned Jobs = 0;
   Limits PerFile;
   /// Without workers a crash ends the process and no limit holds, but a debugger sees everything.

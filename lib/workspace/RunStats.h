@@ -10,7 +10,7 @@ namespace cudalint::workspace {
 struct RunStats {
   struct Stage {
     std::string Name;
-    /// By the clock.
+    /// Wall time.
     double Seconds = 0;
   };
 

@@ -15,40 +15,41 @@ namespace cudalint::workspace {
 namespace {
 
 /// Adds descriptions in the API table's format.
-Error addApi(StringRef Text, StringRef FileName, Settings &Filled) {
-  if (!Filled.Table)
-    Filled.Table = std::make_unique<api::Table>();
-  Filled.ApiKey = digestOf(Filled.ApiKey, Text);
-  return Filled.Table->add(Text, FileName);
+Error addApi(StringRef Text, StringRef FileName, Settings &Result) {
+  if (!Result.Table)
+    Result.Table = std::make_unique<api::Table>();
+  Result.ApiKey = digestOf(Result.ApiKey, Text);
+  return Result.Table->add(Text, FileName);
 }
 
-Expected<std::string> readApiFile(StringRef Name, StringRef Folder, const Limits &Allowed) {
-  Expected<std::string> Text = readSource(absolutePath(Name, Folder), Allowed.FileMegabytes);
+Expected<std::string> readApiFile(StringRef Name, StringRef Folder, const Limits &FileLimits) {
+  Expected<std::string> Text = readSource(absolutePath(Name, Folder), FileLimits.FileMegabytes);
   if (!Text)
     return createStringError("the API descriptions '" + Name + "' " + toString(Text.takeError()));
   return Text;
 }
 
-void addExclude(StringRef Pattern, StringRef Folder, Settings &Filled) {
-  Filled.Excludes.add(Pattern.starts_with("./") ? Pattern.drop_front() : Pattern, Folder);
+void addExclude(StringRef Pattern, StringRef Folder, Settings &Result) {
+  Result.Excludes.add(Pattern.starts_with("./") ? Pattern.drop_front() : Pattern, Folder);
 }
 
 class SettingsReader {
 public:
-  SettingsReader(Settings &Filled, CheckList &Checks, std::string Name, const Limits &Allowed)
-      : Filled(Filled), Checks(Checks), Allowed(Allowed), Name(std::move(Name)),
-        Folder(sys::path::parent_path(Filled.Path)) {}
+  SettingsReader(Settings &Result, CheckList &Checks, std::string Name, const Limits &FileLimits)
+      : Result(Result), Checks(Checks), FileLimits(FileLimits), Name(std::move(Name)),
+        Folder(sys::path::parent_path(Result.Path)) {}
 
   Error read(StringRef Text) {
     Sources.setDiagHandler(
-        [](const SMDiagnostic &Found, void *Context) {
+        [](const SMDiagnostic &Diagnostic, void *Context) {
           auto &Self = *static_cast<SettingsReader *>(Context);
           if (Self.SyntaxError.empty())
-            Self.SyntaxError = Self.place(Found.getLoc()) + "not YAML: " + Found.getMessage().str();
+            Self.SyntaxError = Self.locationPrefix(Diagnostic.getLoc()) +
+                               "not YAML: " + Diagnostic.getMessage().str();
         },
         this);
     yaml::Stream Stream(Text, Sources);
-    Error Failure = readTop(Stream.begin()->getRoot());
+    Error Failure = readRoot(Stream.begin()->getRoot());
     if (SyntaxError.empty())
       return Failure;
     consumeError(std::move(Failure));
@@ -56,46 +57,46 @@ public:
   }
 
 private:
-  struct Key {
+  struct KeyHandler {
     StringRef Name;
     std::function<Error(yaml::Node *)> Read;
   };
 
-  Error readTop(yaml::Node *Top) {
-    return readMap(Top, {{"checks",
-                          [&](yaml::Node *Value) {
-                            return readList(Value, [&](StringRef Globs) {
-                              return applyCheckGlobs(Globs, Checks);
-                            });
-                          }},
-                         {"exclude",
-                          [&](yaml::Node *Value) {
-                            return readList(Value, [&](StringRef Pattern) {
-                              addExclude(Pattern, Folder, Filled);
-                              return Error::success();
-                            });
-                          }},
-                         {"flags", [&](yaml::Node *Value) { return readFlags(Value); }},
-                         {"api", [&](yaml::Node *Value) { return readApi(Value); }},
-                         {"baseline", [&](yaml::Node *Value) { return readBaseline(Value); }},
-                         {"options", [&](yaml::Node *Value) { return readOptions(Value); }}});
+  Error readRoot(yaml::Node *Root) {
+    return readMap(Root, {{"checks",
+                           [&](yaml::Node *Value) {
+                             return readList(Value, [&](StringRef Globs) {
+                               return applyCheckGlobs(Globs, Checks);
+                             });
+                           }},
+                          {"exclude",
+                           [&](yaml::Node *Value) {
+                             return readList(Value, [&](StringRef Pattern) {
+                               addExclude(Pattern, Folder, Result);
+                               return Error::success();
+                             });
+                           }},
+                          {"flags", [&](yaml::Node *Value) { return readFlags(Value); }},
+                          {"api", [&](yaml::Node *Value) { return readApi(Value); }},
+                          {"baseline", [&](yaml::Node *Value) { return readBaseline(Value); }},
+                          {"options", [&](yaml::Node *Value) { return readOptions(Value); }}});
   }
 
   Error readOptions(yaml::Node *Options) {
-    lint::LintOptions &Lint = Filled.Lint;
+    lint::LintOptions &Lint = Result.Lint;
     return readMap(
         Options,
         {{"arch", [&](yaml::Node *Value) { return readArchitecture(Value); }},
-         {"all-statuses", [&](yaml::Node *Value) { return readSwitch(Value, Lint.AllStatuses); }},
+         {"all-statuses", [&](yaml::Node *Value) { return readBool(Value, Lint.AllStatuses); }},
          {"pageable-memory-access",
-          [&](yaml::Node *Value) { return readSwitch(Value, Lint.PageableMemoryAccess); }},
+          [&](yaml::Node *Value) { return readBool(Value, Lint.PageableMemoryAccess); }},
          {"report-unused-nolint",
-          [&](yaml::Node *Value) { return readSwitch(Value, Filled.ReportsUnusedNolint); }}});
+          [&](yaml::Node *Value) { return readBool(Value, Result.ReportsUnusedNolint); }}});
   }
 
   Error readBaseline(yaml::Node *Value) {
     return readScalar(Value, [&](StringRef File) {
-      Filled.Baseline = absolutePath(File, Folder);
+      Result.Baseline = absolutePath(File, Folder);
       return Error::success();
     });
   }
@@ -105,12 +106,12 @@ private:
       std::optional<unsigned> Target = flags::parseArchitecture(Text);
       if (!Target)
         return createStringError("'" + Text + "' is not a GPU architecture such as sm_90");
-      Filled.Lint.Architecture = *Target;
+      Result.Lint.Architecture = *Target;
       return Error::success();
     });
   }
 
-  Error readSwitch(yaml::Node *Value, bool &Switch) {
+  Error readBool(yaml::Node *Value, bool &Switch) {
     return readScalar(Value, [&](StringRef Text) -> Error {
       std::optional<bool> IsOn = yaml::parseBool(Text);
       if (!IsOn)
@@ -124,16 +125,17 @@ private:
   /// for its value.
   Error readFlags(yaml::Node *Value) {
     std::vector<std::string> Words;
-    std::vector<SMLoc> Places;
+    std::vector<SMLoc> Locations;
     if (Error Failure = readList(Value, [&](StringRef Item) {
           append_range(Words, flags::splitAsShell(Item));
-          Places.resize(Words.size(), Current);
+          Locations.resize(Words.size(), CurrentLoc);
           return Error::success();
         }))
       return Failure;
-    if (Error Failure = flags::translateFlags(Words, Folder, flags::FlagSource::User, Allowed)
-                            .moveInto(Filled.Flags))
-      return at(Places[flags::faultyFlag(Words, Folder, Allowed)], std::move(Failure));
+    if (Error Failure = flags::translateFlags(Words, Folder, flags::FlagSource::User, FileLimits)
+                            .moveInto(Result.Flags))
+      return errorAt(Locations[flags::invalidFlagIndex(Words, Folder, FileLimits)],
+                     std::move(Failure));
     return Error::success();
   }
 
@@ -141,45 +143,47 @@ private:
   Error readApi(yaml::Node *Value) {
     auto *Block = dyn_cast_or_null<yaml::BlockScalarNode>(Value);
     if (Block) {
-      // Blank lines put each description on its line of the file, for the table's errors.
+      // Leading blank lines make the line numbers in the table's errors match the settings file.
       unsigned Line = Sources.getLineAndColumn(Block->getSourceRange().Start).first;
-      return addApi(std::string(Line - 1, '\n') + Block->getValue().str(), Name, Filled);
+      return addApi(std::string(Line - 1, '\n') + Block->getValue().str(), Name, Result);
     }
     std::vector<std::pair<std::string, std::string>> Texts;
     if (Error Failure = readList(Value, [&](StringRef File) {
-          return readApiFile(File, Folder, Allowed).moveInto(Texts.emplace_back(File, "").second);
+          return readApiFile(File, Folder, FileLimits)
+              .moveInto(Texts.emplace_back(File, "").second);
         }))
       return Failure;
     for (const auto &[File, Text] : Texts)
-      if (Error Failure = addApi(Text, File, Filled))
+      if (Error Failure = addApi(Text, File, Result))
         return Failure;
     return Error::success();
   }
 
-  Error readMap(yaml::Node *Value, ArrayRef<Key> Keys) {
+  Error readMap(yaml::Node *Value, ArrayRef<KeyHandler> Keys) {
     if (!Value || isa<yaml::NullNode>(Value))
       return Error::success();
-    SmallVector<StringRef> Names(map_range(Keys, std::mem_fn(&Key::Name)));
+    SmallVector<StringRef> Names(map_range(Keys, std::mem_fn(&KeyHandler::Name)));
     std::string Expectation = "the keys here are " + join(Names, ", ");
     auto *Map = dyn_cast<yaml::MappingNode>(Value);
     if (!Map)
-      return at(Value, "expected 'key: value'; " + Expectation);
-    std::set<const Key *> Met;
+      return errorAt(Value, "expected 'key: value'; " + Expectation);
+    std::set<const KeyHandler *> SeenKeys;
     for (yaml::KeyValueNode &Entry : *Map) {
-      const Key *Found = nullptr;
+      const KeyHandler *Handler = nullptr;
       if (Error Failure = readScalar(Entry.getKey(), [&](StringRef Text) -> Error {
-            Found = find_if(Keys, [&](const Key &Known) { return Known.Name == Text; });
-            if (Found == Keys.end())
+            Handler =
+                find_if(Keys, [&](const KeyHandler &Candidate) { return Candidate.Name == Text; });
+            if (Handler == Keys.end())
               return createStringError("unknown key '" + Text + "'" +
                                        suggestion(Text, Names, "; " + Expectation));
-            if (!Met.insert(Found).second)
+            if (!SeenKeys.insert(Handler).second)
               return createStringError("'" + Text + "' is given twice");
             return Error::success();
           }))
         return Failure;
-      if (!Found)
+      if (!Handler)
         break;
-      if (Error Failure = Found->Read(Entry.getValue()))
+      if (Error Failure = Handler->Read(Entry.getValue()))
         return Failure;
     }
     return Error::success();
@@ -201,49 +205,49 @@ private:
   Error readScalar(yaml::Node *Value, function_ref<Error(StringRef)> Read) {
     if (!Value)
       return Error::success();
-    Current = Value->getSourceRange().Start;
+    CurrentLoc = Value->getSourceRange().Start;
     SmallString<64> Storage;
     if (auto *Plain = dyn_cast<yaml::ScalarNode>(Value))
-      return at(Current, Read(Plain->getValue(Storage)));
+      return errorAt(CurrentLoc, Read(Plain->getValue(Storage)));
     if (auto *Block = dyn_cast<yaml::BlockScalarNode>(Value))
-      return at(Current, Read(Block->getValue()));
-    return at(Value, isa<yaml::AliasNode>(Value) ? "a value that begins with '*' needs quotes"
-                                                 : "expected a single value");
+      return errorAt(CurrentLoc, Read(Block->getValue()));
+    return errorAt(Value, isa<yaml::AliasNode>(Value) ? "a value that begins with '*' needs quotes"
+                                                      : "expected a single value");
   }
 
-  std::string place(SMLoc Where) const {
+  std::string locationPrefix(SMLoc Where) const {
     if (!Sources.FindBufferContainingLoc(Where))
       return Name + ": ";
     return Name + ":" + utostr(Sources.getLineAndColumn(Where).first) + ": ";
   }
 
-  Error at(SMLoc Where, Error Failure) const {
-    return Failure ? createStringError(place(Where) + toString(std::move(Failure)))
+  Error errorAt(SMLoc Where, Error Failure) const {
+    return Failure ? createStringError(locationPrefix(Where) + toString(std::move(Failure)))
                    : Error::success();
   }
 
-  Error at(yaml::Node *Faulty, const Twine &Message) const {
-    return at(Faulty->getSourceRange().Start, createStringError(Message));
+  Error errorAt(yaml::Node *Node, const Twine &Message) const {
+    return errorAt(Node->getSourceRange().Start, createStringError(Message));
   }
 
-  Settings &Filled;
+  Settings &Result;
   CheckList &Checks;
-  const Limits &Allowed;
+  const Limits &FileLimits;
   std::string Name;
   std::string Folder;
   SourceMgr Sources;
-  /// Of the scalar being read.
-  SMLoc Current;
+  /// The location of the scalar being read.
+  SMLoc CurrentLoc;
   std::string SyntaxError;
 };
 
-Error readSettingsFile(StringRef Working, Settings &Filled, CheckList &Checks,
-                       const Limits &Allowed) {
-  std::string Name = report::relativePath(Filled.Path, Working);
-  Expected<std::string> Text = readSource(Filled.Path, Allowed.FileMegabytes);
+Error readSettingsFile(StringRef WorkingFolder, Settings &Result, CheckList &Checks,
+                       const Limits &FileLimits) {
+  std::string Name = report::relativePath(Result.Path, WorkingFolder);
+  Expected<std::string> Text = readSource(Result.Path, FileLimits.FileMegabytes);
   if (!Text)
     return createStringError("the settings file '" + Name + "' " + toString(Text.takeError()));
-  return SettingsReader(Filled, Checks, Name, Allowed).read(*Text);
+  return SettingsReader(Result, Checks, Name, FileLimits).read(*Text);
 }
 
 } // namespace
@@ -257,11 +261,11 @@ const api::Table &Settings::table() const {
 }
 
 Expected<Settings> loadSettings(StringRef Path, const LintRequest &Request) {
-  std::string Working = realPath(Request.Folder);
+  std::string WorkingFolder = realPath(Request.Folder);
   Settings Result{Path.str()};
   CheckList Checks = defaultChecks();
   if (!Result.Path.empty())
-    if (Error Failure = readSettingsFile(Working, Result, Checks, Request.PerFile))
+    if (Error Failure = readSettingsFile(WorkingFolder, Result, Checks, Request.PerFile))
       return Failure;
 
   for (const std::string &Globs : Request.Checks)
@@ -271,19 +275,19 @@ Expected<Settings> loadSettings(StringRef Path, const LintRequest &Request) {
   if (Request.Architecture)
     Result.Lint.Architecture = Request.Architecture;
   if (!Request.BaselineFile.empty())
-    Result.Baseline = absolutePath(Request.BaselineFile, Working);
+    Result.Baseline = absolutePath(Request.BaselineFile, WorkingFolder);
   if (!Request.UsesBaseline)
     Result.Baseline.clear();
   Result.ReportsUnusedNolint |= Request.ReportsUnusedNolint;
   for (const std::string &Pattern : Request.Excludes)
-    addExclude(Pattern, Working, Result);
+    addExclude(Pattern, WorkingFolder, Result);
   for (const std::string &Name : Request.ApiFiles) {
-    Expected<std::string> Text = readApiFile(Name, Working, Request.PerFile);
+    Expected<std::string> Text = readApiFile(Name, WorkingFolder, Request.PerFile);
     if (Error Failure = Text ? addApi(*Text, Name, Result) : Text.takeError())
       return Failure;
   }
   Expected<flags::CompileFlags> Flags =
-      flags::translateFlags(Request.Flags, Working, flags::FlagSource::User, Request.PerFile);
+      flags::translateFlags(Request.Flags, WorkingFolder, flags::FlagSource::User, Request.PerFile);
   if (!Flags)
     return Flags.takeError();
   Result.Flags.append(*Flags);

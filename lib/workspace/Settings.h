@@ -12,19 +12,19 @@
 namespace cudalint::workspace {
 
 struct Settings {
-  /// Of the file; empty if there is none.
+  /// The settings file; empty if there is none.
   std::string Path;
   lint::LintOptions Lint;
   IgnoreRules Excludes;
   flags::CompileFlags Flags;
-  /// With the user's descriptions; null if there are none.
+  /// The API table with the user's descriptions added; null if there are none.
   std::unique_ptr<api::Table> Table;
-  /// Stands for those descriptions; empty if there are none.
+  /// A hash of those descriptions; empty if there are none.
   Digest ApiKey;
   /// Absolute; empty if no baseline applies.
   std::string Baseline;
   bool ReportsUnusedNolint = false;
-  /// The same for settings under which the analysis of the same IR finds the same.
+  /// A hash of the settings that affect the analysis: equal keys give equal findings on equal IR.
   Digest AnalysisKey;
 
   /// The user's descriptions and the built-in ones.

@@ -13,37 +13,37 @@ namespace cudalint::workspace {
 constexpr StringLiteral FileName = ".cuda-lint.yaml";
 
 SettingsMap::SettingsMap(const LintRequest &Request) : Request(Request) {
-  auto Rank = [](const Scope *Ranked) {
-    StringRef Path = Ranked->Contents.Path;
+  auto Rank = [](const Scope *Candidate) {
+    StringRef Path = Candidate->Contents.Path;
     return std::pair(Path.count('/'), Path);
   };
-  for (const std::string &Named : Request.Paths) {
-    std::string Path = realPath(absolutePath(Named, Request.Folder));
+  for (const std::string &Argument : Request.Paths) {
+    std::string Path = realPath(absolutePath(Argument, Request.Folder));
     Starts.push_back(sys::fs::is_directory(Path) ? joinPath(Path, FileName) : Path);
-    const Scope *Found = nearest(parent_path(Starts.back()));
-    if (Found && (!Outermost || Rank(Found) < Rank(Outermost)))
-      Outermost = Found;
+    const Scope *Innermost = nearest(parent_path(Starts.back()));
+    if (Innermost && (!Outermost || Rank(Innermost) < Rank(Outermost)))
+      Outermost = Innermost;
   }
 }
 
 const SettingsMap::Scope &SettingsMap::load(StringRef Path, const Scope *Outer) const {
-  Scope &Added = Scopes.emplace_back();
-  Added.Contents.Path = Path;
-  Added.Outer = Outer;
-  Added.IsExcluded = Outer && excludes(*Outer, Path);
-  if (Error Failure = loadSettings(Path, Request).moveInto(Added.Contents))
-    Added.Mistake = toString(std::move(Failure));
+  Scope &NewScope = Scopes.emplace_back();
+  NewScope.Contents.Path = Path;
+  NewScope.Outer = Outer;
+  NewScope.IsExcluded = Outer && excludes(*Outer, Path);
+  if (Error Failure = loadSettings(Path, Request).moveInto(NewScope.Contents))
+    NewScope.LoadError = toString(std::move(Failure));
   // A baseline lists files by path, so the outer one knows this folder's old findings too.
-  if (Outer && Added.Contents.Baseline.empty())
-    Added.Contents.Baseline = Outer->Contents.Baseline;
-  return Added;
+  if (Outer && NewScope.Contents.Baseline.empty())
+    NewScope.Contents.Baseline = Outer->Contents.Baseline;
+  return NewScope;
 }
 
 const SettingsMap::Scope *SettingsMap::nearest(StringRef Folder) const {
   if (Folder.empty() || !Request.SettingsFile.empty())
     return nullptr;
-  if (auto Known = ByFolder.find(Folder); Known != ByFolder.end())
-    return Known->second;
+  if (auto It = ByFolder.find(Folder); It != ByFolder.end())
+    return It->second;
   const Scope *Outer = nearest(parent_path(Folder));
   std::string Path = joinPath(Folder, FileName);
   return ByFolder[Folder] = sys::fs::exists(Path) ? &load(Path, Outer) : Outer;
@@ -59,64 +59,65 @@ const SettingsMap::Scope &SettingsMap::fallback() const {
 }
 
 const SettingsMap::Scope &SettingsMap::scopeOf(StringRef File) const {
-  if (const Scope *Found = nearest(parent_path(File)))
-    return *Found;
+  if (const Scope *Innermost = nearest(parent_path(File)))
+    return *Innermost;
   auto HoldsFile = [&](StringRef Root) { return isWithin(File, Root); };
   return Outermost && none_of(Roots, HoldsFile) ? *Outermost : fallback();
 }
 
-const Settings &SettingsMap::usable(const Scope &Nearest) const {
-  for (const Scope *Tried = &Nearest; Tried; Tried = Tried->Outer)
-    if (Tried->Mistake.empty())
-      return Tried->Contents;
+const Settings &SettingsMap::firstValidSettings(const Scope &Nearest) const {
+  for (const Scope *Current = &Nearest; Current; Current = Current->Outer)
+    if (Current->LoadError.empty())
+      return Current->Contents;
   return fallback().Contents;
 }
 
 bool SettingsMap::excludes(const Scope &Nearest, StringRef File) const {
-  for (const Scope *Tried = &Nearest;; Tried = Tried->Outer) {
-    if (usable(*Tried).Excludes.covers(File))
+  for (const Scope *Current = &Nearest;; Current = Current->Outer) {
+    if (firstValidSettings(*Current).Excludes.covers(File))
       return true;
-    if (!Tried->IsExcluded)
+    if (!Current->IsExcluded)
       return false;
   }
 }
 
 const Settings &SettingsMap::of(StringRef File) const {
-  std::scoped_lock Held(Lock);
-  return usable(scopeOf(File));
+  std::scoped_lock Guard(Lock);
+  return firstValidSettings(scopeOf(File));
 }
 
 bool SettingsMap::excludes(StringRef File) const {
-  std::scoped_lock Held(Lock);
+  std::scoped_lock Guard(Lock);
   return excludes(scopeOf(File), File);
 }
 
 Error SettingsMap::verify(StringRef File) const {
-  std::scoped_lock Held(Lock);
+  std::scoped_lock Guard(Lock);
   const Scope &Nearest = scopeOf(File);
-  if (Nearest.Mistake.empty() || excludes(Nearest, File))
+  if (Nearest.LoadError.empty() || excludes(Nearest, File))
     return Error::success();
-  return createStringError(Nearest.Mistake);
+  return createStringError(Nearest.LoadError);
 }
 
 std::vector<std::string> SettingsMap::mistakesAbove(StringRef File) const {
-  std::scoped_lock Held(Lock);
+  std::scoped_lock Guard(Lock);
   const Scope &Nearest = scopeOf(File);
-  std::vector<std::string> Mistakes;
-  for (const Scope *Next = &Nearest; Next; Next = Next->Outer)
-    if (!Next->Mistake.empty() && !excludes(Nearest, File))
-      Mistakes.push_back(Next->Mistake);
-  return Mistakes;
+  std::vector<std::string> Errors;
+  for (const Scope *Current = &Nearest; Current; Current = Current->Outer)
+    if (!Current->LoadError.empty() && !excludes(Nearest, File))
+      Errors.push_back(Current->LoadError);
+  return Errors;
 }
 
 std::vector<const Settings *> SettingsMap::loaded() const {
-  std::scoped_lock Held(Lock);
-  std::vector<const Settings *> All;
-  for (const Scope &Next : Scopes)
-    if (Next.Mistake.empty())
-      All.push_back(&Next.Contents);
-  sort(All, [](const Settings *Left, const Settings *Right) { return Left->Path < Right->Path; });
-  return All;
+  std::scoped_lock Guard(Lock);
+  std::vector<const Settings *> Result;
+  for (const Scope &Current : Scopes)
+    if (Current.LoadError.empty())
+      Result.push_back(&Current.Contents);
+  sort(Result,
+       [](const Settings *Left, const Settings *Right) { return Left->Path < Right->Path; });
+  return Result;
 }
 
 } // namespace cudalint::workspace

@@ -9,16 +9,17 @@
 namespace cudalint::workspace {
 
 /// Reads a settings file when it is first asked about a file below it. Paths are absolute, with
-/// links resolved. Any thread may ask.
+/// links resolved. Thread-safe.
 class SettingsMap {
 public:
   explicit SettingsMap(const LintRequest &Request);
 
-  /// Gives the top folders of the projects. A file outside them with no settings above it, such as
-  /// a library's header, is read for a project's sake and gets the request's outermost settings.
+  /// Sets the projects' root folders. A file outside them with no settings above it, such as a
+  /// library's header, is only read on behalf of a project, so it gets the request's outermost
+  /// settings.
   void setRoots(llvm::ArrayRef<std::string> Folders) { Roots = Folders; }
 
-  /// In place of a file with a mistake, the next one above holds.
+  /// The settings for a file. An invalid settings file is passed over for the next one above it.
   const Settings &of(llvm::StringRef File) const;
   bool excludes(llvm::StringRef File) const;
   /// Fails if the file's own settings have a mistake, unless outer ones exclude it.
@@ -26,7 +27,7 @@ public:
   /// The mistakes in the settings files above a file that is not excluded.
   std::vector<std::string> mistakesAbove(llvm::StringRef File) const;
 
-  /// For each path of the request, a file that stands for it.
+  /// For each path of the request, a file path by which to look up its settings.
   llvm::ArrayRef<std::string> starts() const { return Starts; }
   /// Those that have been read so far, in order of path.
   std::vector<const Settings *> loaded() const;
@@ -36,10 +37,10 @@ private:
   struct Scope {
     Settings Contents;
     /// Why it cannot be used; empty if it can.
-    std::string Mistake;
+    std::string LoadError;
     const Scope *Outer = nullptr;
-    /// The outer settings exclude this very file, as they do all of a vendored folder. It then
-    /// cannot take back what they exclude.
+    /// Whether the outer settings exclude this settings file itself, as in a vendored folder. Their
+    /// exclusions then still apply below it.
     bool IsExcluded = false;
   };
 
@@ -47,7 +48,7 @@ private:
   const Scope *nearest(llvm::StringRef Folder) const;
   const Scope &fallback() const;
   const Scope &scopeOf(llvm::StringRef File) const;
-  const Settings &usable(const Scope &Nearest) const;
+  const Settings &firstValidSettings(const Scope &Nearest) const;
   bool excludes(const Scope &Nearest, llvm::StringRef File) const;
 
   const LintRequest &Request;

@@ -38,16 +38,17 @@ namespace {
 
 /// A file that changed this recently may change again and keep its stamp.
 constexpr std::chrono::seconds SettlingTime(2);
-/// Such a file is read again next time in any case, so the index is not rewritten for just a few.
-constexpr size_t NewsWorthKeeping = 4;
+/// The index is rewritten once `ChangeScore` reaches this. A changed file with a reliable stamp
+/// scores the full amount. One without scores only 1, as it is read again next time in any case.
+constexpr size_t RewriteThreshold = 4;
 
 /// What the cache keeps of a file.
 struct IndexEntry {
   std::string Path;
-  /// Zeros if the stamp cannot vouch for the content.
+  /// Zeros if the file was unsaved or too recently changed for its stamp to be reliable.
   FileStamp Stamp;
   Digest Content;
-  /// It comes from the name of a link, if the file was met through one.
+  /// Stored because it depends on the link's name, if the file was reached through a link.
   FileKind Kind = FileKind::Other;
   /// Packed `TextFacts`.
   std::string Facts;
@@ -57,20 +58,23 @@ void fields(auto &Visit, IndexEntry &Entry) {
   Visit(Entry.Path, Entry.Stamp, Entry.Content, Entry.Kind, Entry.Facts);
 }
 
-bool isInName(char Next) { return isAlnum(Next) || Next == '_'; }
+bool isIdentifierChar(char C) { return isAlnum(C) || C == '_'; }
 
+/// The identifiers in the `#if` and `#elif` lines of a text, in any of their forms.
 std::vector<std::string> testedNames(StringRef Text) {
   NameSet Names;
   bool IsContinued = false;
   for (StringRef Line : split(Text, '\n')) {
     Line = Line.trim();
-    if (!IsContinued && !(Line.consume_front("#") &&
-                          (Line.ltrim().starts_with("if") || Line.ltrim().starts_with("elif"))))
+    bool IsCondition =
+        IsContinued || (Line.consume_front("#") &&
+                        (Line.ltrim().starts_with("if") || Line.ltrim().starts_with("elif")));
+    if (!IsCondition)
       continue;
     IsContinued = Line.ends_with("\\");
-    while (!(Line = Line.drop_until(isInName)).empty()) {
-      Names.insert(Line.take_while(isInName));
-      Line = Line.drop_while(isInName);
+    while (!(Line = Line.drop_until(isIdentifierChar)).empty()) {
+      Names.insert(Line.take_while(isIdentifierChar));
+      Line = Line.drop_while(isIdentifierChar);
     }
   }
   return Names.take();
@@ -80,17 +84,19 @@ std::vector<std::string> testedNames(StringRef Text) {
 std::vector<std::string> scopeNames(StringRef Text) {
   constexpr size_t LongestScope = 200;
   NameSet Names;
-  for (size_t At = Text.find("::"); At != StringRef::npos; At = Text.find("::", At + 2)) {
-    StringRef Before = Text.take_front(At).take_back(LongestScope).rtrim();
+  for (size_t Offset = Text.find("::"); Offset != StringRef::npos;
+       Offset = Text.find("::", Offset + 2)) {
+    StringRef Before = Text.take_front(Offset).take_back(LongestScope).rtrim();
     for (int Depth = 0; !Before.empty() && (Depth > 0 || Before.back() == '>');
          Before = Before.drop_back().rtrim())
       Depth += (Before.back() == '>') - (Before.back() == '<');
-    Names.insert(Before.take_back(find_if_not(reverse(Before), isInName) - Before.rbegin()));
+    Names.insert(
+        Before.take_back(find_if_not(reverse(Before), isIdentifierChar) - Before.rbegin()));
   }
   return Names.take();
 }
 
-TextFacts factsOf(StringRef Text, const frontend::CudaNames &Names) {
+TextFacts scanFacts(StringRef Text, const frontend::CudaNames &Names) {
   TextFacts Facts{frontend::scanText(Text, Names)};
   std::vector<frontend::WrittenCall> Calls = std::exchange(Facts.Scan.Calls, {});
   NameSet Libraries;
@@ -105,47 +111,48 @@ TextFacts factsOf(StringRef Text, const frontend::CudaNames &Names) {
   return Facts;
 }
 
-class Surveyor {
+/// Scans every file's text, or takes its facts from the cached index, and builds the include graph.
+class TreeScanner {
 public:
-  explicit Surveyor(LoadedProject &Project)
+  explicit TreeScanner(LoadedProject &Project)
       : Project(Project), Key(digestOf("index", Project.FrontEndKey, Project.Files.roots().vec())) {
-    if (auto Kept = Project.Store.getRecord<std::vector<IndexEntry>>(Key))
-      for (IndexEntry &Entry : *Kept)
+    if (auto CachedEntries = Project.Store.getRecord<std::vector<IndexEntry>>(Key))
+      for (IndexEntry &Entry : *CachedEntries)
         Index[Entry.Path] = std::move(Entry);
   }
 
   void run() {
     std::vector<File *> Pending;
-    for (File &Next : Project.Files.files())
-      Pending.push_back(&Next);
-    std::vector<Includer> Includers;
+    for (File &Source : Project.Files.files())
+      Pending.push_back(&Source);
+    std::vector<IncludeSearch> Searches;
     while (!Pending.empty()) {
       readAll(Pending);
-      for (File *Next : std::exchange(Pending, {}))
-        if (!Next->Facts.Scan.Includes.empty() || Next->isSource())
-          for (size_t Entry = 0; Entry < Project.CompileDatabase.countFor(Next->Path); ++Entry)
-            Includers.push_back(searchFolders(*Next, Entry, Pending));
+      for (File *Source : std::exchange(Pending, {}))
+        if (!Source->Facts.Scan.Includes.empty() || Source->isSource())
+          for (size_t Entry = 0; Entry < Project.CompileDatabase.countFor(Source->Path); ++Entry)
+            Searches.push_back(searchFolders(*Source, Entry, Pending));
     }
     // Guesses wait until no more files join the tree.
     Project.Files.finishSurvey();
-    for (const Includer &Next : Includers)
-      link(Next);
+    for (const IncludeSearch &Search : Searches)
+      addIncludeEdges(Search);
     markCudaUsers();
     markBindingUsers(Project.Files);
-    setAsideHipSources(Project.Files);
-    if (News < NewsWorthKeeping)
+    markHipSources(Project.Files);
+    if (ChangeScore < RewriteThreshold)
       return;
     std::vector<IndexEntry> Entries;
-    for (const File &Next : Project.Files.files())
-      Entries.push_back(std::move(Index[Next.Path]));
+    for (const File &Source : Project.Files.files())
+      Entries.push_back(std::move(Index[Source.Path]));
     Project.Store.put(Key, pack(Entries));
   }
 
 private:
-  struct Includer {
+  struct IncludeSearch {
     File *From;
-    /// For each of its includes, the file that a folder holds, or null; then the same for the
-    /// forced ones.
+    /// For each of its includes, the file found in the include folders, or null; then the same for
+    /// the forced includes.
     std::vector<File *> Targets;
     std::vector<std::string> Forced;
   };
@@ -158,37 +165,37 @@ private:
 
   void readAll(ArrayRef<File *> Files) {
     std::vector<std::pair<File *, IndexEntry *>> Tasks;
-    for (File *Next : Files)
-      if (IndexEntry &Entry = Index[Next->Path];
-          Next->Failure.empty() && Next->Kind != FileKind::Ptx)
-        Tasks.emplace_back(Next, &Entry);
+    for (File *Source : Files)
+      if (IndexEntry &Entry = Index[Source->Path];
+          Source->Failure.empty() && Source->Kind != FileKind::Ptx)
+        Tasks.emplace_back(Source, &Entry);
     // An edited file takes as long as hundreds of others, and is most likely one that was named.
     partition(Tasks, [](auto Task) { return Task.first->IsRequested; });
-    std::atomic<size_t> Taken = 0, Read = 0;
+    std::atomic<size_t> NextTask = 0, ReadCount = 0;
     auto Work = [&] {
-      for (size_t Task; (Task = Taken++) < Tasks.size();) {
-        auto [Next, Entry] = Tasks[Task];
-        if (isCurrent(*Entry, *Next)) {
-          adopt(*Next, *Entry);
+      for (size_t Task; (Task = NextTask++) < Tasks.size();) {
+        auto [Source, Entry] = Tasks[Task];
+        if (isCurrent(*Entry, *Source)) {
+          restoreFromIndex(*Source, *Entry);
         } else {
-          read(*Next, *Entry);
-          ++Read;
+          read(*Source, *Entry);
+          ++ReadCount;
         }
       }
     };
-    DefaultThreadPool Helpers(hardware_concurrency(Project.Jobs));
+    DefaultThreadPool Pool(hardware_concurrency(Project.Jobs));
     for (size_t Count = 1; Count < std::min<size_t>(Project.Jobs, Tasks.size()); ++Count)
-      Helpers.async(Work);
+      Pool.async(Work);
     Work();
-    Helpers.wait();
-    Project.Stats.FilesRead += Read;
+    Pool.wait();
+    Project.Stats.FilesRead += ReadCount;
   }
 
   void read(File &Target, IndexEntry &Entry) {
     FileStamp Stamp = stampOf(Target.Path);
-    auto Settled = (std::chrono::system_clock::now() - SettlingTime).time_since_epoch();
-    if (std::chrono::nanoseconds(Stamp.Changed) > Settled ||
-        Project.Request.Unsaved.contains(Target.Path))
+    auto SettledBefore = (std::chrono::system_clock::now() - SettlingTime).time_since_epoch();
+    bool IsRecent = std::chrono::nanoseconds(Stamp.Changed) > SettledBefore;
+    if (IsRecent || Project.Request.Unsaved.contains(Target.Path))
       Stamp = {};
     Expected<std::string> Text = Project.readSource(Target.Path);
     if (!Text) {
@@ -199,80 +206,82 @@ private:
     Digest Content = digest(*Text);
     bool HasChanged = Content != Entry.Content || Target.Kind != Entry.Kind;
     if (HasChanged || Stamp != Entry.Stamp)
-      News += Stamp.Changed ? NewsWorthKeeping : 1;
+      ChangeScore += Stamp.Changed ? RewriteThreshold : 1;
     Entry.Stamp = Stamp;
     if (!HasChanged)
-      return adopt(Target, Entry);
+      return restoreFromIndex(Target, Entry);
     Target.Stamp = Stamp;
     Target.Content = Content;
     Target.Facts = isBinding(Target.Kind) ? scanBinding(Target.Kind, *Text)
-                                          : factsOf(*Text, Project.names(Target.Path));
+                                          : scanFacts(*Text, Project.names(Target.Path));
     Entry = {Target.Path, Stamp, Content, Target.Kind, pack(Target.Facts)};
   }
 
-  static void adopt(File &Target, const IndexEntry &Entry) {
+  static void restoreFromIndex(File &Target, const IndexEntry &Entry) {
     Target.Stamp = Entry.Stamp;
     Target.Content = Entry.Content;
     Target.Facts = unpack<TextFacts>(Entry.Facts).value_or(TextFacts());
   }
 
-  File *fileIn(StringRef Folder, StringRef Spelled, std::vector<File *> &Added) {
+  File *findOrAddFile(StringRef Folder, StringRef Spelled, std::vector<File *> &NewFiles) {
     std::string Alias = absolutePath(Spelled, Folder);
-    if (File *Known = Project.Files.find(Alias))
-      return Known;
-    if (!Absent.insert(Alias).second)
+    if (File *Existing = Project.Files.find(Alias))
+      return Existing;
+    if (!MissingPaths.insert(Alias).second)
       return nullptr;
     if (!sys::fs::is_regular_file(Alias) || Project.Toolkit.owns(realPath(Alias)))
       return nullptr;
-    Absent.erase(Alias);
+    MissingPaths.erase(Alias);
     std::string Path = realPath(Alias);
-    if (File *Known = Project.Files.find(Path))
-      return Known;
+    if (File *Existing = Project.Files.find(Path))
+      return Existing;
     File &New = Project.Files.add(Path, Alias);
     New.IsExcluded = Project.Scopes.excludes(Path);
-    return Added.emplace_back(&New);
+    return NewFiles.emplace_back(&New);
   }
 
   /// Follows the compiler's order: beside the includer, then the flags' folders.
   File *resolve(const File &From, const frontend::WrittenInclude &Include,
-                ArrayRef<std::string> Folders, std::vector<File *> &Added) {
+                ArrayRef<std::string> Folders, std::vector<File *> &NewFiles) {
     if (!Include.IsAngled)
-      if (File *Beside = fileIn(sys::path::parent_path(From.Path), Include.Spelled, Added))
+      if (File *Beside =
+              findOrAddFile(sys::path::parent_path(From.Path), Include.Spelled, NewFiles))
         return Beside;
     for (const std::string &Folder : Folders)
-      if (File *Found = fileIn(Folder, Include.Spelled, Added))
-        return Found;
+      if (File *Header = findOrAddFile(Folder, Include.Spelled, NewFiles))
+        return Header;
     return nullptr;
   }
 
-  Includer searchFolders(File &From, size_t Entry, std::vector<File *> &Added) {
-    flags::CompileFlags Flags = Project.givenFlags(From, Entry).Flags;
-    Includer Result{&From};
+  IncludeSearch searchFolders(File &From, size_t Entry, std::vector<File *> &NewFiles) {
+    flags::CompileFlags Flags = Project.explicitFlags(From, Entry).Flags;
+    IncludeSearch Result{&From};
     if (From.isSource())
       Result.Forced = std::move(Flags.ForcedIncludes);
     for (const frontend::WrittenInclude &Include : From.Facts.Scan.Includes)
-      Result.Targets.push_back(resolve(From, Include, Flags.Includes, Added));
+      Result.Targets.push_back(resolve(From, Include, Flags.Includes, NewFiles));
     for (const std::string &Forced : Result.Forced)
-      Result.Targets.push_back(resolve(From, {Forced}, Flags.Includes, Added));
+      Result.Targets.push_back(resolve(From, {Forced}, Flags.Includes, NewFiles));
     return Result;
   }
 
   /// For a header that none of the user's folders holds. The system's come before a guess.
-  File *guess(const File &From, const frontend::WrittenInclude &Include) {
+  File *guessHeader(const File &From, const frontend::WrittenInclude &Include) {
     std::vector<std::string> Guesses = Project.Files.endingIn(Include.Spelled, From.Path);
     if (Guesses.empty() || (Include.IsAngled && Project.Toolkit.hasHeader(Include.Spelled)))
       return nullptr;
     return Project.Files.find(Guesses.front());
   }
 
-  void link(const Includer &Searched) {
-    File &From = *Searched.From;
+  void addIncludeEdges(const IncludeSearch &Search) {
+    File &From = *Search.From;
     ArrayRef<frontend::WrittenInclude> Written = From.Facts.Scan.Includes;
-    for (auto [Number, Found] : enumerate(Searched.Targets)) {
-      File *Target = Found;
+    for (auto [Position, Resolved] : enumerate(Search.Targets)) {
+      File *Target = Resolved;
       if (!Target)
-        Target = Number < Written.size() ? guess(From, Written[Number])
-                                         : guess(From, {Searched.Forced[Number - Written.size()]});
+        Target = Position < Written.size()
+                     ? guessHeader(From, Written[Position])
+                     : guessHeader(From, {Search.Forced[Position - Written.size()]});
       if (!Target || Target == &From)
         continue;
       bool IsLinked = !Target->Includers.empty() && Target->Includers.back() == &From;
@@ -285,32 +294,32 @@ private:
 
   void markCudaUsers() {
     SetVector<const File *> Users;
-    for (const File &Next : Project.Files.files())
-      if (Next.Facts.Scan.MentionsCuda || Next.Kind == FileKind::Cuda)
-        Users.insert(&Next);
+    for (const File &Source : Project.Files.files())
+      if (Source.Facts.Scan.MentionsCuda || Source.Kind == FileKind::Cuda)
+        Users.insert(&Source);
     for (size_t Index = 0; Index < Users.size(); ++Index)
       Users.insert_range(Users[Index]->Includers);
-    for (File &Next : Project.Files.files())
-      Next.UsesCuda = Users.contains(&Next);
+    for (File &Source : Project.Files.files())
+      Source.UsesCuda = Users.contains(&Source);
   }
 
   LoadedProject &Project;
   Digest Key;
   StringMap<IndexEntry> Index;
-  StringSet<> Absent;
-  std::atomic<size_t> News = 0;
+  StringSet<> MissingPaths;
+  std::atomic<size_t> ChangeScore = 0;
 };
 
 } // namespace
 
-void surveyTree(LoadedProject &Project) { Surveyor(Project).run(); }
+void surveyTree(LoadedProject &Project) { TreeScanner(Project).run(); }
 
 bool surveyEdit(LoadedProject &Project, StringRef Path) {
   File *Edited = Project.Files.find(Path);
   std::optional<std::string> Text = expectedToOptional(Project.readSource(Path));
   if (!Edited || !Text || !Edited->Failure.empty() || isBinding(Edited->Kind))
     return false;
-  TextFacts Old = std::exchange(Edited->Facts, factsOf(*Text, Project.names(Path)));
+  TextFacts Old = std::exchange(Edited->Facts, scanFacts(*Text, Project.names(Path)));
   Edited->Content = digest(*Text);
   return Old.Scan.MentionsCuda == Edited->Facts.Scan.MentionsCuda &&
          Old.Scan.DefinesMain == Edited->Facts.Scan.DefinesMain &&

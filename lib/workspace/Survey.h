@@ -12,8 +12,8 @@ struct LoadedProject;
 /// generated ones, join the tree.
 void surveyTree(LoadedProject &Project);
 
-/// Takes in a new text of one surveyed file. Returns false if that may change what is known of the
-/// others, which then need a survey of their own.
+/// Rescans one file after an edit. Returns false if the edit may affect other files, in which case
+/// the whole tree must be surveyed again.
 bool surveyEdit(LoadedProject &Project, llvm::StringRef Path);
 
 } // namespace cudalint::workspace

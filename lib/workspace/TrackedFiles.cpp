@@ -15,8 +15,8 @@ namespace cudalint::workspace {
 
 TrackedFiles::Listing TrackedFiles::list(StringRef Repository) {
   // Nothing was ever added to a repository with no index.
-  std::string Store = joinPath(Repository, ".git");
-  if (sys::fs::is_directory(Store) && !sys::fs::exists(joinPath(Store, "index")))
+  std::string GitFolder = joinPath(Repository, ".git");
+  if (sys::fs::is_directory(GitFolder) && !sys::fs::exists(joinPath(GitFolder, "index")))
     return {};
   Expected<std::string> Names = runGit(Repository, {"ls-files", "-z"});
   if (!Names) {
@@ -31,21 +31,21 @@ TrackedFiles::Listing TrackedFiles::list(StringRef Repository) {
   return Paths;
 }
 
-const TrackedFiles::Listing &TrackedFiles::listingAround(StringRef Folder) {
-  if (const Listing *Known = ByFolder.lookup(Folder))
-    return *Known;
-  const Listing *Found = nullptr;
+const TrackedFiles::Listing &TrackedFiles::listingFor(StringRef Folder) {
+  if (const Listing *Cached = ByFolder.lookup(Folder))
+    return *Cached;
+  const Listing *Result = nullptr;
   if (Folder.empty())
-    Found = &ByRepository[""];
+    Result = &ByRepository[""];
   else if (sys::fs::exists(joinPath(Folder, ".git")))
-    Found = &(ByRepository[Folder] = list(Folder));
+    Result = &(ByRepository[Folder] = list(Folder));
   else
-    Found = &listingAround(parent_path(Folder));
-  return *(ByFolder[Folder] = Found);
+    Result = &listingFor(parent_path(Folder));
+  return *(ByFolder[Folder] = Result);
 }
 
 Tracking TrackedFiles::of(StringRef Path) {
-  const Listing &Paths = listingAround(parent_path(Path));
+  const Listing &Paths = listingFor(parent_path(Path));
   if (binary_search(Paths, Path))
     return Tracking::Tracked;
   auto Below = lower_bound(Paths, joinPath(Path, ""));

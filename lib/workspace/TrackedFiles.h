@@ -29,7 +29,7 @@ private:
   /// Absolute and sorted.
   using Listing = std::vector<std::string>;
 
-  const Listing &listingAround(llvm::StringRef Folder);
+  const Listing &listingFor(llvm::StringRef Folder);
   Listing list(llvm::StringRef Repository);
 
   llvm::StringMap<Listing> ByRepository;

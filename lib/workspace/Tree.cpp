@@ -22,7 +22,7 @@ bool holdsAny(StringRef Folder, ArrayRef<StringRef> Names) {
 }
 
 /// Whether the folder holds many unrelated things, as the home folder and /tmp do.
-bool isCommonGround(StringRef Folder) {
+bool isSharedFolder(StringRef Folder) {
   SmallString<128> Home;
   ErrorOr<sys::fs::perms> Mode = sys::fs::getPermissions(Folder);
   return Folder.size() <= 1 || (sys::path::home_directory(Home) && Folder == realPath(Home)) ||
@@ -31,33 +31,34 @@ bool isCommonGround(StringRef Folder) {
 
 /// The repository that holds the folder, else the highest folder above it with a build file, else
 /// the working folder if that holds it.
-StringRef projectAround(StringRef Start, StringRef Working) {
-  StringRef Marked;
-  unsigned Unmarked = 0;
-  for (StringRef Folder = Start; !isCommonGround(Folder); Folder = parent_path(Folder)) {
+StringRef findProjectRoot(StringRef Start, StringRef WorkingFolder) {
+  StringRef MarkedFolder;
+  unsigned UnmarkedCount = 0;
+  for (StringRef Folder = Start; !isSharedFolder(Folder); Folder = parent_path(Folder)) {
     if (holdsAny(Folder, {".git", ".hg", ".svn"}))
       return Folder;
-    if ((Unmarked++ <= MaxUnmarkedFolders || Folder == Working) &&
-        holdsAny(Folder, {".cuda-lint.yaml", "compile_commands.json", "CMakeLists.txt", "Makefile",
-                          "meson.build", "pyproject.toml", "setup.py", "pom.xml", "build.gradle",
-                          "LICENSE"})) {
-      Marked = Folder;
-      Unmarked = 0;
+    bool MayBeRoot = UnmarkedCount++ <= MaxUnmarkedFolders || Folder == WorkingFolder;
+    if (MayBeRoot && holdsAny(Folder, {".cuda-lint.yaml", "compile_commands.json", "CMakeLists.txt",
+                                       "Makefile", "meson.build", "pyproject.toml", "setup.py",
+                                       "pom.xml", "build.gradle", "LICENSE"})) {
+      MarkedFolder = Folder;
+      UnmarkedCount = 0;
     }
   }
-  if (!Marked.empty())
-    return Marked;
-  return isWithin(Start, Working) && !isCommonGround(Working) ? Working : Start;
+  if (!MarkedFolder.empty())
+    return MarkedFolder;
+  return isWithin(Start, WorkingFolder) && !isSharedFolder(WorkingFolder) ? WorkingFolder : Start;
 }
 
-/// Tools fill some folders with files that are nobody's own code. They have such a name or entry.
+/// Folders that build tools and package managers fill are skipped. They are recognised by their
+/// name, or by an entry that they contain.
 constexpr StringRef ToolFolders[] = {"CMakeFiles", "meson-private", "node_modules",
                                      "site-packages"};
-constexpr StringRef ToolMarks[] = {"pyvenv.cfg", "conda-meta"};
+constexpr StringRef ToolMarkers[] = {"pyvenv.cfg", "conda-meta"};
 
-/// The path one step down from `Above` on the way to `Path`.
-StringRef stepTowards(StringRef Path, StringRef Above) {
-  return Path.take_front(Path.find('/', Above.size() + 1));
+/// The path one step down from `Ancestor` on the way to `Path`.
+StringRef stepTowards(StringRef Path, StringRef Ancestor) {
+  return Path.take_front(Path.find('/', Ancestor.size() + 1));
 }
 
 } // namespace
@@ -70,91 +71,95 @@ SetVector<const File *> File::closure() const {
   return Reached;
 }
 
+/// Fills a tree from the file system: first the requested paths, then the rest of their projects.
 class Tree::Walker {
 public:
-  Walker(Tree &Filled, const LintRequest &Request, const flags::CudaToolkit &Toolkit)
-      : Filled(Filled), Request(Request), Toolkit(Toolkit), Working(realPath(Request.Folder)) {
-    Filled.MaxFileMegabytes = Ignored.MaxFileMegabytes = Request.PerFile.FileMegabytes;
+  Walker(Tree &Result, const LintRequest &Request, const flags::CudaToolkit &Toolkit)
+      : Result(Result), Request(Request), Toolkit(Toolkit),
+        WorkingFolder(realPath(Request.Folder)) {
+    Result.MaxFileMegabytes = Rules.MaxFileMegabytes = Request.PerFile.FileMegabytes;
   }
 
-  Error addRequested(StringRef Given) {
-    std::string Alias = sys::path::is_absolute(Given) ? Given.str() : joinPath(Working, Given);
+  Error addRequested(StringRef Argument) {
+    std::string Alias =
+        sys::path::is_absolute(Argument) ? Argument.str() : joinPath(WorkingFolder, Argument);
     std::string Path = realPath(Alias);
     sys::fs::file_status Status;
     std::error_code Failure = sys::fs::status(Alias, Status);
-    if (Given.empty())
+    if (Argument.empty())
       return createStringError("a path is empty");
     if (Failure && !Request.Unsaved.contains(Path))
-      return createStringError("cannot read '" + Given + "': " + Failure.message());
+      return createStringError("cannot read '" + Argument + "': " + Failure.message());
 
     bool IsFolder = sys::fs::is_directory(Status);
     if (!IsFolder && is_contained({FileKind::Other, FileKind::Ptx}, kindOf(Alias)))
-      return createStringError("'" + Given +
+      return createStringError("'" + Argument +
                                "' is not a C, C++, CUDA, Java or Python file, by its extension");
     enterProject(IsFolder ? StringRef(Path) : parent_path(Path));
     if (IsFolder)
       walkFrom(Path, /*IsRequested=*/true);
     else
-      Filled.add(Path, Alias).IsRequested = true;
+      Result.add(Path, Alias).IsRequested = true;
     return Error::success();
   }
 
   void addRestOfProjects() {
-    for (const std::string &Root : Filled.Roots) {
-      Ignored.resetTo(Root);
+    for (const std::string &Root : Result.Roots) {
+      Rules.resetTo(Root);
       walkFrom(Root, /*IsRequested=*/false);
     }
-    append_range(Filled.Warnings, Ignored.Warnings);
+    append_range(Result.Warnings, Rules.Warnings);
   }
 
 private:
   /// How the walk came to a folder.
-  struct Visit {
+  struct VisitContext {
     bool IsRequested = false;
     bool IsStart = false;
-    /// The walk began in an ignored folder, so each file needs a look of its own.
+    /// The walk began in an ignored folder, so `File::IsIgnored` must be computed for each file.
     bool MayBeIgnored = false;
     /// A rule matches this folder or one above, and it is entered for its tracked files.
     bool TakesOnlyTracked = false;
   };
 
-  /// Notes the project around a folder, and leaves in `Ignored` the rules from above that folder.
-  /// What a project ignores and does not track is no part of it, so such a folder has a project of
-  /// its own.
+  /// Records the root of the project that contains `Folder`, and loads into `Rules` the ignore
+  /// rules of the folders above it. A folder that its project ignores and does not track is not
+  /// part of that project, and gets a root of its own.
   void enterProject(StringRef Folder) {
-    StringRef Root = projectAround(Folder, Working), Top = Root;
-    Ignored.resetTo(Root);
+    StringRef Root = findProjectRoot(Folder, WorkingFolder), IgnoreRoot = Root;
+    Rules.resetTo(Root);
     bool IsMatched = false;
-    for (StringRef Above = Root; Above != Folder;) {
-      Ignored.addGitignore(Above);
-      Above = stepTowards(Folder, Above);
-      IsMatched = IsMatched || Ignored.matches(Above, /*IsFolder=*/true);
-      if (!IsMatched || Filled.Tracked.of(Above) != Tracking::Untracked)
+    for (StringRef Ancestor = Root; Ancestor != Folder;) {
+      Rules.addGitignore(Ancestor);
+      Ancestor = stepTowards(Folder, Ancestor);
+      IsMatched = IsMatched || Rules.matches(Ancestor, /*IsFolder=*/true);
+      if (!IsMatched || Result.Tracked.of(Ancestor) != Tracking::Untracked)
         continue;
-      bool IsWorkedIn = isWithin(Folder, Working) && isWithin(Working, Above);
-      Above = Root = IsWorkedIn ? Working : Folder;
-      Top = IsWorkedIn ? Root : Top;
+      bool HoldsWorkingFolder =
+          isWithin(Folder, WorkingFolder) && isWithin(WorkingFolder, Ancestor);
+      Ancestor = Root = HoldsWorkingFolder ? WorkingFolder : Folder;
+      IgnoreRoot = HoldsWorkingFolder ? Root : IgnoreRoot;
       IsMatched = false;
-      Ignored.resetTo(Root);
+      Rules.resetTo(Root);
     }
     // A folder that is named is linted in full, even if git ignores it.
     if (IsMatched)
-      Ignored.truncate(0);
-    if (!is_contained(Filled.Roots, Root))
-      Filled.Roots.push_back(Root.str());
-    if (!is_contained(Filled.Tops, Top))
-      Filled.Tops.push_back(Top.str());
+      Rules.truncate(0);
+    if (!is_contained(Result.Roots, Root))
+      Result.Roots.push_back(Root.str());
+    if (!is_contained(Result.IgnoreRoots, IgnoreRoot))
+      Result.IgnoreRoots.push_back(IgnoreRoot.str());
   }
 
   void walkFrom(const std::string &Folder, bool IsRequested) {
     visit(Folder, Folder,
-          {IsRequested, /*IsStart=*/true, Filled.isIgnored(Folder, /*IsFolder=*/true)});
+          {IsRequested, /*IsStart=*/true, Result.isIgnored(Folder, /*IsFolder=*/true)});
   }
 
   /// `Alias` is the way by which the walk came to `Folder`, through any links.
-  void visit(const std::string &Folder, const std::string &Alias, Visit Command) {
+  void visit(const std::string &Folder, const std::string &Alias, VisitContext Context) {
     if (Visited.contains(Folder) ||
-        (Command.TakesOnlyTracked && VisitedForTracked.contains(Folder)))
+        (Context.TakesOnlyTracked && VisitedForTracked.contains(Folder)))
       return;
     std::vector<std::pair<std::string, sys::fs::file_type>> Entries;
     std::error_code Failure;
@@ -162,14 +167,14 @@ private:
          !Failure && Entry != End; Entry.increment(Failure))
       Entries.emplace_back(sys::path::filename(Entry->path()), Entry->type());
     auto Holds = [&](StringRef Name) { return is_contained(make_first_range(Entries), Name); };
-    if (!Command.IsStart && any_of(ToolMarks, Holds))
+    if (!Context.IsStart && any_of(ToolMarkers, Holds))
       return;
-    Command.IsStart = false;
-    (Command.TakesOnlyTracked ? VisitedForTracked : Visited).insert(Folder);
-    if (Failure && Command.IsRequested) {
-      File &Unread = Filled.add(Folder, Alias);
-      Unread.IsRequested = true;
-      Unread.Failure = "cannot be read: " + Failure.message();
+    Context.IsStart = false;
+    (Context.TakesOnlyTracked ? VisitedForTracked : Visited).insert(Folder);
+    if (Failure && Context.IsRequested) {
+      File &Unreadable = Result.add(Folder, Alias);
+      Unreadable.IsRequested = true;
+      Unreadable.Failure = "cannot be read: " + Failure.message();
     }
 
     // Links come last, so that a folder is met by its own name first.
@@ -177,17 +182,17 @@ private:
       return std::pair(Left.second == sys::fs::file_type::symlink_file, StringRef(Left.first)) <
              std::pair(Right.second == sys::fs::file_type::symlink_file, StringRef(Right.first));
     });
-    size_t Inherited = Ignored.size();
+    size_t InheritedRuleCount = Rules.size();
     if (Holds(".gitignore"))
-      Ignored.addGitignore(Alias);
+      Rules.addGitignore(Alias);
     for (const auto &[Name, Type] : Entries)
       if (Name.front() != '.')
-        visitEntry(joinPath(Folder, Name), joinPath(Alias, Name), Type, Command);
-    Ignored.truncate(Inherited);
+        visitEntry(joinPath(Folder, Name), joinPath(Alias, Name), Type, Context);
+    Rules.truncate(InheritedRuleCount);
   }
 
   void visitEntry(const std::string &Entry, const std::string &Alias, sys::fs::file_type Type,
-                  Visit Command) {
+                  VisitContext Context) {
     std::string Path = Entry;
     if (Type == sys::fs::file_type::symlink_file) {
       Path = realPath(Entry);
@@ -197,42 +202,42 @@ private:
     }
     bool IsFolder = Type == sys::fs::file_type::directory_file;
     FileKind Kind = kindOf(Alias);
-    bool IsOfInterest = Kind != FileKind::Other || (Command.IsRequested && mayHoldCuda(Path));
-    bool IsWanted = IsFolder ? isWorthEntering(Path, Alias, Command)
+    bool IsOfInterest = Kind != FileKind::Other || (Context.IsRequested && mayHoldCuda(Path));
+    bool IsWanted = IsFolder ? isWorthEntering(Path, Alias, Context)
                              : Type == sys::fs::file_type::regular_file && IsOfInterest;
     if (!IsWanted)
       return;
-    if (Command.TakesOnlyTracked || Ignored.matches(Alias, IsFolder)) {
-      Tracking State = Filled.Tracked.of(Entry);
+    if (Context.TakesOnlyTracked || Rules.matches(Alias, IsFolder)) {
+      Tracking State = Result.Tracked.of(Entry);
       if (State == Tracking::Untracked)
         return;
-      Command.TakesOnlyTracked = State == Tracking::HoldsTracked;
+      Context.TakesOnlyTracked = State == Tracking::HoldsTracked;
     }
     if (IsFolder)
-      return visit(Path, Alias, Command);
+      return visit(Path, Alias, Context);
     if (Kind == FileKind::Other) {
-      Filled.OtherFiles.insert(Path);
+      Result.OtherFiles.insert(Path);
       return;
     }
     // A link may lead into an ignored folder.
-    File &Met = Command.MayBeIgnored || Path != Alias ? Filled.add(Path, Alias)
-                                                      : Filled.insert(Path, Alias);
-    Met.IsRequested |= Command.IsRequested && Kind != FileKind::Ptx;
+    File &TreeFile = Context.MayBeIgnored || Path != Alias ? Result.add(Path, Alias)
+                                                           : Result.insert(Path, Alias);
+    TreeFile.IsRequested |= Context.IsRequested && Kind != FileKind::Ptx;
   }
 
-  bool isWorthEntering(StringRef Folder, StringRef Alias, Visit Command) const {
+  bool isWorthEntering(StringRef Folder, StringRef Alias, VisitContext Context) const {
     // The files that lie loose in a folder such as /tmp may belong together; its folders do not.
-    bool IsUnrelated = !Command.IsRequested && is_contained(Filled.Roots, parent_path(Alias)) &&
-                       isCommonGround(parent_path(Alias));
+    bool IsUnrelated = !Context.IsRequested && is_contained(Result.Roots, parent_path(Alias)) &&
+                       isSharedFolder(parent_path(Alias));
     return !IsUnrelated && !is_contained(ToolFolders, sys::path::filename(Folder)) &&
            !is_contained(Toolkit.Includes, Folder);
   }
 
-  Tree &Filled;
+  Tree &Result;
   const LintRequest &Request;
   const flags::CudaToolkit &Toolkit;
-  std::string Working;
-  IgnoreRules Ignored;
+  std::string WorkingFolder;
+  IgnoreRules Rules;
   StringSet<> Visited;
   StringSet<> VisitedForTracked;
 };
@@ -240,8 +245,8 @@ private:
 Expected<Tree> Tree::walk(const LintRequest &Request, const flags::CudaToolkit &Toolkit) {
   Tree Result;
   Walker Walk(Result, Request, Toolkit);
-  for (const std::string &Given : Request.Paths)
-    if (Error Failure = Walk.addRequested(Given))
+  for (const std::string &Argument : Request.Paths)
+    if (Error Failure = Walk.addRequested(Argument))
       return Failure;
   Walk.addRestOfProjects();
   append_range(Result.Warnings, Result.Tracked.Warnings);
@@ -253,26 +258,26 @@ Expected<Tree> Tree::walk(const LintRequest &Request, const flags::CudaToolkit &
 }
 
 bool Tree::isIgnored(StringRef Path, bool IsFolder) {
-  StringRef Top;
-  for (StringRef Tried : Tops)
-    if (isWithin(Path, Tried) && Tried.size() > Top.size())
-      Top = Tried;
-  if (Top.empty())
-    Top = projectAround(parent_path(Path), parent_path(Path));
+  StringRef IgnoreRoot;
+  for (StringRef Candidate : IgnoreRoots)
+    if (isWithin(Path, Candidate) && Candidate.size() > IgnoreRoot.size())
+      IgnoreRoot = Candidate;
+  if (IgnoreRoot.empty())
+    IgnoreRoot = findProjectRoot(parent_path(Path), parent_path(Path));
   IgnoreRules Rules;
   Rules.MaxFileMegabytes = MaxFileMegabytes;
-  Rules.resetTo(Top);
+  Rules.resetTo(IgnoreRoot);
   bool IsMatched = false;
-  for (StringRef Above = Top; Above != Path;) {
-    Rules.addGitignore(Above);
-    Above = stepTowards(Path, Above);
-    bool IsAtFolder = IsFolder || Above != Path;
-    if (IsAtFolder &&
-        (is_contained(ToolFolders, sys::path::filename(Above)) || holdsAny(Above, ToolMarks)))
+  for (StringRef Ancestor = IgnoreRoot; Ancestor != Path;) {
+    Rules.addGitignore(Ancestor);
+    Ancestor = stepTowards(Path, Ancestor);
+    bool IsAtFolder = IsFolder || Ancestor != Path;
+    if (IsAtFolder && (is_contained(ToolFolders, sys::path::filename(Ancestor)) ||
+                       holdsAny(Ancestor, ToolMarkers)))
       return true;
-    if (!IsMatched && !Rules.matches(Above, IsAtFolder))
+    if (!IsMatched && !Rules.matches(Ancestor, IsAtFolder))
       continue;
-    Tracking State = Tracked.of(Above);
+    Tracking State = Tracked.of(Ancestor);
     if (State == Tracking::Untracked)
       return true;
     IsMatched = State == Tracking::HoldsTracked;
@@ -281,26 +286,26 @@ bool Tree::isIgnored(StringRef Path, bool IsFolder) {
 }
 
 std::vector<const File *> Tree::below(StringRef Folder) const {
-  std::vector<const File *> Found;
-  for (auto Next = Files.lower_bound(joinPath(Folder, ""));
-       Next != Files.end() && isWithin(Next->first, Folder); ++Next)
-    Found.push_back(&Next->second);
-  return Found;
+  std::vector<const File *> Result;
+  for (auto It = Files.lower_bound(joinPath(Folder, ""));
+       It != Files.end() && isWithin(It->first, Folder); ++It)
+    Result.push_back(&It->second);
+  return Result;
 }
 
 File *Tree::find(StringRef Path) {
-  auto Found = Files.find(std::string_view(Path));
-  return Found == Files.end() ? nullptr : &Found->second;
+  auto It = Files.find(std::string_view(Path));
+  return It == Files.end() ? nullptr : &It->second;
 }
 
 const File *Tree::find(StringRef Path) const { return const_cast<Tree *>(this)->find(Path); }
 
 File &Tree::add(StringRef Path, StringRef Alias) {
   bool IsNew = !find(Path);
-  File &Added = insert(Path, Alias);
+  File &TreeFile = insert(Path, Alias);
   if (IsNew)
-    Added.IsIgnored = isIgnored(Path, /*IsFolder=*/false);
-  return Added;
+    TreeFile.IsIgnored = isIgnored(Path, /*IsFolder=*/false);
+  return TreeFile;
 }
 
 File &Tree::insert(StringRef Path, StringRef Alias) {

@@ -18,7 +18,7 @@
 
 namespace cudalint::workspace {
 
-/// What a file's text tells without being parsed.
+/// What a lexical scan of a file finds, without parsing it.
 struct TextFacts {
   /// Its `Calls` are summed up below, and left empty.
   frontend::TextScan Scan;
@@ -47,12 +47,13 @@ struct File {
   bool IsIgnored = false;
   /// Why it cannot be read; empty if it can.
   std::string Failure;
-  /// Whether that is its size. What it holds is then unknown, so it counts as mentioning CUDA.
+  /// Whether `Failure` is due to its size. Its content is then unknown, so it counts as mentioning
+  /// CUDA.
   bool IsTooLarge = false;
 
-  /// When it was surveyed; zeros if that cannot vouch for its content.
+  /// Its stamp when it was surveyed; zeros if it was unsaved or had changed too recently.
   FileStamp Stamp;
-  /// Of its decoded text.
+  /// A hash of its decoded text.
   Digest Content;
   TextFacts Facts;
 
@@ -115,9 +116,9 @@ private:
   const PathsByFolder &shallowestEndingIn(llvm::StringRef Ending) const;
 
   std::vector<std::string> Roots;
-  /// The folders from which ignore rules count. An ignored folder that was named is a root, but
-  /// is such a top only if the user works in it.
-  std::vector<std::string> Tops;
+  /// The folders from which ignore rules are applied. An ignored folder that the request names is
+  /// in `Roots`, but is listed here only if the user is working in it.
+  std::vector<std::string> IgnoreRoots;
   TrackedFiles Tracked;
   std::set<std::string> OtherFiles;
   unsigned MaxFileMegabytes = 0;

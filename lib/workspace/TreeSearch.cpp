@@ -13,51 +13,53 @@ namespace cudalint::workspace {
 namespace {
 
 /// As many as a parse tries for one header.
-constexpr size_t NearestKept = 4;
+constexpr size_t MaxCandidates = 4;
 
 /// Orders paths from their last character on, without regard to case, so that those with one
 /// ending lie together.
-bool endsBefore(StringRef Left, StringRef Right) {
-  auto Lower = [](char Next) { return toLower(Next); };
+bool lessBySuffix(StringRef Left, StringRef Right) {
+  auto Lower = [](char C) { return toLower(C); };
   return std::ranges::lexicographical_compare(reverse(Left), reverse(Right), {}, Lower, Lower);
 }
 
 } // namespace
 
 void Tree::finishSurvey() {
-  for (const File &Next : files())
-    if (Next.Facts.Scan.DefinesMain)
-      ProgramFolders.insert(parent_path(Next.Path));
+  for (const File &Source : files())
+    if (Source.Facts.Scan.DefinesMain)
+      ProgramFolders.insert(parent_path(Source.Path));
 }
 
-/// Among many programs, one may keep a copy of its own of a header that the others share. A folder
-/// next door, such as `src` from `test`, is more likely the same program's.
+/// Whether a header probably belongs to another program. In a tree of many programs, one may keep
+/// its own copy, beside its `main`, of a header that the others share. A sibling folder, such as
+/// `src` seen from `test`, is more likely part of the same program.
 bool Tree::isPrivate(StringRef Path, size_t FoldersDown) const {
   return FoldersDown > 1 && ProgramFolders.contains(parent_path(Path));
 }
 
 std::vector<StringRef> Tree::allEndingIn(StringRef Ending) const {
-  auto Named = ByName.find(sys::path::filename(Ending).lower());
-  if (Named == ByName.end())
+  auto NameEntry = ByName.find(sys::path::filename(Ending).lower());
+  if (NameEntry == ByName.end())
     return {};
-  auto &Aliases = Named->second;
+  auto &Aliases = NameEntry->second;
   auto AliasOf = [](const auto &Entry) { return StringRef(Entry.first); };
-  if (SortedNames.insert(Named->first()).second)
-    std::ranges::sort(Aliases, endsBefore, AliasOf);
+  if (SortedNames.insert(NameEntry->first()).second)
+    std::ranges::sort(Aliases, lessBySuffix, AliasOf);
 
-  std::vector<StringRef> Exact, Loose;
-  for (auto Next = std::ranges::lower_bound(Aliases, Ending, endsBefore, AliasOf);
-       Next != Aliases.end() && AliasOf(*Next).ends_with_insensitive(Ending); ++Next)
-    (AliasOf(*Next).ends_with(Ending) ? Exact : Loose).push_back(Next->second->Path);
-  return Exact.empty() ? Loose : Exact;
+  std::vector<StringRef> Exact, CaseInsensitive;
+  for (auto It = std::ranges::lower_bound(Aliases, Ending, lessBySuffix, AliasOf);
+       It != Aliases.end() && AliasOf(*It).ends_with_insensitive(Ending); ++It)
+    (AliasOf(*It).ends_with(Ending) ? Exact : CaseInsensitive).push_back(It->second->Path);
+  return Exact.empty() ? CaseInsensitive : Exact;
 }
 
-/// A file that is not among the first of its kind below any folder is among the nearest to no path:
-/// those before it are nearer to every path for which that folder is the last in common.
+/// For each folder, the few shallowest matching files below it, with private and shared ones kept
+/// apart. No other file can be the nearest: seen from any path whose deepest common folder with it
+/// is this one, the shallower files are nearer.
 const Tree::PathsByFolder &Tree::shallowestEndingIn(StringRef Ending) const {
-  auto [Known, IsNew] = Shallowest.try_emplace(Ending);
+  auto [Cached, IsNew] = Shallowest.try_emplace(Ending);
   if (!IsNew)
-    return Known->second;
+    return Cached->second;
   std::vector<std::pair<size_t, StringRef>> ByDepth;
   for (StringRef Path : allEndingIn(Ending))
     ByDepth.emplace_back(Path.count('/'), Path);
@@ -66,16 +68,17 @@ const Tree::PathsByFolder &Tree::shallowestEndingIn(StringRef Ending) const {
 
   for (StringRef Path : make_second_range(ByDepth)) {
     // With few files, one list for the root folder is enough.
-    if (ByDepth.size() <= NearestKept) {
-      Known->second["/"][0].push_back(Path);
+    if (ByDepth.size() <= MaxCandidates) {
+      Cached->second["/"][0].push_back(Path);
       continue;
     }
     size_t Down = 0;
     for (StringRef Folder = parent_path(Path); !Folder.empty(); Folder = parent_path(Folder))
-      if (auto &First = Known->second[Folder][isPrivate(Path, Down++)]; First.size() < NearestKept)
-        First.push_back(Path);
+      if (auto &Candidates = Cached->second[Folder][isPrivate(Path, Down++)];
+          Candidates.size() < MaxCandidates)
+        Candidates.push_back(Path);
   }
-  return Known->second;
+  return Cached->second;
 }
 
 std::vector<std::string> Tree::endingIn(StringRef Spelled, StringRef From) const {
@@ -86,11 +89,11 @@ std::vector<std::string> Tree::endingIn(StringRef Spelled, StringRef From) const
   if (!ByName.contains(sys::path::filename(Ending).lower()))
     return {};
 
-  const PathsByFolder &Below = shallowestEndingIn(Ending);
+  const PathsByFolder &ByFolder = shallowestEndingIn(Ending);
   std::vector<std::tuple<size_t, bool, size_t, StringRef>> Ranked;
   for (StringRef Folder = parent_path(From); !Folder.empty(); Folder = parent_path(Folder))
-    if (auto Found = Below.find(Folder); Found != Below.end())
-      for (StringRef Path : concat<const StringRef>(Found->second[0], Found->second[1])) {
+    if (auto It = ByFolder.find(Folder); It != ByFolder.end())
+      for (StringRef Path : concat<const StringRef>(It->second[0], It->second[1])) {
         auto [Up, Down] = ir::pathDistance(From, Path);
         bool IsPrivate = isPrivate(Path, Down);
         Ranked.emplace_back(Up + IsPrivate, IsPrivate, Down, Path);

@@ -18,7 +18,7 @@ constexpr StringLiteral HipReason = "HIP is not read";
 /// its pictures.
 constexpr uint64_t ImportBytes = 16 << 10, CodeBytes = 256 << 10, NotebookBytes = 8 << 20;
 
-enum class Form : uint8_t {
+enum class Format : uint8_t {
   None,
   Hip,
   CudaFortran,
@@ -31,34 +31,35 @@ enum class Form : uint8_t {
   OtherLanguage,
 };
 
-Form formByExtension(StringRef Path) {
-  return StringSwitch<Form>(sys::path::extension(Path).lower())
-      .Case(".hip", Form::Hip)
-      .Case(".cuf", Form::CudaFortran)
-      .Cases({".f", ".for", ".fpp", ".f90", ".f95", ".f03", ".f08"}, Form::Fortran)
-      .Case(".ipynb", Form::Notebook)
+Format formatByExtension(StringRef Path) {
+  return StringSwitch<Format>(sys::path::extension(Path).lower())
+      .Case(".hip", Format::Hip)
+      .Case(".cuf", Format::CudaFortran)
+      .Cases({".f", ".for", ".fpp", ".f90", ".f95", ".f03", ".f08"}, Format::Fortran)
+      .Case(".ipynb", Format::Notebook)
       .Cases({".in", ".j2", ".jinja", ".jinja2", ".tmpl", ".tpl", ".template", ".templ"},
-             Form::Template)
+             Format::Template)
       .Cases({".mako", ".mustache", ".erb", ".m4", ".gyb", ".tt", ".src", ".cmake", ".fypp"},
-             Form::Template)
+             Format::Template)
       .Cases({".inc", ".incl", ".def", ".impl", ".icc", ".inh", ".tcu", ".hcu", ".cuinc"},
-             Form::Fragment)
-      .Cases({".cppm", ".ixx", ".cxxm", ".mm", ".cuda"}, Form::Module)
-      .Cases({".pyx", ".pxd", ".pxi"}, Form::Cython)
-      .Cases({".jl", ".rs", ".go", ".cs", ".kt", ".scala", ".groovy"}, Form::OtherLanguage)
-      .Default(Form::None);
+             Format::Fragment)
+      .Cases({".cppm", ".ixx", ".cxxm", ".mm", ".cuda"}, Format::Module)
+      .Cases({".pyx", ".pxd", ".pxi"}, Format::Cython)
+      .Cases({".jl", ".rs", ".go", ".cs", ".kt", ".scala", ".groovy"}, Format::OtherLanguage)
+      .Default(Format::None);
 }
 
-Form formOf(StringRef Path) {
-  Form Outer = formByExtension(Path);
-  if (Outer != Form::Template)
+Format formatOf(StringRef Path) {
+  Format Outer = formatByExtension(Path);
+  if (Outer != Format::Template)
     return Outer;
   // `gen.cu.in` and `gemm.jinja` are templates of code. `Makefile.in` and `index.md.j2` are not.
-  StringRef Product = sys::path::stem(Path);
-  bool IsOfCode = kindOf(Product) != FileKind::Other || formByExtension(Product) != Form::None;
-  bool IsOfBuilds = is_contained({".in", ".cmake", ".m4"}, sys::path::extension(Path).lower());
-  bool IsOfAnything = !sys::path::has_extension(Product) && !IsOfBuilds;
-  return IsOfCode || IsOfAnything ? Form::Template : Form::None;
+  StringRef OutputName = sys::path::stem(Path);
+  bool GeneratesCode =
+      kindOf(OutputName) != FileKind::Other || formatByExtension(OutputName) != Format::None;
+  bool IsBuildTemplate = is_contained({".in", ".cmake", ".m4"}, sys::path::extension(Path).lower());
+  bool HasUnknownOutput = !sys::path::has_extension(OutputName) && !IsBuildTemplate;
+  return GeneratesCode || HasUnknownOutput ? Format::Template : Format::None;
 }
 
 std::string readStart(StringRef Path, uint64_t Bytes) {
@@ -69,8 +70,8 @@ std::string readStart(StringRef Path, uint64_t Bytes) {
   return Start ? expectedToOptional(decodeText((*Start)->getBuffer().str())).value_or("") : "";
 }
 
-bool containsAny(StringRef Text, ArrayRef<StringRef> Marks) {
-  return any_of(Marks, [&](StringRef Mark) { return Text.contains(Mark); });
+bool containsAny(StringRef Text, ArrayRef<StringRef> Markers) {
+  return any_of(Markers, [&](StringRef Marker) { return Text.contains(Marker); });
 }
 
 /// For text that cannot be scanned as C++.
@@ -132,7 +133,7 @@ bool alwaysIncludes(const File &Includer, const File &Header) {
 
 } // namespace
 
-bool mayHoldCuda(StringRef Path) { return formOf(Path) != Form::None; }
+bool mayHoldCuda(StringRef Path) { return formatOf(Path) != Format::None; }
 
 StringRef whyPythonIsUnread(StringRef Text) {
   if (!containsAny(Text, {"cuda", "triton", "__global__"}))
@@ -140,8 +141,8 @@ StringRef whyPythonIsUnread(StringRef Text) {
   for (StringRef Line : split(Text, '\n')) {
     Line = Line.split('#').first.ltrim();
     bool IsImport = Line.consume_front("import ") || Line.consume_front("from ");
-    if ((IsImport && Line.starts_with("numba") && Line.contains("cuda")) ||
-        Line.starts_with("@cuda.jit") || Line.starts_with("@numba.cuda."))
+    bool ImportsNumbaCuda = IsImport && Line.starts_with("numba") && Line.contains("cuda");
+    if (ImportsNumbaCuda || Line.starts_with("@cuda.jit") || Line.starts_with("@numba.cuda."))
       return "Numba's CUDA is not read";
     if (IsImport && (Line.starts_with("cuda.") || Line.starts_with("cuda import")))
       return "calls through NVIDIA's cuda-python are not read";
@@ -154,42 +155,42 @@ StringRef whyPythonIsUnread(StringRef Text) {
 }
 
 StringRef whyUnread(StringRef Path, const LoadedProject &Project) {
-  auto If = [](bool HoldsCuda, StringRef Reason) { return HoldsCuda ? Reason : ""; };
-  switch (formOf(Path)) {
-  case Form::None:
+  auto ReasonIf = [](bool HoldsCuda, StringRef Reason) { return HoldsCuda ? Reason : ""; };
+  switch (formatOf(Path)) {
+  case Format::None:
     break;
-  case Form::Hip:
+  case Format::Hip:
     return HipReason;
-  case Form::CudaFortran:
-  case Form::Fortran:
-    return If(formOf(Path) == Form::CudaFortran ||
-                  containsAny(StringRef(readStart(Path, CodeBytes)).lower(),
-                              {"use cudafor", "use cublas", "attributes(global)", "!$cuf"}),
-              "CUDA Fortran is not read");
-  case Form::Notebook:
-    return If(hasCudaCell(readStart(Path, NotebookBytes)), "notebooks are not read");
-  case Form::Template: {
+  case Format::CudaFortran:
+  case Format::Fortran:
+    return ReasonIf(formatOf(Path) == Format::CudaFortran ||
+                        containsAny(StringRef(readStart(Path, CodeBytes)).lower(),
+                                    {"use cudafor", "use cublas", "attributes(global)", "!$cuf"}),
+                    "CUDA Fortran is not read");
+  case Format::Notebook:
+    return ReasonIf(hasCudaCell(readStart(Path, NotebookBytes)), "notebooks are not read");
+  case Format::Template: {
     std::string Text = readStart(Path, CodeBytes);
     bool IsCuda =
         is_contained({FileKind::Cuda, FileKind::CudaHeader}, kindOf(sys::path::stem(Path)));
-    return If(IsCuda || usesCupyOrPycuda(Text) || hasCudaCxx(Path, Project),
-              "templates are not read; lint the file that is made from it");
+    return ReasonIf(IsCuda || usesCupyOrPycuda(Text) || hasCudaCxx(Path, Project),
+                    "templates are not read; lint the file that is made from it");
   }
-  case Form::Fragment:
-    return If(hasCudaCxx(Path, Project), "no file that was parsed includes it");
-  case Form::Module:
-    return If(hasCudaCxx(Path, Project), "sources with this extension are not read");
-  case Form::Cython: {
+  case Format::Fragment:
+    return ReasonIf(hasCudaCxx(Path, Project), "no file that was parsed includes it");
+  case Format::Module:
+    return ReasonIf(hasCudaCxx(Path, Project), "sources with this extension are not read");
+  case Format::Cython: {
     std::string Text = readStart(Path, CodeBytes);
-    return If(hasCudaCode(Text) || usesCupyOrPycuda(Text) || !whyPythonIsUnread(Text).empty(),
-              "Cython is not read");
+    return ReasonIf(hasCudaCode(Text) || usesCupyOrPycuda(Text) || !whyPythonIsUnread(Text).empty(),
+                    "Cython is not read");
   }
-  case Form::OtherLanguage: {
+  case Format::OtherLanguage: {
     std::string Text = readStart(Path, ImportBytes);
-    return If(hasCudaCode(Text) || containsAny(Text, {"using CUDA", "import CUDA", "use cudarc",
-                                                      "use cust::", "use rustacuda",
-                                                      "using ManagedCuda", "import jcuda"}),
-              "CUDA in this language is not read");
+    return ReasonIf(hasCudaCode(Text) ||
+                        containsAny(Text, {"using CUDA", "import CUDA", "use cudarc", "use cust::",
+                                           "use rustacuda", "using ManagedCuda", "import jcuda"}),
+                    "CUDA in this language is not read");
   }
   }
   return "";
@@ -203,21 +204,21 @@ StringRef whyUnread(const File &Skipped) {
   return Skipped.Facts.UnreadReason;
 }
 
-void setAsideHipSources(Tree &Files) {
+void markHipSources(Tree &Files) {
   // A file that includes HIP only under a condition may be built for either platform.
-  SetVector<const File *> NeedHip;
-  for (const File &Next : Files.files())
-    if (any_of(Next.Facts.Scan.Includes, [](const frontend::WrittenInclude &Include) {
+  SetVector<const File *> HipUsers;
+  for (const File &Source : Files.files())
+    if (any_of(Source.Facts.Scan.Includes, [](const frontend::WrittenInclude &Include) {
           return isHipHeader(Include) && !Include.IsConditional;
         }))
-      NeedHip.insert(&Next);
-  for (size_t Index = 0; Index < NeedHip.size(); ++Index)
-    for (const File *Includer : NeedHip[Index]->Includers)
-      if (alwaysIncludes(*Includer, *NeedHip[Index]))
-        NeedHip.insert(Includer);
-  for (const File *Next : NeedHip)
-    if (none_of(Next->closure(), callsCuda)) {
-      File &Hip = *Files.find(Next->Path);
+      HipUsers.insert(&Source);
+  for (size_t Index = 0; Index < HipUsers.size(); ++Index)
+    for (const File *Includer : HipUsers[Index]->Includers)
+      if (alwaysIncludes(*Includer, *HipUsers[Index]))
+        HipUsers.insert(Includer);
+  for (const File *Source : HipUsers)
+    if (none_of(Source->closure(), callsCuda)) {
+      File &Hip = *Files.find(Source->Path);
       Hip.IsHip = true;
       Hip.UsesCuda = false;
     }

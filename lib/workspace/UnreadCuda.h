@@ -1,4 +1,4 @@
-// Tells the files that hold CUDA in a form that no front end reads, so that the report can name
+// Detects files that hold CUDA in a form that no front end reads, so that the report can name
 // them. A reason is empty for a file that holds none.
 #pragma once
 
@@ -21,6 +21,6 @@ llvm::StringRef whyUnread(const File &Skipped);
 llvm::StringRef whyPythonIsUnread(llvm::StringRef Text);
 
 /// Keeps HIP sources from being parsed as CUDA, whose kernels look the same.
-void setAsideHipSources(Tree &Files);
+void markHipSources(Tree &Files);
 
 } // namespace cudalint::workspace

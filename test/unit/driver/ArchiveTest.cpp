@@ -16,14 +16,14 @@ struct Record {
   bool operator==(const Record &) const = default;
 };
 
-void fields(auto &Visit, Record &Held) { Visit(Held.Names, Held.Number, Held.Share); }
+void fields(auto &Visit, Record &Value) { Visit(Value.Names, Value.Number, Value.Share); }
 
 } // namespace
 
 TEST(Archive, ReadsBackWhatItWroteAndNothingShorterOrLonger) {
-  Record Written{{"", std::string("a\0b", 3)}, UINT64_MAX, 0.25};
-  std::string Bytes = pack(Written);
-  EXPECT_EQ(unpack<Record>(Bytes), Written);
+  Record Original{{"", std::string("a\0b", 3)}, UINT64_MAX, 0.25};
+  std::string Bytes = pack(Original);
+  EXPECT_EQ(unpack<Record>(Bytes), Original);
   EXPECT_EQ(unpack<Record>(Bytes + "x"), std::nullopt);
   for (size_t Size = 0; Size < Bytes.size(); ++Size)
     EXPECT_EQ(unpack<Record>(Bytes.substr(0, Size)), std::nullopt) << Size;

@@ -11,13 +11,13 @@ namespace {
 /// A module whose functions stand on lines 1, 2, ... of one header.
 struct Includer {
   ir::Function &define(const char *Symbol, ir::Function::Linkages Linkage) {
-    ir::Function &Added = Module.Functions.emplace_back();
-    Added.Symbol = Symbol;
-    Added.Linkage = Linkage;
-    Added.Where.File = &Header;
-    Added.Where.Line = Module.Functions.size();
-    Added.Blocks.emplace_back();
-    return Added;
+    ir::Function &Function = Module.Functions.emplace_back();
+    Function.Symbol = Symbol;
+    Function.Linkage = Linkage;
+    Function.Where.File = &Header;
+    Function.Where.Line = Module.Functions.size();
+    Function.Blocks.emplace_back();
+    return Function;
   }
 
   static void refer(ir::Function &From, uint32_t To) {
@@ -33,9 +33,9 @@ struct Includer {
 
   std::vector<llvm::StringRef> defined() const {
     std::vector<llvm::StringRef> Symbols;
-    for (const ir::Function &Each : Module.Functions)
-      if (Each.isDefined())
-        Symbols.push_back(Each.Symbol);
+    for (const ir::Function &Function : Module.Functions)
+      if (Function.isDefined())
+        Symbols.push_back(Function.Symbol);
     return Symbols;
   }
 

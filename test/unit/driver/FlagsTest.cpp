@@ -1,4 +1,4 @@
-// Compiler flags. test/command/nvcc-flags.test holds nvcc's against nvcc itself.
+// Compiler flags. test/command/nvcc-flags.test checks nvcc's flags against nvcc itself.
 
 #include "flags/CompileFlags.h"
 
@@ -30,8 +30,8 @@ TEST(Flags, TheLastWordOnAMacroHolds) {
   Flags.append(translate("-DC", FlagSource::User));
   EXPECT_EQ(Flags.definitions(), (Strings{"A=2", "C"}));
   EXPECT_EQ(Flags.undefinedNames(), Strings{"B"});
-  EXPECT_TRUE(Flags.settles("B"));
-  EXPECT_FALSE(Flags.settles("D"));
+  EXPECT_TRUE(Flags.definesOrUndefines("B"));
+  EXPECT_FALSE(Flags.definesOrUndefines("D"));
 }
 
 TEST(Flags, ClangsCudaFlags) {

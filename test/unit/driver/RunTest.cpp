@@ -17,9 +17,9 @@ namespace {
 class Pipeline : public testing::Test {
 protected:
   void SetUp() override {
-    llvm::SmallString<128> Made;
-    ASSERT_FALSE(llvm::sys::fs::createUniqueDirectory("cuda-lint-test", Made));
-    Request = {.Folder = realPath(Made), .Paths = {"a.c"}};
+    llvm::SmallString<128> TempFolder;
+    ASSERT_FALSE(llvm::sys::fs::createUniqueDirectory("cuda-lint-test", TempFolder));
+    Request = {.Folder = realPath(TempFolder), .Paths = {"a.c"}};
     Request.ResourceDir = CUDA_LINT_RESOURCE_DIR;
     Request.CacheFolder = path("cache");
     Request.SharesHeaders = false;
@@ -33,8 +33,8 @@ protected:
   std::string path(const char *Name) const { return joinPath(Request.Folder, Name); }
 
   report::Report lint() {
-    RunObserver Quiet;
-    return llvm::cantFail(run(Request, Quiet)).Report;
+    RunObserver SilentObserver;
+    return llvm::cantFail(run(Request, SilentObserver)).Report;
   }
 
   LintRequest Request;
@@ -62,6 +62,6 @@ TEST_F(Pipeline, UnsavedTextNeedsNoFile) {
 TEST_F(Pipeline, ARunCanBeCancelled) {
   struct : RunObserver {
     bool isCancelled() override { return true; }
-  } Impatient;
-  EXPECT_EQ(llvm::toString(run(Request, Impatient).takeError()), "interrupted");
+  } CancellingObserver;
+  EXPECT_EQ(llvm::toString(run(Request, CancellingObserver).takeError()), "interrupted");
 }

@@ -19,7 +19,7 @@ protected:
   void SetUp() override {
     llvm::SmallString<128> Folder;
     ASSERT_FALSE(llvm::sys::fs::createUniqueDirectory("cuda-lint-test", Folder));
-    Top = realPath(Folder);
+    Root = realPath(Folder);
     for (const char *Name : {".git/HEAD", "a.cu", "a.gen.h", "build/b.cu", "build/b.h",
                              "env/pyvenv.cfg", "env/c.h", "node_modules/d.h", ".hidden/e.h"}) {
       ASSERT_FALSE(llvm::sys::fs::create_directories(llvm::sys::path::parent_path(path(Name))));
@@ -28,18 +28,19 @@ protected:
     std::ofstream(path(".gitignore")) << "build/\n*.gen.h\n";
   }
 
-  void TearDown() override { EXPECT_FALSE(llvm::sys::fs::remove_directories(Top)); }
+  void TearDown() override { EXPECT_FALSE(llvm::sys::fs::remove_directories(Root)); }
 
-  std::string path(const char *Name) const { return joinPath(Top, Name); }
+  std::string path(const char *Name) const { return joinPath(Root, Name); }
 
   /// The file joins the tree as an included header does, unless the walk has met it.
-  bool isIgnored(const char *Name, const char *Named, const char *Working = ".") const {
-    Tree Files = llvm::cantFail(
-        Tree::walk({.Folder = path(Working), .Paths = {path(Named)}}, flags::CudaToolkit()));
+  bool isIgnored(const char *Name, const char *RequestedPath,
+                 const char *WorkingFolder = ".") const {
+    Tree Files = llvm::cantFail(Tree::walk(
+        {.Folder = path(WorkingFolder), .Paths = {path(RequestedPath)}}, flags::CudaToolkit()));
     return Files.add(path(Name), path(Name)).IsIgnored;
   }
 
-  std::string Top;
+  std::string Root;
 };
 
 } // namespace
