@@ -12,29 +12,29 @@ namespace cudalint::report {
 
 constexpr StringLiteral VersionKey = "cuda-lint-baseline";
 
-/// `llvm::json` finds it by its name.
-static bool fromJSON(const json::Value &Entry, KnownFinding &Known, json::Path At) {
-  json::ObjectMapper Fields(Entry, At);
-  return Fields && Fields.map("file", Known.File) &&
-         Fields.map("fingerprint", Known.Print.Statement) &&
-         Fields.map("context", Known.Print.Context) && Fields.map("check", Known.Check) &&
-         Fields.map("function", Known.Function) && Fields.map("message", Known.Message);
+/// Called by `llvm::json`, through argument-dependent lookup.
+static bool fromJSON(const json::Value &Value, KnownFinding &Entry, json::Path Where) {
+  json::ObjectMapper Fields(Value, Where);
+  return Fields && Fields.map("file", Entry.File) &&
+         Fields.map("fingerprint", Entry.Print.Statement) &&
+         Fields.map("context", Entry.Print.Context) && Fields.map("check", Entry.Check) &&
+         Fields.map("function", Entry.Function) && Fields.map("message", Entry.Message);
 }
 
 Baseline makeBaseline(const std::vector<Finding> &Findings, Sources &Text) {
-  Baseline Known;
-  for (auto [Found, Print] : zip_equal(Findings, fingerprints(Findings, Text)))
-    Known.push_back({Found.Where.File, Print, Found.Function, Found.Check, Found.Message});
-  return Known;
+  Baseline Entries;
+  for (auto [F, Print] : zip_equal(Findings, fingerprints(Findings, Text)))
+    Entries.push_back({F.Where.File, Print, F.Function, F.Check, F.Message});
+  return Entries;
 }
 
-std::string printBaseline(const Baseline &Known, StringRef Folder) {
+std::string printBaseline(const Baseline &Entries, StringRef Folder) {
   std::string Text;
   raw_string_ostream Out(Text);
   Out << "{\"" << VersionKey << "\": " << FingerprintVersion << ", \"findings\": [";
   // An entry a line, and no line numbers: the file changes only when the findings do.
   StringRef Separator = "\n";
-  for (const KnownFinding &Entry : Known) {
+  for (const KnownFinding &Entry : Entries) {
     Out << std::exchange(Separator, ",\n");
     json::OStream Json(Out);
     Json.object([&] {
@@ -57,20 +57,20 @@ Expected<Baseline> parseBaseline(StringRef Json, StringRef Folder) {
   Expected<json::Value> Parsed = parseJson(Json);
   if (!Parsed)
     return createStringError("is not valid JSON: " + toString(Parsed.takeError()));
-  const json::Object *Top = Parsed->getAsObject();
-  std::optional<int64_t> Version = Top ? Top->getInteger(VersionKey) : std::nullopt;
+  const json::Object *Object = Parsed->getAsObject();
+  std::optional<int64_t> Version = Object ? Object->getInteger(VersionKey) : std::nullopt;
   if (!Version)
     return createStringError("was not written by --write-baseline");
   if (*Version != FingerprintVersion)
     return createStringError("has version " + Twine(*Version) + ", and this cuda-lint reads " +
                              Twine(FingerprintVersion) + "; write it anew with --write-baseline");
-  Baseline Known;
+  Baseline Entries;
   json::Path::Root Root("baseline");
-  if (!json::ObjectMapper(*Parsed, Root).map("findings", Known))
+  if (!json::ObjectMapper(*Parsed, Root).map("findings", Entries))
     return createStringError("is damaged: " + toString(Root.getError()));
-  for (KnownFinding &Entry : Known)
+  for (KnownFinding &Entry : Entries)
     Entry.File = (std::filesystem::path(Folder.str()) / Entry.File).lexically_normal();
-  return Known;
+  return Entries;
 }
 
 } // namespace cudalint::report

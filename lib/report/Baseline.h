@@ -11,8 +11,8 @@ struct KnownFinding {
   /// Absolute.
   std::string File;
   Fingerprint Print;
-  /// The function that it stands in. Release 0.1 did not record it. It also put a wrapper's
-  /// finding at the wrapper, so an entry without a function excuses every caller.
+  /// The enclosing function. Release 0.1 did not record it. That release also reported a wrapper's
+  /// finding at the wrapper, so an entry without a function suppresses it for every caller.
   std::optional<std::string> Function;
   /// These two are for people, and take no part in matching.
   std::string Check;
@@ -20,7 +20,7 @@ struct KnownFinding {
 
   // What a run knows of the entry. Neither is stored.
   bool IsFileGone = false;
-  /// The run would have made the finding if it were still there.
+  /// Whether this run would have reported the finding if it were still there.
   bool WasLookedFor = false;
 };
 
@@ -30,7 +30,7 @@ using Baseline = std::vector<KnownFinding>;
 Baseline makeBaseline(const std::vector<Finding> &Findings, Sources &Text);
 
 /// The paths in the text are relative to `Folder`.
-std::string printBaseline(const Baseline &Known, llvm::StringRef Folder);
+std::string printBaseline(const Baseline &Entries, llvm::StringRef Folder);
 llvm::Expected<Baseline> parseBaseline(llvm::StringRef Json, llvm::StringRef Folder);
 /// True also for one that is damaged, or of another version.
 bool mayBeBaseline(llvm::StringRef Text);

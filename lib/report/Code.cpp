@@ -6,24 +6,25 @@ namespace cudalint::report {
 
 /// The length of the comment, literal or single character that `Rest` begins with.
 static size_t tokenLength(StringRef Rest, bool IsPython) {
-  auto Through = [&](StringRef Closer) {
+  auto LengthThrough = [&](StringRef Closer) {
     return std::min(Rest.find(Closer, Closer.size()), Rest.size() - Closer.size()) + Closer.size();
   };
   if (Rest.starts_with(IsPython ? "#" : "//"))
     return std::min(Rest.find('\n'), Rest.size());
   if (!IsPython && Rest.starts_with("/*"))
-    return Through("*/");
+    return LengthThrough("*/");
   if (IsPython && (Rest.starts_with("'''") || Rest.starts_with(R"(""")")))
-    return Through(Rest.take_front(3));
+    return LengthThrough(Rest.take_front(3));
   if (Rest.front() != '"' && Rest.front() != '\'')
     return 1;
-  for (size_t At = 1; At < Rest.size() && Rest[At] != '\n'; At += Rest[At] == '\\' ? 2 : 1)
-    if (Rest[At] == Rest.front())
-      return At + 1;
+  for (size_t Offset = 1; Offset < Rest.size() && Rest[Offset] != '\n';
+       Offset += Rest[Offset] == '\\' ? 2 : 1)
+    if (Rest[Offset] == Rest.front())
+      return Offset + 1;
   return 1;
 }
 
-std::string codeOf(StringRef Path, StringRef Text) {
+std::string blankNonCode(StringRef Path, StringRef Text) {
   bool IsPython = Path.ends_with_insensitive(".py"), IsInDirective = false;
   int Depth = 0;
   std::string Code;
@@ -41,8 +42,8 @@ std::string codeOf(StringRef Path, StringRef Text) {
       Depth += StringRef("([{").contains(Token) - StringRef(")]}").contains(Token);
     if (IsPython && EndsLine && Depth <= 0 && Last != ';')
       Token = ";";
-    for (char Next : Token)
-      Code += Token.size() > 1 && StatementEnds.contains(Next) ? ' ' : Next;
+    for (char C : Token)
+      Code += Token.size() > 1 && StatementEnds.contains(C) ? ' ' : C;
     if (!Token.trim().empty())
       Last = Token.back();
   }

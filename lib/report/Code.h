@@ -9,8 +9,9 @@ namespace cudalint::report {
 
 inline constexpr llvm::StringLiteral StatementEnds = ";{}";
 
-/// The text, with every byte in its place but blanks for comments and directives. `StatementEnds`
-/// do not occur in literals, and in Python a `;` stands for the line end after each statement.
-std::string codeOf(llvm::StringRef Path, llvm::StringRef Text);
+/// The text with comments and directives replaced by blanks, so that offsets are preserved.
+/// `StatementEnds` inside literals are blanked too. In Python, the newline that ends a statement
+/// becomes a `;`.
+std::string blankNonCode(llvm::StringRef Path, llvm::StringRef Text);
 
 } // namespace cudalint::report

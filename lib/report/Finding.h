@@ -38,13 +38,13 @@ struct Edit {
   auto operator<=>(const Edit &) const = default;
 };
 
-/// What a safe fix takes for granted. The analysis sees one configuration of one program, so these
-/// are held against the project's text before the fix is offered.
+/// What a safe fix assumes. The analysis sees one configuration of one program, so these are
+/// checked against the project's text before the fix is offered.
 struct Premises {
   /// Code that must read the same, and whose names must mean the same, wherever the fix is
   /// compiled.
   std::vector<Span> Code;
-  /// A function whose linker's name changes, and that name. No other file may know it by either.
+  /// A function whose symbol the fix changes, and that symbol. No other file may refer to either.
   std::string Function;
   std::string Symbol;
 
@@ -54,7 +54,7 @@ struct Premises {
 struct Fix {
   std::string Description;
   std::vector<Edit> Edits;
-  /// Whether a run that is right today is known to behave the same with it.
+  /// Whether the fix is known to preserve the behaviour of runs that are correct today.
   bool IsSafe = false;
   /// The macro that its two edits put around a call, if they do. See `fitToText`.
   std::string Wrapper;
@@ -88,17 +88,17 @@ struct Finding {
   std::vector<Note> Notes;
   std::vector<Fix> Fixes;
   std::optional<FaultyCall> Call;
-  /// What a run on a GPU made of it, and what that run saw. Both are empty until `confirm` has run.
+  /// The verdict of a run on a GPU, and what it observed. Both are empty until `confirm` has run.
   std::string Verdict;
   std::string Evidence;
-  /// If not empty, the findings of a check with one `Group` in a file are shown as one, in which
-  /// the later are notes with the text `AsRepeat`. See `foldRepeats`.
+  /// Findings with the same check, file and non-empty `Group` are shown as one: the first, with the
+  /// others as notes whose text is their `AsRepeat`. See `foldRepeats`.
   std::string Group;
   std::string AsRepeat;
-  /// The function that it stands in.
+  /// The enclosing function.
   std::string Function;
-  /// For a fault that a caller brings about, the way back from where it shows: that place, then
-  /// each wrapper's call up to the one before `Where`.
+  /// For a fault caused by a caller, the call chain from the inside out: the place where the fault
+  /// shows, then each wrapper's call, up to but not including `Where`.
   std::vector<Span> Through;
 
   auto operator<=>(const Finding &) const = default;

@@ -1,4 +1,4 @@
-// Names a finding by the code that it stands in, not by its line.
+// Identifies a finding by the code around it, not by its line number.
 #pragma once
 
 #include "report/Sources.h"
@@ -7,14 +7,15 @@
 
 namespace cudalint::report {
 
-/// Baselines and code scanning services keep fingerprints, so any change to them needs a new one.
+/// Baselines and code scanning services keep fingerprints, so any change to them needs a new
+/// version.
 inline constexpr int FingerprintVersion = 1;
 
 /// Neither part depends on white space, comments, the file's name or the message's words.
 struct Fingerprint {
-  /// Of the check, the severity, the faulty text and the statement around it.
+  /// A hash of the check, the severity, the faulty text and the statement around it.
   std::string Statement;
-  /// Of the code just before and after. It only tells identical statements apart.
+  /// Hashes of the code just before and just after. They only tell identical statements apart.
   std::string Context;
 
   llvm::StringRef before() const { return llvm::StringRef(Context).take_front(Context.size() / 2); }

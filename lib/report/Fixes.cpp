@@ -15,13 +15,13 @@ using Lines = std::vector<StringRef>;
 
 /// Each with its line end.
 Lines splitLines(StringRef Text) {
-  Lines All;
-  for (; !Text.empty(); Text = Text.drop_front(All.back().size()))
-    All.push_back(Text.take_front(std::min(Text.find('\n'), Text.size()) + 1));
-  return All;
+  Lines Result;
+  for (; !Text.empty(); Text = Text.drop_front(Result.back().size()))
+    Result.push_back(Text.take_front(std::min(Text.find('\n'), Text.size()) + 1));
+  return Result;
 }
 
-/// Old lines that give way to new ones.
+/// A range of old lines, and the range of new lines that replaces it.
 struct Change {
   size_t OldBegin, OldEnd, NewBegin, NewEnd;
 };
@@ -54,26 +54,26 @@ void writeHunk(raw_ostream &Out, const Lines &Old, const Lines &New, ArrayRef<Ch
   };
   size_t Before = std::min(ContextLines, Changes.front().OldBegin);
   size_t After = std::min(ContextLines, Old.size() - Changes.back().OldEnd);
-  size_t At = Changes.front().OldBegin - Before, NewAt = Changes.front().NewBegin - Before;
-  Out << "@@ -" << At + 1 << ',' << Changes.back().OldEnd + After - At << " +" << NewAt + 1 << ','
-      << Changes.back().NewEnd + After - NewAt << " @@\n";
-  for (const Change &Next : Changes) {
-    Write(' ', Old, At, Next.OldBegin);
-    Write('-', Old, Next.OldBegin, Next.OldEnd);
-    Write('+', New, Next.NewBegin, Next.NewEnd);
-    At = Next.OldEnd;
+  size_t OldLine = Changes.front().OldBegin - Before, NewLine = Changes.front().NewBegin - Before;
+  Out << "@@ -" << OldLine + 1 << ',' << Changes.back().OldEnd + After - OldLine << " +"
+      << NewLine + 1 << ',' << Changes.back().NewEnd + After - NewLine << " @@\n";
+  for (const Change &Current : Changes) {
+    Write(' ', Old, OldLine, Current.OldBegin);
+    Write('-', Old, Current.OldBegin, Current.OldEnd);
+    Write('+', New, Current.NewBegin, Current.NewEnd);
+    OldLine = Current.OldEnd;
   }
-  Write(' ', Old, At, At + After);
+  Write(' ', Old, OldLine, OldLine + After);
 }
 
-bool isInName(char Next) { return isAlnum(Next) || Next == '_'; }
+bool isIdentifierChar(char C) { return isAlnum(C) || C == '_'; }
 
 /// Whether the preprocessor would take the call for one argument of a macro.
 bool isOneArgument(StringRef Call) {
   int Depth = 0;
-  for (char Next : Call) {
-    Depth += (Next == '(') - (Next == ')');
-    if (Next == ',' && Depth == 0)
+  for (char C : Call) {
+    Depth += (C == '(') - (C == ')');
+    if (C == ',' && Depth == 0)
       return false;
   }
   return true;
@@ -83,18 +83,22 @@ bool hasDirective(StringRef Text) {
   return any_of(split(Text, '\n'), [](StringRef Line) { return Line.ltrim().starts_with("#"); });
 }
 
-bool fitAroundStatement(Fix &Offered, const SourceText &File, bool NeedsBraces) {
-  Edit &Open = Offered.Edits.front(), &Close = Offered.Edits.back();
+/// Checks that a fix's wrapper macro would enclose a whole statement, and adds braces if needed.
+bool fitAroundStatement(Fix &Candidate, const SourceText &File, bool NeedsBraces) {
+  Edit &Open = Candidate.Edits.front(), &Close = Candidate.Edits.back();
   size_t Begin = File.offsets(Open.Where)->first, End = File.offsets(Close.Where)->first;
   StringRef Before = File.code().take_front(Begin).rtrim();
   StringRef After = File.code().drop_front(End).ltrim();
-  StringRef Word = Before.take_back(find_if_not(reverse(Before), isInName) - Before.rbegin());
+  StringRef PreviousWord =
+      Before.take_back(find_if_not(reverse(Before), isIdentifierChar) - Before.rbegin());
   bool BeginsStatement = !Before.empty() && (StringRef(";{}):").contains(Before.back()) ||
-                                             Word == "else" || Word == "do");
-  if (!BeginsStatement || !After.consume_front(";") ||
-      !isOneArgument(File.code().slice(Begin, End)) || hasDirective(File.text().slice(Begin, End)))
+                                             PreviousWord == "else" || PreviousWord == "do");
+  bool IsWholeStatement = BeginsStatement && After.consume_front(";");
+  if (!IsWholeStatement || !isOneArgument(File.code().slice(Begin, End)) ||
+      hasDirective(File.text().slice(Begin, End)))
     return false;
-  if (!NeedsBraces && Word != "do" && After.ltrim().take_while(isInName) != "else")
+  bool PrecedesElse = After.ltrim().take_while(isIdentifierChar) == "else";
+  if (!NeedsBraces && PreviousWord != "do" && !PrecedesElse)
     return true;
   StringRef Ending = File.text().slice(End, File.code().size() - After.size());
   if (Ending.ltrim(" \t") != ";")
@@ -108,31 +112,32 @@ bool fitAroundStatement(Fix &Offered, const SourceText &File, bool NeedsBraces) 
 
 } // namespace
 
-bool fitToText(Fix &Offered, Sources &Text, bool NeedsBraces) {
-  auto IsInFile = [&](const Edit &Next) {
-    return Text[Next.Where.File].offsets(Next.Where).has_value();
+bool fitToText(Fix &Candidate, Sources &Text, bool NeedsBraces) {
+  auto IsInFile = [&](const Edit &TextEdit) {
+    return Text[TextEdit.Where.File].offsets(TextEdit.Where).has_value();
   };
-  if (Offered.Edits.empty() || !all_of(Offered.Edits, IsInFile))
+  if (Candidate.Edits.empty() || !all_of(Candidate.Edits, IsInFile))
     return false;
-  return Offered.Wrapper.empty() ||
-         fitAroundStatement(Offered, Text[Offered.Edits.front().Where.File], NeedsBraces);
+  return Candidate.Wrapper.empty() ||
+         fitAroundStatement(Candidate, Text[Candidate.Edits.front().Where.File], NeedsBraces);
 }
 
-bool FixSet::add(const Fix &Offered) {
-  std::vector<std::pair<std::string, Splice>> Added;
-  for (const Edit &Next : Offered.Edits) {
-    auto Ends = Text[Next.Where.File].offsets(Next.Where);
+bool FixSet::add(const Fix &Candidate) {
+  std::vector<std::pair<std::string, Splice>> NewSplices;
+  for (const Edit &TextEdit : Candidate.Edits) {
+    auto Offsets = Text[TextEdit.Where.File].offsets(TextEdit.Where);
     auto Touches = [&](const Splice &Other) {
-      return Other.Begin <= Ends->second && Ends->first <= Other.End;
+      return Other.Begin <= Offsets->second && Offsets->first <= Other.End;
     };
-    auto Taken = ByFile.find(Next.Where.File);
-    if (!Ends || (Taken != ByFile.end() && any_of(Taken->second, Touches)))
+    auto Existing = ByFile.find(TextEdit.Where.File);
+    if (!Offsets || (Existing != ByFile.end() && any_of(Existing->second, Touches)))
       return false;
-    Added.emplace_back(Next.Where.File, Splice{Ends->first, Ends->second, Next.Replacement});
+    NewSplices.emplace_back(TextEdit.Where.File,
+                            Splice{Offsets->first, Offsets->second, TextEdit.Replacement});
   }
-  for (const auto &[Path, Next] : Added)
-    ByFile[Path].insert(upper_bound(ByFile[Path], Next), Next);
-  return !Added.empty();
+  for (const auto &[Path, NewSplice] : NewSplices)
+    ByFile[Path].insert(upper_bound(ByFile[Path], NewSplice), NewSplice);
+  return !NewSplices.empty();
 }
 
 std::string unifiedDiff(StringRef Path, StringRef OldText, StringRef NewText) {
@@ -144,12 +149,13 @@ std::string unifiedDiff(StringRef Path, StringRef OldText, StringRef NewText) {
   StringRef End = Path.contains(' ') ? "\t\n" : "\n";
   if (!Changes.empty())
     Out << "--- a/" << Path << End << "+++ b/" << Path << End;
-  for (ArrayRef<Change> Left = Changes; !Left.empty();) {
+  for (ArrayRef<Change> Remaining = Changes; !Remaining.empty();) {
     size_t Count = 1;
-    while (Count < Left.size() && Left[Count].OldBegin - Left[Count - 1].OldEnd <= 2 * ContextLines)
+    while (Count < Remaining.size() &&
+           Remaining[Count].OldBegin - Remaining[Count - 1].OldEnd <= 2 * ContextLines)
       ++Count;
-    writeHunk(Out, Old, New, Left.take_front(Count));
-    Left = Left.drop_front(Count);
+    writeHunk(Out, Old, New, Remaining.take_front(Count));
+    Remaining = Remaining.drop_front(Count);
   }
   return Diff;
 }

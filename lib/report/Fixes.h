@@ -16,10 +16,11 @@ struct Splice {
   auto operator<=>(const Splice &) const = default;
 };
 
-/// Whether a fix suits the text at its place. One that wraps a statement gets braces where a
-/// macro that is a block or an `if` would otherwise come between an `else` and its own `if`, and
-/// with `NeedsBraces` always.
-bool fitToText(Fix &Offered, Sources &Text, bool NeedsBraces);
+/// Whether a fix can be applied to the text at its place. A fix that wraps a statement in a macro
+/// gets braces if `NeedsBraces`, or where a macro that expands to a block or an `if` would separate
+/// an `else` from its `if`:
+///   if (a) { CHECK(cudaFree(p)); } else ...
+bool fitToText(Fix &Candidate, Sources &Text, bool NeedsBraces);
 
 /// Fixes that can be applied together.
 class FixSet {
@@ -27,7 +28,7 @@ public:
   explicit FixSet(Sources &Text) : Text(Text) {}
 
   /// Takes all of a fix or none: none if an edit is outside its file, or touches one already taken.
-  bool add(const Fix &Offered);
+  bool add(const Fix &Candidate);
 
   /// For each file, in order of place.
   const std::map<std::string, std::vector<Splice>> &splices() const { return ByFile; }

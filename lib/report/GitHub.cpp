@@ -12,23 +12,23 @@ namespace cudalint::report {
 
 /// A line end in a path or a message would otherwise begin a command of its own.
 static std::string escaped(StringRef Text, StringRef Special) {
-  std::string Safe;
-  for (char Next : Text) {
-    auto Byte = static_cast<uint8_t>(Next);
-    if (Special.contains(Next))
-      Safe += "%" + utohexstr(Byte, /*LowerCase=*/false, /*Width=*/2);
+  std::string Result;
+  for (char C : Text) {
+    auto Byte = static_cast<uint8_t>(C);
+    if (Special.contains(C))
+      Result += "%" + utohexstr(Byte, /*LowerCase=*/false, /*Width=*/2);
     else
-      Safe += Next;
+      Result += C;
   }
-  return printable(Safe);
+  return printable(Result);
 }
 
 static std::string asMessage(StringRef Text) { return escaped(Text, "%\r\n"); }
 static std::string asProperty(StringRef Text) { return escaped(Text, "%\r\n:,"); }
 
-static void annotate(raw_ostream &Out, const Finding &Found, StringRef Folder, Sources &Text) {
-  const Span &Where = Found.Where;
-  Out << "::" << name(Found.Level) << " file=" << asProperty(relativePath(Where.File, Folder))
+static void annotate(raw_ostream &Out, const Finding &F, StringRef Folder, Sources &Text) {
+  const Span &Where = F.Where;
+  Out << "::" << name(F.Level) << " file=" << asProperty(relativePath(Where.File, Folder))
       << ",line=" << Where.Line;
   // GitHub takes columns only within one line.
   if (Where.EndLine > Where.Line) {
@@ -38,19 +38,20 @@ static void annotate(raw_ostream &Out, const Finding &Found, StringRef Folder, S
     if (Where.EndLine)
       Out << ",endColumn=" << Text[Where.File].utf16Column(Where.Line, Where.EndColumn);
   }
-  std::string Message = Found.Message;
-  for (const Note &Next : Found.Notes) {
-    const Span &At = Next.Where.Line ? Next.Where : Where;
-    Message += "\n" + relativePath(At.File, Folder) + ":" + utostr(At.Line) + ": " + Next.Message;
+  std::string Message = F.Message;
+  for (const Note &N : F.Notes) {
+    const Span &NoteSpan = N.Where.Line ? N.Where : Where;
+    Message +=
+        "\n" + relativePath(NoteSpan.File, Folder) + ":" + utostr(NoteSpan.Line) + ": " + N.Message;
   }
-  if (!Found.Verdict.empty())
-    Message += "\n" + Found.Verdict + ": " + Found.Evidence;
-  Out << ",title=" << asProperty(Found.Check) << "::" << asMessage(Message) << '\n';
+  if (!F.Verdict.empty())
+    Message += "\n" + F.Verdict + ": " + F.Evidence;
+  Out << ",title=" << asProperty(F.Check) << "::" << asMessage(Message) << '\n';
 }
 
 void writeGitHub(raw_ostream &Out, const Report &Result, StringRef Folder, Sources &Text) {
-  for (const Finding &Found : Result.Findings)
-    annotate(Out, Found, Folder, Text);
+  for (const Finding &F : Result.Findings)
+    annotate(Out, F, Folder, Text);
   for (const FileReport &File : Result.Files)
     if (File.Status == FileStatus::Partial || File.Status == FileStatus::Failed ||
         File.HasUnreadCuda)

@@ -17,78 +17,78 @@ public:
   void write(const Report &Result) {
     Json.object([&] {
       Json.attribute("version", 1);
-      list("findings", Result.Findings);
-      list("files", Result.Files);
+      writeList("findings", Result.Findings);
+      writeList("files", Result.Files);
       Json.attribute("checked_cuda", Result.HasCheckedCuda);
       Json.attribute("stale_baseline_entries", Result.StaleBaselineEntries);
     });
   }
 
 private:
-  void text(StringRef Key, StringRef Text) { Json.attribute(Key, validUtf8(Text)); }
+  void writeString(StringRef Key, StringRef Text) { Json.attribute(Key, validUtf8(Text)); }
 
-  template <typename Item> void list(StringRef Key, const std::vector<Item> &Items) {
+  template <typename Item> void writeList(StringRef Key, const std::vector<Item> &Items) {
     Json.attributeArray(Key, [&] {
-      for (const Item &Next : Items)
-        Json.object([&] { members(Next); });
+      for (const Item &Element : Items)
+        Json.object([&] { writeMembers(Element); });
     });
   }
 
-  void members(const Span &Where) {
-    text("file", relativePath(Where.File, Folder));
+  void writeMembers(const Span &Where) {
+    writeString("file", relativePath(Where.File, Folder));
     Json.attribute("line", Where.Line);
     Json.attribute("column", Where.Column);
     Json.attribute("end_line", Where.EndLine ? Where.EndLine : Where.Line);
     Json.attribute("end_column", Where.EndLine ? Where.EndColumn : Where.Column);
   }
 
-  void members(const Note &Said) {
-    members(Said.Where);
-    text("message", Said.Message);
+  void writeMembers(const Note &N) {
+    writeMembers(N.Where);
+    writeString("message", N.Message);
   }
 
-  void members(const Edit &Change) {
-    members(Change.Where);
-    text("replacement", Change.Replacement);
+  void writeMembers(const Edit &Change) {
+    writeMembers(Change.Where);
+    writeString("replacement", Change.Replacement);
   }
 
-  void members(const Fix &Offered) {
-    text("description", Offered.Description);
-    Json.attribute("safe", Offered.IsSafe);
-    list("edits", Offered.Edits);
+  void writeMembers(const Fix &Suggestion) {
+    writeString("description", Suggestion.Description);
+    Json.attribute("safe", Suggestion.IsSafe);
+    writeList("edits", Suggestion.Edits);
   }
 
-  void members(const FaultyCall &Call) {
-    text("api", Call.Api);
-    text("file", relativePath(Call.File, Folder));
+  void writeMembers(const FaultyCall &Call) {
+    writeString("api", Call.Api);
+    writeString("file", relativePath(Call.File, Folder));
     Json.attribute("first_line", Call.FirstLine);
     Json.attribute("last_line", Call.LastLine);
   }
 
-  void members(const Finding &Found) {
-    text("check", Found.Check);
-    text("severity", name(Found.Level));
-    members(Found.Where);
-    text("message", Found.Message);
-    list("notes", Found.Notes);
-    list("fixes", Found.Fixes);
-    if (Found.Call)
-      Json.attributeObject("call", [&] { members(*Found.Call); });
+  void writeMembers(const Finding &F) {
+    writeString("check", F.Check);
+    writeString("severity", name(F.Level));
+    writeMembers(F.Where);
+    writeString("message", F.Message);
+    writeList("notes", F.Notes);
+    writeList("fixes", F.Fixes);
+    if (F.Call)
+      Json.attributeObject("call", [&] { writeMembers(*F.Call); });
     else
       Json.attribute("call", nullptr);
-    if (Found.Verdict.empty())
+    if (F.Verdict.empty())
       return;
-    text("verdict", Found.Verdict);
-    text("evidence", Found.Evidence);
+    writeString("verdict", F.Verdict);
+    writeString("evidence", F.Evidence);
   }
 
-  void members(const FileReport &File) {
-    text("file", relativePath(File.File, Folder));
-    text("status", name(File.Status));
+  void writeMembers(const FileReport &File) {
+    writeString("file", relativePath(File.File, Folder));
+    writeString("status", name(File.Status));
     std::string Reason = File.Reason;
     for (const std::string &Macro : File.AssumedMacros)
       Reason += (Reason.empty() ? "" : "; ") + Macro + " was defined, as CUDA code stands under it";
-    text("reason", Reason);
+    writeString("reason", Reason);
     Json.attribute("calls_written", File.CallsWritten);
     Json.attribute("calls_inactive", File.CallsInactive);
     Json.attribute("calls_seen", File.CallsSeen);

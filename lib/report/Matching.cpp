@@ -17,49 +17,53 @@ namespace {
 enum Trait : uint8_t { Path = 1, FileName = 2, Function = 4, CodeBefore = 8, CodeAfter = 16 };
 
 /// The entries that a rule is for.
-enum class Entries : uint8_t {
+enum class EntryFilter : uint8_t {
   All,
   /// Those that name no function, or one that their file no longer has.
   WithoutFunction,
-  /// Those that name no function.
-  OfFirstRelease,
-  InGoneFile,
+  /// Those that name no function, as release 0.1 wrote them.
+  Legacy,
+  InDeletedFile,
   /// Those whose file is gone, or was linted and lacks the finding.
-  Vacated,
+  GoneFromFile,
 };
 
-struct Rule {
-  Entries For;
-  unsigned Shared;
+/// Pairs a finding with an entry that passes `Filter` and has the same statement and traits.
+struct MatchRule {
+  EntryFilter Filter;
+  unsigned SharedTraits;
 };
 
-/// The surest come first, so that of two identical statements the new one is left.
-constexpr Rule InPlace[] = {
-    {Entries::All, Path | Function | CodeBefore | CodeAfter},
-    {Entries::All, Path | CodeBefore | CodeAfter},
-    {Entries::All, Path | Function | CodeBefore},
-    {Entries::All, Path | Function | CodeAfter},
-    {Entries::WithoutFunction, Path | CodeBefore},
-    {Entries::WithoutFunction, Path | CodeAfter},
-    {Entries::All, Path | Function},
-    {Entries::OfFirstRelease, Path},
+/// The strictest rules come first, so that of two identical statements the newly added one is left
+/// unmatched.
+constexpr MatchRule SameFileRules[] = {
+    {EntryFilter::All, Path | Function | CodeBefore | CodeAfter},
+    {EntryFilter::All, Path | CodeBefore | CodeAfter},
+    {EntryFilter::All, Path | Function | CodeBefore},
+    {EntryFilter::All, Path | Function | CodeAfter},
+    {EntryFilter::WithoutFunction, Path | CodeBefore},
+    {EntryFilter::WithoutFunction, Path | CodeAfter},
+    {EntryFilter::All, Path | Function},
+    {EntryFilter::Legacy, Path},
 };
 
 /// `cudaDeviceSynchronize();` is the same statement everywhere, so a match in another file needs
 /// two more things in common.
-constexpr Rule Elsewhere[] = {
-    {Entries::InGoneFile, FileName | CodeBefore | CodeAfter},
-    {Entries::InGoneFile, CodeBefore | CodeAfter},
-    {Entries::InGoneFile, FileName | CodeBefore},
-    {Entries::Vacated, Function | CodeBefore},
-    {Entries::Vacated, Function | CodeAfter},
-    {Entries::InGoneFile, FileName | Function},
+constexpr MatchRule OtherFileRules[] = {
+    {EntryFilter::InDeletedFile, FileName | CodeBefore | CodeAfter},
+    {EntryFilter::InDeletedFile, CodeBefore | CodeAfter},
+    {EntryFilter::InDeletedFile, FileName | CodeBefore},
+    {EntryFilter::GoneFromFile, Function | CodeBefore},
+    {EntryFilter::GoneFromFile, Function | CodeAfter},
+    {EntryFilter::InDeletedFile, FileName | Function},
 };
 
-/// Nothing if the finding lacks one of the traits.
-std::optional<std::string> keyOf(const KnownFinding &Entry, unsigned Shared) {
+/// A key that is equal for entries with the same statement and traits. Nothing if the entry lacks
+/// one of the traits.
+std::optional<std::string> keyOf(const KnownFinding &Entry, unsigned SharedTraits) {
   // Every program has a `main`, so the name says nothing beyond its file.
-  if ((Shared & Function) && (!Entry.Function || (!(Shared & Path) && Entry.Function == "main")))
+  bool HasUsableFunction = Entry.Function && ((SharedTraits & Path) || Entry.Function != "main");
+  if ((SharedTraits & Function) && !HasUsableFunction)
     return std::nullopt;
   std::pair<Trait, StringRef> Traits[] = {
       {Path, Entry.File},
@@ -68,92 +72,98 @@ std::optional<std::string> keyOf(const KnownFinding &Entry, unsigned Shared) {
       {CodeBefore, Entry.Print.before()},
       {CodeAfter, Entry.Print.after()}};
   std::string Key = Entry.Print.Statement;
-  for (auto [Which, Value] : Traits)
-    if (Shared & Which)
+  for (auto [Kind, Value] : Traits)
+    if (SharedTraits & Kind)
       Key += '\0' + validUtf8(Value);
   return Key;
 }
 
+/// Pairs this run's findings (`NewEntries`) one to one with the baseline's (`OldEntries`).
 class Matcher {
 public:
-  /// The findings from `FirstProxy` on can match only entries of the first release.
-  Matcher(const Baseline &Known, const Baseline &Present, size_t FirstProxy, Sources &Text)
-      : EntryOf(Present.size()), Known(Known), Present(Present), FirstProxy(FirstProxy), Text(Text),
-        IsTaken(Known.size()) {}
+  /// The findings from `FirstProxy` on can match only legacy entries. See `appendProxies`.
+  Matcher(const Baseline &OldEntries, const Baseline &NewEntries, size_t FirstProxy, Sources &Text)
+      : EntryOf(NewEntries.size()), OldEntries(OldEntries), NewEntries(NewEntries),
+        FirstProxy(FirstProxy), Text(Text), IsMatched(OldEntries.size()) {}
 
   void run() {
-    for (const Rule &Next : InPlace)
-      apply(Next);
-    for (const Rule &Next : Elsewhere)
-      apply(Next);
+    for (const MatchRule &Rule : SameFileRules)
+      apply(Rule);
+    for (const MatchRule &Rule : OtherFileRules)
+      apply(Rule);
     // One sure match shows where a file has gone, and the rest of its entries follow.
     StringMap<StringRef> Renamed;
-    for (auto [Found, Entry] : zip_equal(Present, EntryOf))
-      if (Entry && Known[*Entry].IsFileGone)
-        Renamed.try_emplace(Known[*Entry].File, Found.File);
+    for (auto [NewEntry, Entry] : zip_equal(NewEntries, EntryOf))
+      if (Entry && OldEntries[*Entry].IsFileGone)
+        Renamed.try_emplace(OldEntries[*Entry].File, NewEntry.File);
     if (Renamed.empty())
       return;
-    for (KnownFinding &Entry : Known)
-      if (auto Now = Renamed.find(Entry.File); Now != Renamed.end())
-        Entry.File = Now->second;
-    for (const Rule &Next : InPlace)
-      apply(Next);
+    for (KnownFinding &Entry : OldEntries)
+      if (auto It = Renamed.find(Entry.File); It != Renamed.end())
+        Entry.File = It->second;
+    for (const MatchRule &Rule : SameFileRules)
+      apply(Rule);
   }
 
   /// For each finding, the index of its entry.
   std::vector<std::optional<size_t>> EntryOf;
 
 private:
-  bool isAmong(const KnownFinding &Entry, Entries Wanted) {
-    switch (Wanted) {
-    case Entries::All:
+  bool passesFilter(const KnownFinding &Entry, EntryFilter Filter) {
+    switch (Filter) {
+    case EntryFilter::All:
       return true;
-    case Entries::WithoutFunction:
+    case EntryFilter::WithoutFunction:
       return !Entry.Function ||
              !Text[Entry.File].code().contains(
                  StringRef(*Entry.Function).substr(Entry.Function->find_last_of(":.") + 1));
-    case Entries::OfFirstRelease:
+    case EntryFilter::Legacy:
       return !Entry.Function;
-    case Entries::InGoneFile:
+    case EntryFilter::InDeletedFile:
       return Entry.IsFileGone;
-    case Entries::Vacated:
+    case EntryFilter::GoneFromFile:
       return Entry.IsFileGone || Entry.WasLookedFor;
     }
     llvm_unreachable("all kinds are handled");
   }
 
-  void apply(const Rule &Tried) {
-    StringMap<std::deque<size_t>> Free;
-    for (auto [Index, Entry] : enumerate(Known))
-      if (!IsTaken[Index] && (Entry.WasLookedFor || Entry.IsFileGone || (Tried.Shared & Path)))
-        if (std::optional<std::string> Key = keyOf(Entry, Tried.Shared))
-          Free[*Key].push_back(Index);
-    for (auto [Index, Found] : enumerate(Present)) {
-      std::optional<std::string> Key = EntryOf[Index] ? std::nullopt : keyOf(Found, Tried.Shared);
-      auto Alike = Key ? Free.find(*Key) : Free.end();
-      if (Alike == Free.end())
+  void apply(const MatchRule &Rule) {
+    StringMap<std::deque<size_t>> Unmatched;
+    for (auto [Index, Entry] : enumerate(OldEntries)) {
+      bool MayHaveMoved = Entry.WasLookedFor || Entry.IsFileGone;
+      if (!IsMatched[Index] && (MayHaveMoved || (Rule.SharedTraits & Path)))
+        if (std::optional<std::string> Key = keyOf(Entry, Rule.SharedTraits))
+          Unmatched[*Key].push_back(Index);
+    }
+    for (auto [Index, NewEntry] : enumerate(NewEntries)) {
+      std::optional<std::string> Key =
+          EntryOf[Index] ? std::nullopt : keyOf(NewEntry, Rule.SharedTraits);
+      auto Bucket = Key ? Unmatched.find(*Key) : Unmatched.end();
+      if (Bucket == Unmatched.end())
         continue;
       bool IsProxy = Index >= FirstProxy;
-      auto Match = find_if(Alike->second, [&](size_t Entry) {
-        return !(IsProxy && Known[Entry].Function) && isAmong(Known[Entry], Tried.For);
+      auto Match = find_if(Bucket->second, [&](size_t Entry) {
+        return !(IsProxy && OldEntries[Entry].Function) &&
+               passesFilter(OldEntries[Entry], Rule.Filter);
       });
-      if (Match == Alike->second.end())
+      if (Match == Bucket->second.end())
         continue;
-      IsTaken[*Match] = true;
+      IsMatched[*Match] = true;
       EntryOf[Index] = *Match;
-      Alike->second.erase(Match);
+      Bucket->second.erase(Match);
     }
   }
 
-  Baseline Known;
-  const Baseline &Present;
+  Baseline OldEntries;
+  const Baseline &NewEntries;
   size_t FirstProxy;
   Sources &Text;
-  std::vector<bool> IsTaken;
+  std::vector<bool> IsMatched;
 };
 
-/// Appends what the first release reported for the findings that now stand at a caller: one at the
-/// wrapper, as grave as the gravest. Gives the index of that proxy for each of those findings.
+/// Release 0.1 reported a fault once, inside the wrapper; it is now reported at each caller. So
+/// that old baselines still match, this appends a proxy finding at each such wrapper, with the
+/// highest severity among its callers. Returns the proxy's index for each caller's finding.
 std::map<size_t, size_t> appendProxies(std::vector<Finding> &Findings) {
   std::map<std::pair<Span, std::string>, size_t> ByPlace;
   size_t Count = Findings.size();
@@ -177,49 +187,50 @@ std::map<size_t, size_t> appendProxies(std::vector<Finding> &Findings) {
 
 } // namespace
 
-BaselineUse removeKnown(std::vector<Finding> &Findings, const Baseline &Known, Sources &Text) {
-  BaselineUse Use;
-  if (Known.empty())
-    return Use;
+BaselineUse removeKnown(std::vector<Finding> &Findings, const Baseline &OldEntries, Sources &Text) {
+  BaselineUse Result;
+  if (OldEntries.empty())
+    return Result;
   size_t Count = Findings.size();
   std::map<size_t, size_t> ProxyOf = appendProxies(Findings);
-  Baseline Present = makeBaseline(Findings, Text);
+  Baseline NewEntries = makeBaseline(Findings, Text);
   Findings.resize(Count);
-  Matcher Pairs(Known, Present, Count, Text);
-  Pairs.run();
+  Matcher Matching(OldEntries, NewEntries, Count, Text);
+  Matching.run();
 
-  std::vector<bool> IsUsed(Known.size()), IsReplaced(Known.size());
-  std::vector<Finding> Fresh;
+  std::vector<bool> IsUsed(OldEntries.size()), IsReplaced(OldEntries.size());
+  std::vector<Finding> NewFindings;
   for (size_t Index = 0; Index < Count; ++Index) {
-    std::optional<size_t> Entry = Pairs.EntryOf[Index];
+    std::optional<size_t> Entry = Matching.EntryOf[Index];
     bool IsByProxy = !Entry && ProxyOf.contains(Index);
     if (IsByProxy)
-      Entry = Pairs.EntryOf[ProxyOf[Index]];
-    if (!Entry || (IsByProxy && Known[*Entry].Function)) {
-      Fresh.push_back(std::move(Findings[Index]));
+      Entry = Matching.EntryOf[ProxyOf[Index]];
+    if (!Entry || (IsByProxy && OldEntries[*Entry].Function)) {
+      NewFindings.push_back(std::move(Findings[Index]));
       continue;
     }
-    ++Use.OldFindings;
+    ++Result.OldFindings;
     IsUsed[*Entry] = true;
-    // Unless the wrapper's file was asked for too, its entry may serve callers that were not.
-    if (IsByProxy && !Known[*Entry].WasLookedFor)
+    // Unless the wrapper's file was linted too, keep its entry: callers outside this run may need
+    // it.
+    if (IsByProxy && !OldEntries[*Entry].WasLookedFor)
       continue;
     IsReplaced[*Entry] = true;
-    Use.Pruned.push_back(Present[Index]);
+    Result.Pruned.push_back(NewEntries[Index]);
   }
-  Findings = std::move(Fresh);
+  Findings = std::move(NewFindings);
 
-  for (auto [Index, Entry] : enumerate(Known)) {
+  for (auto [Index, Entry] : enumerate(OldEntries)) {
     if (!IsUsed[Index] && Entry.WasLookedFor)
-      ++Use.StaleEntries;
+      ++Result.StaleEntries;
     else if (!IsReplaced[Index])
-      Use.Pruned.push_back(Entry);
+      Result.Pruned.push_back(Entry);
   }
   std::multimap<std::string, KnownFinding> ByFile;
-  for (const KnownFinding &Entry : std::exchange(Use.Pruned, {}))
+  for (const KnownFinding &Entry : std::exchange(Result.Pruned, {}))
     ByFile.emplace(Entry.File, Entry);
-  append_range(Use.Pruned, make_second_range(ByFile));
-  return Use;
+  append_range(Result.Pruned, make_second_range(ByFile));
+  return Result;
 }
 
 } // namespace cudalint::report

@@ -1,4 +1,4 @@
-// Tells which findings a baseline knows, though their code may have moved.
+// Matches findings against a baseline, even if their code has moved.
 #pragma once
 
 #include "report/Baseline.h"
@@ -6,15 +6,15 @@
 namespace cudalint::report {
 
 struct BaselineUse {
-  /// How many findings it excused.
+  /// How many findings the baseline suppressed.
   size_t OldFindings = 0;
-  /// How many entries were looked for, and excused nothing.
+  /// How many entries this run looked for and did not find.
   size_t StaleEntries = 0;
   /// The baseline without those, and with the rest brought up to date. It has no new finding.
   Baseline Pruned;
 };
 
 /// Removes one finding for each entry that matches one.
-BaselineUse removeKnown(std::vector<Finding> &Findings, const Baseline &Known, Sources &Text);
+BaselineUse removeKnown(std::vector<Finding> &Findings, const Baseline &OldEntries, Sources &Text);
 
 } // namespace cudalint::report

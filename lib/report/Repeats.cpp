@@ -10,16 +10,15 @@ namespace cudalint::report {
 
 void foldRepeats(std::vector<Finding> &Findings) {
   std::vector<Finding> Folded;
-  std::map<std::tuple<std::string, std::string, std::string>, size_t> Leaders;
-  for (Finding &Next : Findings) {
-    auto [Leader, IsFirst] =
-        Leaders.try_emplace({Next.Check, Next.Where.File, Next.Group}, Folded.size());
-    if (IsFirst || Next.Group.empty()) {
-      Folded.push_back(std::move(Next));
+  std::map<std::tuple<std::string, std::string, std::string>, size_t> FirstOfGroup;
+  for (Finding &F : Findings) {
+    auto [It, IsFirst] = FirstOfGroup.try_emplace({F.Check, F.Where.File, F.Group}, Folded.size());
+    if (IsFirst || F.Group.empty()) {
+      Folded.push_back(std::move(F));
       continue;
     }
-    Folded[Leader->second].Notes.push_back({Next.Where, Next.AsRepeat});
-    append_range(Folded[Leader->second].Fixes, Next.Fixes);
+    Folded[It->second].Notes.push_back({F.Where, F.AsRepeat});
+    append_range(Folded[It->second].Fixes, F.Fixes);
   }
   Findings = std::move(Folded);
 }

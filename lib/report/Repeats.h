@@ -1,4 +1,4 @@
-// Shows like findings as one.
+// Merges repeated findings into one.
 #pragma once
 
 #include "report/Finding.h"

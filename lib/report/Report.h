@@ -24,7 +24,7 @@ struct FileReport {
   uint32_t CallsWritten = 0;
   uint32_t CallsInactive = 0;
   uint32_t CallsSeen = 0;
-  /// The macros that were defined for it unasked, since its CUDA code stands under them.
+  /// The macros that were defined automatically, because they guard its CUDA code.
   std::vector<std::string> AssumedMacros;
   /// It was skipped although it holds CUDA, in a form that is not read.
   bool HasUnreadCuda = false;
@@ -50,7 +50,7 @@ struct Report {
 llvm::StringRef name(FileStatus Status);
 llvm::StringRef name(Severity Level);
 
-/// The way from `Folder` to `Path`, which are both absolute.
+/// `Path` relative to `Folder`. Both are absolute.
 std::string relativePath(llvm::StringRef Path, llvm::StringRef Folder);
 
 struct TextStyle {

@@ -22,11 +22,11 @@ constexpr StringLiteral RootId = "SRCROOT";
 
 std::string asUri(StringRef Path) {
   std::string Uri;
-  for (char Next : Path) {
-    if (isAlnum(Next) || StringRef("/-._~").contains(Next))
-      Uri += Next;
+  for (char C : Path) {
+    if (isAlnum(C) || StringRef("/-._~").contains(C))
+      Uri += C;
     else
-      Uri += "%" + utohexstr(static_cast<uint8_t>(Next), /*LowerCase=*/false, /*Width=*/2);
+      Uri += "%" + utohexstr(static_cast<uint8_t>(C), /*LowerCase=*/false, /*Width=*/2);
   }
   return Uri;
 }
@@ -34,19 +34,19 @@ std::string asUri(StringRef Path) {
 Object text(StringRef Text) { return Object{{"text", validUtf8(Text)}}; }
 
 /// A list of one. Braces alone would be taken for a copy.
-Array only(json::Value Item) {
+Array singletonArray(json::Value Item) {
   Array List;
   List.push_back(std::move(Item));
   return List;
 }
 
-Object rule(const Rule &Described) {
-  StringRef Page = Described.Page.empty() ? Described.Summary : Described.Page;
-  return Object{{"id", Described.Name},
-                {"shortDescription", text(Described.Summary)},
-                {"fullDescription", text(Described.Summary)},
+Object rule(const Rule &Check) {
+  StringRef Page = Check.Page.empty() ? Check.Summary : Check.Page;
+  return Object{{"id", Check.Name},
+                {"shortDescription", text(Check.Summary)},
+                {"fullDescription", text(Check.Summary)},
                 {"help", Object{{"text", Page}, {"markdown", Page}}},
-                {"defaultConfiguration", Object{{"enabled", Described.IsOnByDefault}}}};
+                {"defaultConfiguration", Object{{"enabled", Check.IsOnByDefault}}}};
 }
 
 class SarifWriter {
@@ -55,17 +55,17 @@ public:
       : Folder(Folder), Text(Text), Rules(Rules) {}
 
   Object run(const Report &Result, StringRef Version) {
-    Array Described, Results;
-    for (const Rule &Next : Rules)
-      Described.push_back(rule(Next));
-    for (auto [Found, Print] : zip_equal(Result.Findings, fingerprints(Result.Findings, Text)))
-      Results.push_back(result(Found, Print));
-    Object Driver{{"name", "cuda-lint"}, {"version", Version}, {"rules", std::move(Described)}};
+    Array Descriptors, Results;
+    for (const Rule &Check : Rules)
+      Descriptors.push_back(rule(Check));
+    for (auto [F, Print] : zip_equal(Result.Findings, fingerprints(Result.Findings, Text)))
+      Results.push_back(result(F, Print));
+    Object Driver{{"name", "cuda-lint"}, {"version", Version}, {"rules", std::move(Descriptors)}};
     Object Root{{"uri", "file://" + asUri(Folder.rtrim('/')) + "/"}};
     return Object{{"tool", Object{{"driver", std::move(Driver)}}},
                   {"originalUriBaseIds", Object{{RootId, std::move(Root)}}},
                   {"columnKind", "utf16CodeUnits"},
-                  {"invocations", only(invocation(Result))},
+                  {"invocations", singletonArray(invocation(Result))},
                   {"results", std::move(Results)}};
   }
 
@@ -77,7 +77,7 @@ private:
     return Object{{"uri", asUri(Relative)}, {"uriBaseId", RootId}};
   }
 
-  /// A point has both its ends too, or it would reach to the end of its line.
+  /// A point needs an explicit end too, or SARIF extends it to the end of its line.
   Object region(const Span &Where) const {
     const SourceText &File = Text[Where.File];
     uint32_t EndLine = Where.EndLine ? Where.EndLine : Where.Line;
@@ -98,96 +98,99 @@ private:
     return Location;
   }
 
-  Object fix(const Fix &Offered) const {
+  Object fix(const Fix &Suggestion) const {
     std::map<StringRef, Array> ByFile;
-    for (const Edit &Next : Offered.Edits)
-      ByFile[Next.Where.File].push_back(Object{{"deletedRegion", region(Next.Where)},
-                                               {"insertedContent", text(Next.Replacement)}});
+    for (const Edit &TextEdit : Suggestion.Edits)
+      ByFile[TextEdit.Where.File].push_back(
+          Object{{"deletedRegion", region(TextEdit.Where)},
+                 {"insertedContent", text(TextEdit.Replacement)}});
     Array Changes;
     for (auto &[Path, Replacements] : ByFile)
       Changes.push_back(
           Object{{"artifactLocation", artifact(Path)}, {"replacements", std::move(Replacements)}});
-    return Object{{"description", text(Offered.Description)},
+    return Object{{"description", text(Suggestion.Description)},
                   {"artifactChanges", std::move(Changes)},
-                  {"properties", Object{{"safe", Offered.IsSafe}}}};
+                  {"properties", Object{{"safe", Suggestion.IsSafe}}}};
   }
 
-  /// The notes that tell how the program gets there, then the fault. Repeats are no steps.
-  Array steps(const Finding &Found) const {
+  /// The notes that tell how the program gets there, then the fault. Folded repeats are not steps.
+  Array steps(const Finding &F) const {
     Array Steps;
-    for (const Note &Next : Found.Notes)
-      if (Found.Group.empty() && Next.Where.Line && !isAtFault(Next.Where, Found))
-        Steps.push_back(Object{{"location", location(Next.Where, Next.Message)}});
-    Steps.push_back(Object{{"location", location(Found.Where, Found.Message)}});
+    for (const Note &N : F.Notes)
+      if (F.Group.empty() && N.Where.Line && !isAtFault(N.Where, F))
+        Steps.push_back(Object{{"location", location(N.Where, N.Message)}});
+    Steps.push_back(Object{{"location", location(F.Where, F.Message)}});
     return Steps;
   }
 
   /// Whether a note stands at the faulty call, and so explains the fault rather than leads to it.
-  static bool isAtFault(const Span &Where, const Finding &Found) {
-    return Where.File == Found.Where.File && Where.Line <= Found.Where.Line &&
-           Found.Where.Line <= std::max(Where.Line, Where.EndLine);
+  static bool isAtFault(const Span &Where, const Finding &F) {
+    return Where.File == F.Where.File && Where.Line <= F.Where.Line &&
+           F.Where.Line <= std::max(Where.Line, Where.EndLine);
   }
 
-  Object result(const Finding &Found, const Fingerprint &Print) {
+  Object result(const Finding &F, const Fingerprint &Print) {
     // Identical statements in a file are numbered, so that each is an alert of its own.
-    unsigned Number = ++Seen[Found.Where.File + Print.Statement];
-    Object Prints{
+    unsigned Number = ++Occurrences[F.Where.File + Print.Statement];
+    Object Fingerprints{
         {"cudaLint/v" + utostr(FingerprintVersion), Print.Statement + ":" + utostr(Number)}};
-    Object Made{{"ruleId", Found.Check},
-                {"level", name(Found.Level)},
-                {"message", text(Found.Message)},
-                {"locations", only(location(Found.Where))},
-                {"partialFingerprints", std::move(Prints)}};
-    const Rule *Own = find_if(Rules, [&](const Rule &Tried) { return Tried.Name == Found.Check; });
-    if (Own != Rules.end())
-      Made["ruleIndex"] = Own - Rules.begin();
+    Object Result{{"ruleId", F.Check},
+                  {"level", name(F.Level)},
+                  {"message", text(F.Message)},
+                  {"locations", singletonArray(location(F.Where))},
+                  {"partialFingerprints", std::move(Fingerprints)}};
+    const Rule *CheckRule =
+        find_if(Rules, [&](const Rule &Candidate) { return Candidate.Name == F.Check; });
+    if (CheckRule != Rules.end())
+      Result["ruleIndex"] = CheckRule - Rules.begin();
 
     Array Related, Fixes;
-    for (const Note &Next : Found.Notes) {
-      Object Place = location(Next.Where.Line ? Next.Where : Found.Where, Next.Message);
-      Place["id"] = Related.size() + 1;
-      Related.push_back(std::move(Place));
+    for (const Note &N : F.Notes) {
+      Object NoteLocation = location(N.Where.Line ? N.Where : F.Where, N.Message);
+      NoteLocation["id"] = Related.size() + 1;
+      Related.push_back(std::move(NoteLocation));
     }
-    Made["relatedLocations"] = std::move(Related);
-    if (Array Steps = steps(Found); Steps.size() > 1)
-      Made["codeFlows"] =
-          only(Object{{"threadFlows", only(Object{{"locations", std::move(Steps)}})}});
-    for (const Fix &Offered : Found.Fixes)
-      Fixes.push_back(fix(Offered));
-    Made["fixes"] = std::move(Fixes);
-    if (!Found.Verdict.empty())
-      Made["properties"] =
-          Object{{"verdict", Found.Verdict}, {"evidence", validUtf8(Found.Evidence)}};
-    return Made;
+    Result["relatedLocations"] = std::move(Related);
+    if (Array Steps = steps(F); Steps.size() > 1)
+      Result["codeFlows"] = singletonArray(
+          Object{{"threadFlows", singletonArray(Object{{"locations", std::move(Steps)}})}});
+    for (const Fix &Suggestion : F.Fixes)
+      Fixes.push_back(fix(Suggestion));
+    Result["fixes"] = std::move(Fixes);
+    if (!F.Verdict.empty())
+      Result["properties"] = Object{{"verdict", F.Verdict}, {"evidence", validUtf8(F.Evidence)}};
+    return Result;
   }
 
   Object invocation(const Report &Result) const {
-    Array Unseen;
+    Array Notifications;
     for (const FileReport &File : Result.Files)
       if (File.Status == FileStatus::Partial || File.Status == FileStatus::Failed ||
           File.HasUnreadCuda)
-        Unseen.push_back(Object{{"level", File.Status == FileStatus::Failed ? "error" : "warning"},
-                                {"message", text(name(File.Status).str() + ": " + File.Reason)},
-                                {"locations", only(location({File.File}))}});
+        Notifications.push_back(
+            Object{{"level", File.Status == FileStatus::Failed ? "error" : "warning"},
+                   {"message", text(name(File.Status).str() + ": " + File.Reason)},
+                   {"locations", singletonArray(location({File.File}))}});
     if (!Result.HasCheckedCuda)
-      Unseen.push_back(Object{{"level", "warning"}, {"message", text(NoCudaChecked)}});
+      Notifications.push_back(Object{{"level", "warning"}, {"message", text(NoCudaChecked)}});
     return Object{{"executionSuccessful", Result.count(FileStatus::Failed) == 0},
-                  {"toolExecutionNotifications", std::move(Unseen)}};
+                  {"toolExecutionNotifications", std::move(Notifications)}};
   }
 
   StringRef Folder;
   Sources &Text;
   ArrayRef<Rule> Rules;
-  StringMap<unsigned> Seen;
+  StringMap<unsigned> Occurrences;
 };
 
 } // namespace
 
 void writeSarif(raw_ostream &Out, const Report &Result, StringRef Folder, Sources &Text,
                 ArrayRef<Rule> Rules, StringRef Version) {
-  json::Value Log = Object{{"$schema", Schema},
-                           {"version", "2.1.0"},
-                           {"runs", only(SarifWriter(Folder, Text, Rules).run(Result, Version))}};
+  json::Value Log =
+      Object{{"$schema", Schema},
+             {"version", "2.1.0"},
+             {"runs", singletonArray(SarifWriter(Folder, Text, Rules).run(Result, Version))}};
   writeEscapingControls(Out, formatv("{0:1}\n", Log).str());
 }
 

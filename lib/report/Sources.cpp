@@ -12,13 +12,14 @@ namespace cudalint::report {
 
 SourceText::SourceText(StringRef Path, std::string Content)
     : Path(Path), Text(std::move(Content)), LineStarts{0}, IsAscii(isASCII(Text)) {
-  for (size_t At = Text.find('\n'); At != std::string::npos; At = Text.find('\n', At + 1))
-    LineStarts.push_back(At + 1);
+  for (size_t Offset = Text.find('\n'); Offset != std::string::npos;
+       Offset = Text.find('\n', Offset + 1))
+    LineStarts.push_back(Offset + 1);
 }
 
 StringRef SourceText::code() const {
   if (!Code)
-    Code = codeOf(Path, Text);
+    Code = blankNonCode(Path, Text);
   return *Code;
 }
 
@@ -53,8 +54,8 @@ uint32_t SourceText::utf16Column(uint32_t Line, uint32_t Column) const {
 }
 
 const SourceText &Sources::operator[](StringRef Path) {
-  auto Known = Files.find(Path);
-  return (Known != Files.end() ? Known : Files.try_emplace(Path, Path, Read(Path)).first)->second;
+  auto It = Files.find(Path);
+  return (It != Files.end() ? It : Files.try_emplace(Path, Path, Read(Path)).first)->second;
 }
 
 } // namespace cudalint::report

@@ -14,7 +14,7 @@ public:
   SourceText(llvm::StringRef Path, std::string Content);
 
   llvm::StringRef text() const { return Text; }
-  /// As `codeOf` gives it.
+  /// As `blankNonCode` gives it.
   llvm::StringRef code() const;
   uint32_t lineCount() const { return LineStarts.size(); }
   /// Without its line end; empty if there is no such line.

@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 
 #include <bit>
 #include <map>
@@ -22,44 +23,56 @@ bool matches(StringRef Glob, StringRef Name) {
   if (!Name.consume_front(Pieces.front()) || !Name.consume_back(Pieces.pop_back_val()))
     return false;
   for (StringRef Piece : drop_begin(Pieces)) {
-    size_t At = Name.find(Piece);
-    if (At == StringRef::npos)
+    size_t Offset = Name.find(Piece);
+    if (Offset == StringRef::npos)
       return false;
-    Name = Name.drop_front(At + Piece.size());
+    Name = Name.drop_front(Offset + Piece.size());
   }
   return true;
 }
 
+/// `NOLINT`, `NOLINTNEXTLINE`, `NOLINTBEGIN` and `NOLINTEND`.
+enum class MarkerKind : uint8_t { SameLine, NextLine, Begin, End };
+
+std::optional<MarkerKind> parseMarkerKind(StringRef Suffix) {
+  return StringSwitch<std::optional<MarkerKind>>(Suffix)
+      .Case("", MarkerKind::SameLine)
+      .Case("NEXTLINE", MarkerKind::NextLine)
+      .Case("BEGIN", MarkerKind::Begin)
+      .Case("END", MarkerKind::End)
+      .Default(std::nullopt);
+}
+
 struct Marker {
   Span Where;
-  /// What follows the keyword: nothing, `NEXTLINE`, `BEGIN` or `END`.
-  StringRef Kind;
+  MarkerKind Kind;
   /// Without a list, `*`.
   SmallVector<StringRef, 1> Globs;
 };
 
 /// The markers of one line. Like clang-tidy, it does not ask whether they stand in a comment.
 SmallVector<Marker, 1> findMarkers(StringRef Path, uint32_t Number, StringRef Line) {
-  SmallVector<Marker, 1> Found;
-  for (size_t At = Line.find(Keyword); At != StringRef::npos; At = Line.find(Keyword, At + 1)) {
-    StringRef Rest = Line.drop_front(At + Keyword.size());
-    Marker Next{{Path.str(), Number, static_cast<uint32_t>(At + 1), Number},
-                Rest.take_while(isAlpha),
-                {"*"}};
-    if (!is_contained({"", "NEXTLINE", "BEGIN", "END"}, Next.Kind))
+  SmallVector<Marker, 1> Markers;
+  for (size_t Offset = Line.find(Keyword); Offset != StringRef::npos;
+       Offset = Line.find(Keyword, Offset + 1)) {
+    StringRef Rest = Line.drop_front(Offset + Keyword.size());
+    StringRef Suffix = Rest.take_while(isAlpha);
+    std::optional<MarkerKind> Kind = parseMarkerKind(Suffix);
+    if (!Kind)
       continue;
-    Rest = Rest.drop_front(Next.Kind.size());
+    Marker M{{Path.str(), Number, static_cast<uint32_t>(Offset + 1), Number}, *Kind, {"*"}};
+    Rest = Rest.drop_front(Suffix.size());
     if (Rest.starts_with("(") && Rest.contains(')')) {
       StringRef List;
       std::tie(List, Rest) = Rest.drop_front().split(')');
-      Next.Globs.clear();
+      M.Globs.clear();
       for (StringRef Glob : split(List, ','))
-        Next.Globs.push_back(Glob.trim());
+        M.Globs.push_back(Glob.trim());
     }
-    Next.Where.EndColumn = Line.size() - Rest.size() + 1;
-    Found.push_back(std::move(Next));
+    M.Where.EndColumn = Line.size() - Rest.size() + 1;
+    Markers.push_back(std::move(M));
   }
-  return Found;
+  return Markers;
 }
 
 /// The comments of one file.
@@ -69,41 +82,43 @@ public:
     if (!Text.text().contains(Keyword))
       return;
     for (uint32_t Line = 1; Line <= Text.lineCount(); ++Line)
-      for (Marker &Next : findMarkers(Path, Line, Text.line(Line)))
-        add(std::move(Next));
+      for (Marker &M : findMarkers(Path, Line, Text.line(Line)))
+        add(std::move(M));
   }
 
   bool covers(const Span &Where, StringRef Check) {
-    Position At(Where.Line, Where.Column);
+    Position Target(Where.Line, Where.Column);
     bool IsCovered = false;
-    SmallVector<Region *> Near = regionsNear(At.first);
-    for (Region &Next : make_pointee_range(Near))
-      if (Next.First <= At && At <= Next.Last && matches(Next.Glob, Check))
-        IsCovered = Next.IsUsed = true;
+    SmallVector<Region *> Near = regionsNear(Target.first);
+    for (Region &R : make_pointee_range(Near))
+      if (R.First <= Target && Target <= R.Last && matches(R.Glob, Check))
+        IsCovered = R.IsUsed = true;
     return IsCovered;
   }
 
   void reportUnpaired(std::vector<Finding> &Findings) const {
     auto MayBeOurs = [](StringRef Glob) { return Glob == "*" || Glob.starts_with("cuda"); };
-    for (const Marker &Lone : Unpaired)
-      if (any_of(Lone.Globs, MayBeOurs))
-        Findings.push_back(warning(Lone.Where, Keyword + Lone.Kind + " has no " + Keyword +
-                                                   (Lone.Kind == "END" ? "BEGIN" : "END") +
-                                                   " with the same checks, so it does nothing"));
+    for (const Marker &M : Unpaired) {
+      bool IsEnd = M.Kind == MarkerKind::End;
+      if (any_of(M.Globs, MayBeOurs))
+        Findings.push_back(warning(M.Where, Keyword + (IsEnd ? "END" : "BEGIN") + " has no " +
+                                                Keyword + (IsEnd ? "BEGIN" : "END") +
+                                                " with the same checks, so it does nothing"));
+    }
   }
 
   void reportUnused(std::vector<Finding> &Findings, const IdleChecks &Idle) const {
-    for (const Region &Next : Regions)
-      if (!Next.IsUsed && Next.Glob.starts_with("cuda-") && !Idle.mayNeed(Next.Glob))
-        Findings.push_back(warning(Next.Written, "'" + Next.Glob + "' suppresses nothing here"));
+    for (const Region &R : Regions)
+      if (!R.IsUsed && R.Glob.starts_with("cuda-") && !Idle.mayNeed(R.Glob))
+        Findings.push_back(warning(R.MarkerSpan, "'" + R.Glob + "' suppresses nothing here"));
   }
 
 private:
   using Position = std::pair<uint32_t, uint32_t>;
 
-  /// Where one glob holds.
+  /// The range of the file in which one glob suppresses findings.
   struct Region {
-    Span Written;
+    Span MarkerSpan;
     StringRef Glob;
     Position First, Last;
     bool IsUsed = false;
@@ -129,23 +144,23 @@ private:
     return Near;
   }
 
-  void add(Marker Next) {
-    if (Next.Kind != "BEGIN" && Next.Kind != "END") {
-      uint32_t Line = Next.Where.Line + (Next.Kind == "NEXTLINE");
-      return addRegions(Next, {Line, 0}, {Line, UINT32_MAX});
+  void add(Marker M) {
+    if (M.Kind != MarkerKind::Begin && M.Kind != MarkerKind::End) {
+      uint32_t Line = M.Where.Line + (M.Kind == MarkerKind::NextLine);
+      return addRegions(M, {Line, 0}, {Line, UINT32_MAX});
     }
     auto Begin = find_if(reverse(Unpaired), [&](const Marker &Open) {
-      return Next.Kind == "END" && Open.Kind == "BEGIN" && Open.Globs == Next.Globs;
+      return M.Kind == MarkerKind::End && Open.Kind == MarkerKind::Begin && Open.Globs == M.Globs;
     });
     if (Begin == Unpaired.rend())
-      return Unpaired.push_back(std::move(Next));
-    addRegions(*Begin, {Begin->Where.Line, Begin->Where.Column},
-               {Next.Where.Line, Next.Where.Column});
+      return Unpaired.push_back(std::move(M));
+    addRegions(*Begin, {Begin->Where.Line, Begin->Where.Column}, {M.Where.Line, M.Where.Column});
     Unpaired.erase(std::next(Begin).base());
   }
 
   std::vector<Region> Regions;
-  /// Their indices, by the smallest aligned block of 2^N lines that holds each: N, then its number.
+  /// An interval index over `Regions`. Each is filed under the smallest aligned block of 2^N lines
+  /// that contains it, keyed by N and the block's number, so a line needs one lookup for each N.
   DenseMap<std::pair<unsigned, uint64_t>, SmallVector<size_t, 1>> ByBlock;
   std::vector<Marker> Unpaired;
 };
@@ -158,20 +173,20 @@ bool IdleChecks::mayNeed(StringRef Glob) const {
 }
 
 void suppress(std::vector<Finding> &Findings, Sources &Text, ArrayRef<std::string> Audited,
-              function_ref<IdleChecks(StringRef Path)> IdleIn) {
+              function_ref<IdleChecks(StringRef Path)> IdleChecksFor) {
   std::map<std::string, Suppressions> Files;
-  auto Of = [&](const std::string &Path) -> Suppressions & {
+  auto SuppressionsIn = [&](const std::string &Path) -> Suppressions & {
     return Files.try_emplace(Path, Path, Text[Path]).first->second;
   };
-  erase_if(Findings, [&](const Finding &Found) {
+  erase_if(Findings, [&](const Finding &F) {
     // A comment in a wrapper holds for all its callers. Each is asked, so that each counts as used.
-    bool IsCovered = Of(Found.Where.File).covers(Found.Where, Found.Check);
-    for (const Span &Inner : Found.Through)
-      IsCovered |= Of(Inner.File).covers(Inner, Found.Check);
+    bool IsCovered = SuppressionsIn(F.Where.File).covers(F.Where, F.Check);
+    for (const Span &Inner : F.Through)
+      IsCovered |= SuppressionsIn(Inner.File).covers(Inner, F.Check);
     return IsCovered;
   });
   for (const std::string &Path : Audited)
-    Of(Path).reportUnused(Findings, IdleIn(Path));
+    SuppressionsIn(Path).reportUnused(Findings, IdleChecksFor(Path));
   for (const Suppressions &File : make_second_range(Files))
     File.reportUnpaired(Findings);
   sort(Findings, [](const Finding &Left, const Finding &Right) {

@@ -20,10 +20,10 @@ struct IdleChecks {
   bool mayNeed(llvm::StringRef Glob) const;
 };
 
-/// Removes what the comments suppress. Adds a warning for each `cuda-` glob that suppresses nothing
-/// in the `Audited` files, and for each end of a block that lacks the other in those and in the
-/// files with findings.
+/// Removes the findings that comments suppress. Adds a warning for each `cuda-` glob that
+/// suppresses nothing in the `Audited` files, and for each unpaired begin or end marker in those
+/// files and in the files with findings.
 void suppress(std::vector<Finding> &Findings, Sources &Text, llvm::ArrayRef<std::string> Audited,
-              llvm::function_ref<IdleChecks(llvm::StringRef Path)> IdleIn);
+              llvm::function_ref<IdleChecks(llvm::StringRef Path)> IdleChecksFor);
 
 } // namespace cudalint::report

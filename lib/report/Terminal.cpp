@@ -21,14 +21,14 @@ Glyph escaped(const std::string &Code) { return {"<" + Code + ">", Code.size() +
 
 /// Takes the first character off `Text`.
 Glyph takeGlyph(StringRef &Text) {
-  const UTF8 *Next = Text.bytes_begin();
+  const UTF8 *Cursor = Text.bytes_begin();
   UTF32 Code = 0;
-  if (convertUTF8Sequence(&Next, Text.bytes_end(), &Code, strictConversion) != conversionOK) {
+  if (convertUTF8Sequence(&Cursor, Text.bytes_end(), &Code, strictConversion) != conversionOK) {
     uint8_t Byte = Text.front();
     Text = Text.drop_front();
     return escaped(utohexstr(Byte));
   }
-  StringRef Character = Text.take_front(Next - Text.bytes_begin());
+  StringRef Character = Text.take_front(Cursor - Text.bytes_begin());
   Text = Text.drop_front(Character.size());
   int Width = sys::unicode::columnWidthUTF8(Character);
   if (Width < 0 || sys::unicode::isFormatting(static_cast<int>(Code)))
@@ -39,10 +39,10 @@ Glyph takeGlyph(StringRef &Text) {
 } // namespace
 
 std::string printable(StringRef Text) {
-  std::string Shown;
+  std::string Result;
   while (!Text.empty())
-    Shown += takeGlyph(Text).Text;
-  return Shown;
+    Result += takeGlyph(Text).Text;
+  return Result;
 }
 
 Excerpt excerpt(StringRef Line, size_t Begin, size_t End) {
@@ -51,25 +51,25 @@ Excerpt excerpt(StringRef Line, size_t Begin, size_t End) {
   while (First > 0 && First < Begin && (Line[First] & 0xC0) == 0x80)
     ++First;
 
-  Excerpt Shown{First > 0 ? "..." : ""};
-  size_t Column = Shown.Begin = Shown.End = Shown.Text.size();
+  Excerpt Result{First > 0 ? "..." : ""};
+  size_t Column = Result.Begin = Result.End = Result.Text.size();
   StringRef Rest = Line.drop_front(First);
   auto Offset = [&] { return Line.size() - Rest.size(); };
   while (!Rest.empty() && Offset() < First + LongestLine) {
     size_t TabStop = TabWidth - Column % TabWidth;
-    Glyph Next =
+    Glyph Current =
         Rest.consume_front("\t") ? Glyph{std::string(TabStop, ' '), TabStop} : takeGlyph(Rest);
-    Shown.Text += Next.Text;
-    Column += Next.Width;
+    Result.Text += Current.Text;
+    Column += Current.Width;
     if (Offset() <= Begin)
-      Shown.Begin = Column;
+      Result.Begin = Column;
     if (Offset() <= End)
-      Shown.End = Column;
+      Result.End = Column;
   }
   if (!Rest.empty())
-    Shown.Text += "...";
-  Shown.End = std::max(Shown.End, Shown.Begin + 1);
-  return Shown;
+    Result.Text += "...";
+  Result.End = std::max(Result.End, Result.Begin + 1);
+  return Result;
 }
 
 } // namespace cudalint::report

@@ -11,7 +11,7 @@ namespace cudalint::report {
 /// `<E9>`.
 std::string printable(llvm::StringRef Text);
 
-/// A line of source as it is shown, and where a stretch of its bytes comes to stand.
+/// A line of source as it is displayed, and the columns to highlight in it.
 struct Excerpt {
   std::string Text;
   /// Screen columns, from 0.

@@ -16,12 +16,12 @@ using namespace llvm;
 namespace cudalint::report {
 namespace {
 
-constexpr size_t FilesListed = 10;
+constexpr size_t MaxFilesListed = 10;
 
 constexpr StringLiteral Bold = "1", Red = "1;31", Green = "1;32", Yellow = "1;33", Magenta = "1;35",
                         Cyan = "1;36";
 
-std::string counted(size_t Count, StringRef Noun) {
+std::string pluralize(size_t Count, StringRef Noun) {
   return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
 }
 
@@ -30,23 +30,23 @@ public:
   TextWriter(raw_ostream &Out, const TextStyle &Style, SourceReader Read)
       : Out(Out), Style(Style), Read(Read) {}
 
-  void writeFinding(const Finding &Found) {
-    writeHeading(Found.Where, name(Found.Level), Found.Level == Severity::Error ? Red : Magenta);
-    Out << paint(Bold, printable(Found.Message)) << " [" << Found.Check << "]\n";
-    writeSource(Found.Where, replacementAt(Found));
-    const Span *Shown = &Found.Where;
-    for (const Note &Next : Found.Notes) {
-      writeHeading(Next.Where.Line ? Next.Where : Found.Where, "note", Cyan);
-      Out << printable(Next.Message) << '\n';
-      if (Next.Where.File != Shown->File || Next.Where.Line != Shown->Line) {
-        writeSource(Next.Where, nullptr);
-        Shown = &Next.Where;
+  void writeFinding(const Finding &F) {
+    writeHeading(F.Where, name(F.Level), F.Level == Severity::Error ? Red : Magenta);
+    Out << paint(Bold, printable(F.Message)) << " [" << F.Check << "]\n";
+    writeSource(F.Where, replacementAt(F));
+    const Span *LastShown = &F.Where;
+    for (const Note &N : F.Notes) {
+      writeHeading(N.Where.Line ? N.Where : F.Where, "note", Cyan);
+      Out << printable(N.Message) << '\n';
+      if (N.Where.File != LastShown->File || N.Where.Line != LastShown->Line) {
+        writeSource(N.Where, nullptr);
+        LastShown = &N.Where;
       }
     }
-    if (Found.Verdict.empty())
+    if (F.Verdict.empty())
       return;
-    writeHeading(Found.Where, Found.Verdict, Yellow);
-    Out << printable(Found.Evidence) << '\n';
+    writeHeading(F.Where, F.Verdict, Yellow);
+    Out << printable(F.Evidence) << '\n';
   }
 
   /// Lists the files that `IsListed` picks, with their reasons.
@@ -54,12 +54,12 @@ public:
                   function_ref<bool(const FileReport &)> IsListed) {
     size_t Count = 0;
     for (const FileReport &File : Result.Files)
-      if (IsListed(File) && (++Count <= FilesListed || Style.ListsAllFiles)) {
+      if (IsListed(File) && (++Count <= MaxFilesListed || Style.ListsAllFiles)) {
         writeHeading({File.File}, Label, Colour);
         Out << printable(File.Reason) << '\n';
       }
-    if (Count > FilesListed && !Style.ListsAllFiles)
-      Out << "... and " << Count - FilesListed << " more; --verbose lists them\n";
+    if (Count > MaxFilesListed && !Style.ListsAllFiles)
+      Out << "... and " << Count - MaxFilesListed << " more; --verbose lists them\n";
   }
 
   void writeAssumedMacros(const Report &Result) {
@@ -69,7 +69,7 @@ public:
         ++Counts[Macro];
     for (auto [Macro, Count] : Counts)
       Out << paint(Cyan, "note:") << ' ' << Macro << " was defined, as CUDA code in "
-          << counted(Count, "file") << " stands under it; '-- -U" << Macro << "' leaves it out\n";
+          << pluralize(Count, "file") << " stands under it; '-- -U" << Macro << "' leaves it out\n";
   }
 
 private:
@@ -86,12 +86,12 @@ private:
   }
 
   /// The edit to show under the caret: a fix's first, if it is on the finding's line.
-  static const Edit *replacementAt(const Finding &Found) {
-    for (const Fix &Offered : Found.Fixes) {
-      if (Offered.Edits.empty())
+  static const Edit *replacementAt(const Finding &F) {
+    for (const Fix &Suggestion : F.Fixes) {
+      if (Suggestion.Edits.empty())
         continue;
-      const Edit &First = Offered.Edits.front();
-      if (First.Where.File == Found.Where.File && First.Where.Line == Found.Where.Line &&
+      const Edit &First = Suggestion.Edits.front();
+      if (First.Where.File == F.Where.File && First.Where.Line == F.Where.Line &&
           !First.Replacement.empty())
         return &First;
     }
@@ -118,17 +118,17 @@ private:
       return;
     size_t Begin = std::max(Where.Column, 1U) - 1;
     size_t End = Where.EndLine > Where.Line ? Line->size() : std::max(Where.EndColumn, 1U) - 1;
-    Excerpt Shown = excerpt(*Line, Begin, End);
+    Excerpt Snippet = excerpt(*Line, Begin, End);
     unsigned Gutter = std::max<size_t>(5, utostr(Where.Line).size());
     auto WriteUnder = [&](size_t Column, const Twine &Text) {
       Out.indent(Gutter) << " | " << std::string(Column, ' ') << paint(Green, Text) << '\n';
     };
-    Out << format_decimal(Where.Line, Gutter) << " | " << Shown.Text << '\n';
-    WriteUnder(Shown.Begin, "^" + std::string(Shown.End - Shown.Begin - 1, '~'));
+    Out << format_decimal(Where.Line, Gutter) << " | " << Snippet.Text << '\n';
+    WriteUnder(Snippet.Begin, "^" + std::string(Snippet.End - Snippet.Begin - 1, '~'));
     if (!Replacement)
       return;
     Excerpt Edited = excerpt(*Line, Replacement->Where.Column - 1, 0);
-    if (Edited.Text == Shown.Text)
+    if (Edited.Text == Snippet.Text)
       WriteUnder(Edited.Begin, printable(Replacement->Replacement));
   }
 
@@ -147,13 +147,13 @@ std::string summarizeFindings(const Report &Result) {
   SmallVector<std::string> Parts;
   for (Severity Level : {Severity::Error, Severity::Warning})
     if (size_t Count = Result.count(Level))
-      Parts.push_back(counted(Count, name(Level)));
+      Parts.push_back(pluralize(Count, name(Level)));
   return Parts.empty() ? "No findings" : join(Parts, " and ");
 }
 
 std::string summarizeFiles(const Report &Result) {
   std::string Text =
-      counted(Result.count(FileStatus::Analysed) + Result.count(FileStatus::Partial), "file");
+      pluralize(Result.count(FileStatus::Analysed) + Result.count(FileStatus::Partial), "file");
   SmallVector<std::string> Parts;
   for (FileStatus Status : {FileStatus::Partial, FileStatus::Failed, FileStatus::Skipped})
     if (size_t Count = Result.count(Status))
@@ -171,7 +171,7 @@ std::string summarizeCalls(const Report &Result) {
     Inactive += File.CallsInactive;
     Seen += File.CallsSeen;
   }
-  std::string Text = utostr(Seen) + " of " + counted(Written - Inactive, "CUDA call") + " seen";
+  std::string Text = utostr(Seen) + " of " + pluralize(Written - Inactive, "CUDA call") + " seen";
   return Inactive ? Text + ", " + utostr(Inactive) + " more under a false #if" : Text;
 }
 
@@ -179,8 +179,8 @@ std::string summarizeCalls(const Report &Result) {
 
 void writeText(raw_ostream &Out, const Report &Result, const TextStyle &Style, SourceReader Read) {
   TextWriter Writer(Out, Style, Read);
-  for (const Finding &Found : Result.Findings)
-    Writer.writeFinding(Found);
+  for (const Finding &F : Result.Findings)
+    Writer.writeFinding(F);
   Writer.writeAssumedMacros(Result);
   Writer.writeFiles(Result, "note", Cyan, [](const FileReport &File) {
     return File.Status == FileStatus::Analysed && !File.Reason.empty();

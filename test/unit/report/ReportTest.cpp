@@ -11,10 +11,10 @@ namespace {
 
 Report oneFinding(std::string Message) {
   Span Where{"/tree/a.c", 2, 8, 2, 13};
-  Finding Found{Where, "cuda-leak", Severity::Error, std::move(Message)};
-  Found.Notes = {{{"/tree/a.c", 1, 5}, "declared here"}};
-  Found.Fixes = {{"use 1", {{Where, "1"}}}};
-  return {{Found}, {{"/tree/a.c", FileStatus::Analysed, "", 3, 0, 3}}};
+  Finding F{Where, "cuda-leak", Severity::Error, std::move(Message)};
+  F.Notes = {{{"/tree/a.c", 1, 5}, "declared here"}};
+  F.Fixes = {{"use 1", {{Where, "1"}}}};
+  return {{F}, {{"/tree/a.c", FileStatus::Analysed, "", 3, 0, 3}}};
 }
 
 std::string text(const Report &Result, TextStyle Style = {"/tree"}) {
@@ -57,15 +57,15 @@ TEST(Terminal, EscapesControlsBidiMarksAndStrayBytes) {
 }
 
 TEST(Terminal, PlacesTheCaretAfterTabsAndWideCharacters) {
-  Excerpt Shown = excerpt("\t\xE4\xB8\xAD xy", 5, 7);
-  EXPECT_EQ(Shown.Begin, 11U);
-  EXPECT_EQ(Shown.End, 13U);
+  Excerpt Snippet = excerpt("\t\xE4\xB8\xAD xy", 5, 7);
+  EXPECT_EQ(Snippet.Begin, 11U);
+  EXPECT_EQ(Snippet.End, 13U);
 }
 
 TEST(Terminal, CutsALongLineAroundTheCaret) {
-  Excerpt Shown = excerpt(std::string(5000, 'a') + "X" + std::string(5000, 'b'), 5000, 5001);
-  EXPECT_LT(Shown.Text.size(), 220U);
-  EXPECT_EQ(Shown.Text[Shown.Begin], 'X');
+  Excerpt Snippet = excerpt(std::string(5000, 'a') + "X" + std::string(5000, 'b'), 5000, 5001);
+  EXPECT_LT(Snippet.Text.size(), 220U);
+  EXPECT_EQ(Snippet.Text[Snippet.Begin], 'X');
 }
 
 TEST(Json, StaysValidWhateverTheMessageHolds) {
@@ -74,9 +74,10 @@ TEST(Json, StaysValidWhateverTheMessageHolds) {
   writeJson(Out, oneFinding("\"\033\xC2\x9B\xE9"), "/tree/sub");
   EXPECT_EQ(Text.find_first_of("\033\x9B"), std::string::npos);
   llvm::json::Value Parsed = llvm::cantFail(llvm::json::parse(Text));
-  llvm::json::Object &Found = *Parsed.getAsObject()->getArray("findings")->front().getAsObject();
-  EXPECT_EQ(Found.getString("message")->str(), "\"\033\xC2\x9B\xEF\xBF\xBD");
-  EXPECT_EQ(Found.getString("file")->str(), "../a.c");
+  llvm::json::Object &FindingJson =
+      *Parsed.getAsObject()->getArray("findings")->front().getAsObject();
+  EXPECT_EQ(FindingJson.getString("message")->str(), "\"\033\xC2\x9B\xEF\xBF\xBD");
+  EXPECT_EQ(FindingJson.getString("file")->str(), "../a.c");
 }
 
 } // namespace
