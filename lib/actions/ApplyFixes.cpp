@@ -23,11 +23,9 @@ namespace {
 constexpr unsigned MaxRounds = 32;
 
 /// No fix adds or removes a line, so this names the same fault from one round to the next.
-using Fault = std::tuple<std::string, uint32_t, std::string, report::Severity>;
+using FindingKey = std::tuple<std::string, uint32_t, std::string, report::Severity>;
 
-Fault lineOf(const Finding &Found) {
-  return {Found.Where.File, Found.Where.Line, Found.Check, Found.Level};
-}
+FindingKey keyOf(const Finding &F) { return {F.Where.File, F.Where.Line, F.Check, F.Level}; }
 
 /// The tree with some fixes applied, and what linting it gives.
 struct Version {
@@ -36,16 +34,16 @@ struct Version {
   size_t CompilerErrors = 0;
 
   /// How many findings there are of each check on each line.
-  std::map<Fault, size_t> Counts;
+  std::map<FindingKey, size_t> Counts;
 
-  size_t countOf(const Fault &Wanted) const {
-    auto Found = Counts.find(Wanted);
-    return Found == Counts.end() ? 0 : Found->second;
+  size_t countOf(const FindingKey &Key) const {
+    auto It = Counts.find(Key);
+    return It == Counts.end() ? 0 : It->second;
   }
 
   bool isNoWorseThan(const Version &Before) const {
-    auto Unfinished = [](const Version &Of) {
-      const report::Report &Result = Of.Linted.Report;
+    auto Unfinished = [](const Version &V) {
+      const report::Report &Result = V.Linted.Report;
       return Result.count(report::FileStatus::Failed) + Result.count(report::FileStatus::Partial);
     };
     return CompilerErrors <= Before.CompilerErrors && Unfinished(*this) <= Unfinished(Before) &&
@@ -55,20 +53,21 @@ struct Version {
 };
 
 Expected<Version> lintWith(Linter Lint, workspace::LintRequest Request, Overlays Texts,
-                           SideRun Errors) {
+                           SideRun Observer) {
   Request.Unsaved = Texts;
-  Expected<driver::Outcome> Linted = Lint(Request, Errors);
+  Expected<driver::Outcome> Linted = Lint(Request, Observer);
   if (!Linted)
     return Linted.takeError();
-  Version Result{std::move(Texts), std::move(*Linted), Errors.CompilerErrors};
-  for (const Finding &Found : Result.Linted.Report.Findings)
-    ++Result.Counts[lineOf(Found)];
+  Version Result{std::move(Texts), std::move(*Linted), Observer.CompilerErrors};
+  for (const Finding &F : Result.Linted.Report.Findings)
+    ++Result.Counts[keyOf(F)];
   return Result;
 }
 
+/// A fix to try, and the finding that it should remove.
 struct Candidate {
-  const Finding *Found;
-  const report::Fix *Offered;
+  const Finding *Target;
+  const report::Fix *Fix;
 };
 
 class FixApplier {
@@ -85,10 +84,10 @@ public:
       return Failure;
     for (unsigned Round = 0; Round < MaxRounds; ++Round) {
       Request.Unsaved = Current.Texts;
-      if (choose().empty())
+      if (chooseBatch().empty())
         if (Error Failure = tryUnusedMacros(Current.Linted.Report.Findings, Request, Observer))
           return Failure;
-      std::vector<Candidate> Batch = choose();
+      std::vector<Candidate> Batch = chooseBatch();
       if (Batch.empty())
         break;
       if (Error Failure = applyAll(Batch))
@@ -103,32 +102,31 @@ public:
 
 private:
   Expected<Version> lint(Overlays Texts) {
-    SideRun Errors(Observer, /*TellsAll=*/Texts.empty());
+    SideRun Errors(Observer, /*ForwardsAll=*/Texts.empty());
     return lintWith(Lint, Request, std::move(Texts), Errors);
   }
 
   /// A fix for each finding that has one, as far as they do not touch each other.
-  std::vector<Candidate> choose() {
+  std::vector<Candidate> chooseBatch() {
     report::Sources Text = driver::sourceTexts(Current.Texts);
-    report::FixSet Together(Text);
+    report::FixSet Compatible(Text);
     std::vector<Candidate> Batch;
-    for (const Finding &Found : Current.Linted.Report.Findings) {
-      auto Offered = find_if(
-          Found.Fixes, [&](const report::Fix &Tried) { return Tried.IsSafe || TakesUnsafeFixes; });
-      if (Offered != Found.Fixes.end() && !GivenUp.contains(lineOf(Found)) &&
-          Together.add(*Offered))
-        Batch.push_back({&Found, &*Offered});
+    for (const Finding &F : Current.Linted.Report.Findings) {
+      auto It =
+          find_if(F.Fixes, [&](const report::Fix &Fix) { return Fix.IsSafe || TakesUnsafeFixes; });
+      if (It != F.Fixes.end() && !RejectedKeys.contains(keyOf(F)) && Compatible.add(*It))
+        Batch.push_back({&F, &*It});
     }
     return Batch;
   }
 
   Expected<Overlays> textsWith(ArrayRef<Candidate> Fixes) {
     report::Sources Text = driver::sourceTexts(Current.Texts);
-    report::FixSet Together(Text);
-    for (const Candidate &Next : Fixes)
-      Together.add(*Next.Offered);
+    report::FixSet Compatible(Text);
+    for (const Candidate &Item : Fixes)
+      Compatible.add(*Item.Fix);
     Overlays Texts = Current.Texts;
-    for (const auto &[Path, Splices] : Together.splices()) {
+    for (const auto &[Path, Splices] : Compatible.splices()) {
       Error Failure =
           Originals.contains(Path) ? Error::success() : readFile(Path).moveInto(Originals[Path]);
       std::string &Bytes = Texts.try_emplace(Path, Originals[Path]).first->second;
@@ -141,66 +139,68 @@ private:
     return Texts;
   }
 
-  /// A header or a wrapper serves files that were not asked for, as when a hook names one file.
-  Expected<bool> sparesOtherFiles(const Version &Tried) {
-    if (!Surveyed) {
-      if (Error Failure = workspace::LoadedProject::open(Request, Quiet, Store).moveInto(Surveyed))
+  /// Whether the edits add no finding or compiler error to files outside the request. A fixed
+  /// header or wrapper also affects those, as when a commit hook names just one file.
+  Expected<bool> isSafeForDependents(const Version &Trial) {
+    if (!Project) {
+      if (Error Failure = workspace::LoadedProject::open(Request, Quiet, Store).moveInto(Project))
         return Failure;
-      workspace::surveyTree(*Surveyed);
+      workspace::surveyTree(*Project);
     }
     std::vector<const workspace::File *> Changed;
-    for (StringRef Path : Tried.Texts.keys())
-      if (const workspace::File *Edited = Surveyed->Files.find(Path))
+    for (StringRef Path : Trial.Texts.keys())
+      if (const workspace::File *Edited = Project->Files.find(Path))
         Changed.push_back(Edited);
     workspace::LintRequest Others = Request;
     Others.UsesBaseline = false;
     Others.Paths.clear();
-    for (const workspace::File *Next : dependentsOf(Changed, Surveyed->Files))
-      if (!Next->IsRequested)
-        Others.Paths.push_back(Next->Path);
+    for (const workspace::File *Dependent : dependentsOf(Changed, Project->Files))
+      if (!Dependent->IsRequested)
+        Others.Paths.push_back(Dependent->Path);
     if (Others.Paths.empty())
       return true;
     Expected<Version> Before = lintWith(driver::run, Others, Current.Texts, SideRun(Observer));
     Expected<Version> After =
-        Before ? lintWith(driver::run, Others, Tried.Texts, SideRun(Observer)) : Before.takeError();
+        Before ? lintWith(driver::run, Others, Trial.Texts, SideRun(Observer)) : Before.takeError();
     if (!After)
       return After.takeError();
     return After->isNoWorseThan(*Before);
   }
 
-  Expected<bool> isBetter(const Version &Tried, ArrayRef<Candidate> Fixes) {
-    auto IsMended = [&](const Candidate &Next) {
-      return Tried.countOf(lineOf(*Next.Found)) < Current.countOf(lineOf(*Next.Found));
+  Expected<bool> isBetter(const Version &Trial, ArrayRef<Candidate> Fixes) {
+    auto IsFixed = [&](const Candidate &Item) {
+      return Trial.countOf(keyOf(*Item.Target)) < Current.countOf(keyOf(*Item.Target));
     };
-    if (!all_of(Fixes, IsMended) || !Tried.isNoWorseThan(Current))
+    if (!all_of(Fixes, IsFixed) || !Trial.isNoWorseThan(Current))
       return false;
-    return sparesOtherFiles(Tried);
+    return isSafeForDependents(Trial);
   }
 
-  /// Tries the whole batch, and where that fails each half on top of what has been kept.
+  /// Tries the whole batch. If that is rejected, bisects it, trying each half on top of the fixes
+  /// accepted so far.
   Error applyAll(ArrayRef<Candidate> Batch) {
-    std::vector<Candidate> Kept;
+    std::vector<Candidate> Accepted;
     std::optional<Version> Best;
     for (SmallVector<ArrayRef<Candidate>> Pending{Batch}; !Pending.empty();) {
       ArrayRef<Candidate> Part = Pending.pop_back_val();
-      std::vector<Candidate> Fixes = Kept;
+      std::vector<Candidate> Fixes = Accepted;
       append_range(Fixes, Part);
       Expected<Overlays> Texts = textsWith(Fixes);
-      Expected<Version> Tried = Texts ? lint(std::move(*Texts)) : Texts.takeError();
-      Expected<bool> IsBetter = Tried ? isBetter(*Tried, Fixes) : Tried.takeError();
+      Expected<Version> Trial = Texts ? lint(std::move(*Texts)) : Texts.takeError();
+      Expected<bool> IsBetter = Trial ? isBetter(*Trial, Fixes) : Trial.takeError();
       if (!IsBetter)
         return IsBetter.takeError();
       if (*IsBetter) {
-        Kept = std::move(Fixes);
-        Best = std::move(*Tried);
+        Accepted = std::move(Fixes);
+        Best = std::move(*Trial);
       } else if (Part.size() > 1) {
         Pending.append({Part.drop_front(Part.size() / 2), Part.take_front(Part.size() / 2)});
       } else {
-        GivenUp.insert(lineOf(*Part.front().Found));
-        Result.Refused.push_back(*Part.front().Found);
+        RejectedKeys.insert(keyOf(*Part.front().Target));
+        Result.Rejected.push_back(*Part.front().Target);
       }
     }
-    Result.Fixes += Kept.size();
+    Result.Fixes += Accepted.size();
     if (Best)
       Current = std::move(*Best);
     return Error::success();
@@ -212,10 +212,10 @@ private:
   RunObserver &Observer;
   SideRun Quiet{Observer};
   Cache Store{Request.CacheFolder, uint64_t{Request.CacheMegabytes} << 20};
-  std::unique_ptr<workspace::LoadedProject> Surveyed;
+  std::unique_ptr<workspace::LoadedProject> Project;
   Version Current;
   StringMap<std::string> Originals;
-  std::set<Fault> GivenUp;
+  std::set<FindingKey> RejectedKeys;
   FixedFiles Result;
 };
 

@@ -17,13 +17,13 @@ struct FixedFiles {
   /// By absolute path.
   std::map<std::string, ChangedFile> Files;
   size_t Fixes = 0;
-  /// The findings whose fix was tried and taken back.
-  std::vector<report::Finding> Refused;
-  /// Of the mended text, with repeats not folded.
+  /// The findings whose fix was tried and rejected.
+  std::vector<report::Finding> Rejected;
+  /// The result of linting the fixed text, with repeats not folded.
   driver::Outcome Remaining;
 };
 
-/// `run`, or something that narrows its findings.
+/// `driver::run`, or a wrapper that filters its findings, as for `--diff`.
 using Linter = llvm::function_ref<llvm::Expected<driver::Outcome>(const workspace::LintRequest &,
                                                                   RunObserver &)>;
 

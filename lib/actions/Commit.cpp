@@ -19,7 +19,7 @@ template <typename Hash> static std::string blobId(StringRef Bytes) {
   return toHex(Hasher.final(), /*LowerCase=*/true);
 }
 
-bool TreeEntry::holds(StringRef Bytes) const {
+bool TreeEntry::matches(StringRef Bytes) const {
   constexpr size_t Sha1Digits = 40;
   auto IdOf = Id.size() == Sha1Digits ? blobId<SHA1> : blobId<SHA256>;
   return IdOf(Bytes) == Id ||

@@ -13,26 +13,26 @@ struct TreeEntry {
   enum Kinds : uint8_t { File, Link, Submodule };
 
   Kinds Kind = File;
-  /// Of the blob, or of the submodule's commit.
+  /// The object ID of the blob, or of the submodule's commit.
   std::string Id;
   /// The top folder of the repository that has the object.
   std::string Repository;
 
   /// Whether the blob has these bytes, or these as git on Windows checks them out.
-  bool holds(llvm::StringRef Bytes) const;
+  bool matches(llvm::StringRef Bytes) const;
 };
 
 /// By absolute path.
 using TreeEntries = std::map<std::string, TreeEntry>;
 
-/// Leaves out what a sparse checkout does.
+/// Omits the files that a sparse checkout leaves out of the working tree.
 llvm::Expected<TreeEntries> listCommit(llvm::StringRef Root, llvm::StringRef Commit);
 
 /// The new path of each file that has been renamed between the commit and the index.
 llvm::Expected<std::map<std::string, std::string>> listRenames(llvm::StringRef Root,
                                                                llvm::StringRef Commit);
 
-/// One that is larger than `MaxMegabytes` is not read, and comes back empty.
+/// A blob that is larger than `MaxMegabytes` is not read, and comes back empty.
 llvm::Expected<std::vector<std::string>> readBlobs(llvm::ArrayRef<const TreeEntry *> Blobs,
                                                    uint64_t MaxMegabytes);
 

@@ -17,20 +17,20 @@ namespace cudalint::actions {
 
 constexpr StringLiteral StatusCheck = "cuda-unchecked-status";
 
-static bool lacksWrapper(const Finding &Found) {
+static bool lacksWrapper(const Finding &F) {
   // Only dropped statuses have a group; the check's other findings are about a solver's `info`.
-  return Found.Check == StatusCheck && !Found.Group.empty() && Found.Call && Found.Fixes.empty();
+  return F.Check == StatusCheck && !F.Group.empty() && F.Call && F.Fixes.empty();
 }
 
 /// The macros with one parameter that a file can see. One that opens or closes a block would spoil
 /// the trials after it.
-static std::set<std::string> candidates(const workspace::File &From, const Overlays &Unsaved) {
+static std::set<std::string> candidateMacros(const workspace::File &From, const Overlays &Unsaved) {
   Regex Definition(R"(#[[:blank:]]*define[[:blank:]]+([[:alnum:]_]+)\([^,)]+\))");
   std::set<std::string> Names;
-  for (const workspace::File *Read : From.closure()) {
-    if (Read->IsTooLarge)
+  for (const workspace::File *File : From.closure()) {
+    if (File->IsTooLarge)
       continue;
-    std::string Text = expectedToOptional(readText(Read->Path, Unsaved)).value_or("");
+    std::string Text = expectedToOptional(readText(File->Path, Unsaved)).value_or("");
     for (size_t Begin = 0, End = 0; End < Text.size(); Begin = End) {
       do
         End = std::min(Text.find('\n', End), Text.size() - 1) + 1;
@@ -47,7 +47,7 @@ static std::set<std::string> candidates(const workspace::File &From, const Overl
 
 /// Each trial is a function of its own, so that one that does not compile costs no other. A header
 /// may be read twice, hence the guard.
-static std::string trial(StringRef Macro, StringRef StatusType, size_t Number) {
+static std::string trialFunction(StringRef Macro, StringRef StatusType, size_t Number) {
   return formatv("\n\n#if defined({0}) && !defined(CUDA_LINT_TRIAL_{2})\n"
                  "#define CUDA_LINT_TRIAL_{2}\n"
                  "{1} cuda_lint_status_{2}(void);\n"
@@ -67,17 +67,17 @@ static Expected<Overlays> writeTrials(ArrayRef<Finding> Findings,
     return Opened.takeError();
   workspace::LoadedProject &Project = **Opened;
   workspace::surveyTree(Project);
-  std::set<std::pair<std::string, std::string>> Wanted;
-  for (const Finding &Found : make_filter_range(Findings, lacksWrapper))
+  std::set<std::pair<std::string, std::string>> FileStatusTypes;
+  for (const Finding &F : make_filter_range(Findings, lacksWrapper))
     if (const api::Library *Owner =
-            Project.Scopes.of(Found.Where.File).table().libraryOfName(Found.Call->Api);
-        Owner && !Owner->StatusTypes.empty() && Project.Files.find(Found.Where.File))
-      Wanted.emplace(Found.Where.File, Owner->StatusTypes.back());
+            Project.Scopes.of(F.Where.File).table().libraryOfName(F.Call->Api);
+        Owner && !Owner->StatusTypes.empty() && Project.Files.find(F.Where.File))
+      FileStatusTypes.emplace(F.Where.File, Owner->StatusTypes.back());
   Overlays Trials;
   size_t Count = 0;
-  for (const auto &[Path, StatusType] : Wanted)
-    for (const std::string &Macro : candidates(*Project.Files.find(Path), Request.Unsaved))
-      Trials[Path] += trial(Macro, StatusType, Count++);
+  for (const auto &[Path, StatusType] : FileStatusTypes)
+    for (const std::string &Macro : candidateMacros(*Project.Files.find(Path), Request.Unsaved))
+      Trials[Path] += trialFunction(Macro, StatusType, Count++);
   return Trials;
 }
 
@@ -94,15 +94,15 @@ Error tryUnusedMacros(MutableArrayRef<Finding> Findings, workspace::LintRequest 
     Request.Unsaved[Path] = Text + Appended;
   }
   Request.FoldsRepeats = Request.UsesBaseline = false;
-  Expected<driver::Outcome> Tried = driver::run(Request, Quiet);
-  if (!Tried)
-    return Tried.takeError();
-  std::map<report::Span, std::vector<report::Fix>> Offered;
-  for (Finding &Found : Tried->Report.Findings)
-    if (Found.Check == StatusCheck)
-      Offered[Found.Where] = std::move(Found.Fixes);
-  for (Finding &Found : make_filter_range(Findings, lacksWrapper))
-    Found.Fixes = Offered[Found.Where];
+  Expected<driver::Outcome> Linted = driver::run(Request, Quiet);
+  if (!Linted)
+    return Linted.takeError();
+  std::map<report::Span, std::vector<report::Fix>> FixesByLocation;
+  for (Finding &F : Linted->Report.Findings)
+    if (F.Check == StatusCheck)
+      FixesByLocation[F.Where] = std::move(F.Fixes);
+  for (Finding &F : make_filter_range(Findings, lacksWrapper))
+    F.Fixes = FixesByLocation[F.Where];
   return Error::success();
 }
 

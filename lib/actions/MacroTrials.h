@@ -1,4 +1,4 @@
-// The analysis knows a macro only by its uses. This makes up uses for those that have none yet.
+// The analysis knows a macro only by its uses. This generates uses of those that have none yet.
 #pragma once
 
 #include "report/Finding.h"

@@ -20,68 +20,71 @@ namespace cudalint::actions {
 
 static Expected<report::Baseline> findingsOf(PastFiles Past, workspace::LintRequest Request,
                                              RunObserver &Observer) {
-  // Text that is unsaved now, and that the revision does not differ in, was as it is on disk.
+  // Today's unsaved texts are dropped: a file that `Past` lacks had the text that is on disk.
   Request.Unsaved = std::move(Past.Texts);
   Request.Aliases = Past.FormerPaths;
-  // No walk comes upon a deleted file, and its code may have moved to one that is linted.
+  // Name deleted files explicitly: no folder walk finds them, and their code may have moved to a
+  // linted file.
   for (const std::string &Path : Past.Deleted)
     if (!is_contained({FileKind::Other, FileKind::Ptx}, kindOf(Path)))
       Request.Paths.push_back(Path);
   SideRun Quiet(Observer);
-  Expected<driver::Outcome> Then = driver::run(Request, Quiet);
-  if (!Then)
-    return Then.takeError();
+  Expected<driver::Outcome> OldRun = driver::run(Request, Quiet);
+  if (!OldRun)
+    return OldRun.takeError();
 
   report::Sources Text = driver::sourceTexts(Request.Unsaved);
-  report::Baseline Known = report::makeBaseline(Then->Report.Findings, Text);
+  report::Baseline OldFindings = report::makeBaseline(OldRun->Report.Findings, Text);
   StringSet<> Deleted(from_range, Past.Deleted);
-  for (report::KnownFinding &Entry : Known) {
+  for (report::KnownFinding &Entry : OldFindings) {
     Entry.WasLookedFor = true;
     Entry.IsFileGone = Deleted.contains(Entry.File);
     if (Entry.IsFileGone && Past.FormerPaths.contains(Entry.File))
       Entry.File = Past.FormerPaths[Entry.File];
   }
-  return Known;
+  return OldFindings;
 }
 
 Expected<std::vector<Revision>> findRevisions(const workspace::LintRequest &Request,
                                               StringRef Ref) {
   // A hook may have `GIT_DIR` set, and git then takes the folder that it runs in for the top one.
   std::set<std::string> Folders;
-  for (StringRef Given :
+  for (StringRef Operand :
        sys::Process::GetEnv("GIT_DIR") ? ArrayRef(Request.Folder) : ArrayRef(Request.Paths)) {
-    std::string Path = realPath(absolutePath(Given, Request.Folder));
+    std::string Path = realPath(absolutePath(Operand, Request.Folder));
     while (Path.size() > 1 && !sys::fs::is_directory(Path))
       Path = sys::path::parent_path(Path).str();
     Folders.insert(std::move(Path));
   }
-  std::vector<Revision> Found;
+  std::vector<Revision> Revisions;
   for (const std::string &Folder : Folders)
-    if (none_of(Found, [&](const Revision &Outer) { return isWithin(Folder, Outer.Root); }))
-      if (Error Failure = findRevision(Folder, Ref).moveInto(Found.emplace_back()))
+    if (none_of(Revisions, [&](const Revision &Outer) { return isWithin(Folder, Outer.Root); }))
+      if (Error Failure = findRevision(Folder, Ref).moveInto(Revisions.emplace_back()))
         return Failure;
-  return Found;
+  return Revisions;
 }
 
 Expected<driver::Outcome> runSince(ArrayRef<Revision> Revisions,
                                    const workspace::LintRequest &Request, RunObserver &Observer) {
   workspace::LintRequest Unfolded = Request;
   Unfolded.FoldsRepeats = false;
-  Expected<driver::Outcome> Now = driver::run(Unfolded, Observer);
-  if (!Now || Now->Report.Findings.empty())
-    return Now;
-  Expected<PastFiles> Past = readPast(Revisions, Now->Files, Request.PerFile);
+  Expected<driver::Outcome> NewRun = driver::run(Unfolded, Observer);
+  if (!NewRun || NewRun->Report.Findings.empty())
+    return NewRun;
+  Expected<PastFiles> Past = readPast(Revisions, NewRun->Files, Request.PerFile);
   if (!Past)
     return createStringError("--diff: " + toString(Past.takeError()));
-  Expected<report::Baseline> Known = findingsOf(std::move(*Past), std::move(Unfolded), Observer);
-  if (!Known)
-    return Known.takeError();
+  Expected<report::Baseline> OldFindings =
+      findingsOf(std::move(*Past), std::move(Unfolded), Observer);
+  if (!OldFindings)
+    return OldFindings.takeError();
 
   report::Sources Text = driver::sourceTexts(Request.Unsaved);
-  Now->OldFindings += report::removeKnown(Now->Report.Findings, *Known, Text).OldFindings;
+  NewRun->OldFindings +=
+      report::removeKnown(NewRun->Report.Findings, *OldFindings, Text).OldFindings;
   if (Request.FoldsRepeats)
-    report::foldRepeats(Now->Report.Findings);
-  return Now;
+    report::foldRepeats(NewRun->Report.Findings);
+  return NewRun;
 }
 
 } // namespace cudalint::actions

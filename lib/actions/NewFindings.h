@@ -1,4 +1,4 @@
-// Finds what a change brought about, by linting the tree before it too.
+// Finds the findings that a change introduced, by also linting the tree as it was before.
 #pragma once
 
 #include "actions/Revision.h"
@@ -10,7 +10,7 @@ namespace cudalint::actions {
 llvm::Expected<std::vector<Revision>> findRevisions(const workspace::LintRequest &Request,
                                                     llvm::StringRef Ref);
 
-/// As `run`, but without the findings that the past already had, wherever their lines were then.
+/// As `driver::run`, but without the findings that the revisions already had, even on other lines.
 llvm::Expected<driver::Outcome> runSince(llvm::ArrayRef<Revision> Revisions,
                                          const workspace::LintRequest &Request,
                                          RunObserver &Observer);

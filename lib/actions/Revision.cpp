@@ -25,7 +25,7 @@ Expected<std::string> gitLine(StringRef Folder, ArrayRef<StringRef> Arguments) {
 }
 
 /// A compiler opens no file in a folder that is gone, so such a file moves up to one that is left.
-std::string placeForDeleted(StringRef Path) {
+std::string pathForDeleted(StringRef Path) {
   StringRef Folder = parent_path(Path);
   while (!sys::fs::is_directory(Folder))
     Folder = parent_path(Folder);
@@ -34,30 +34,30 @@ std::string placeForDeleted(StringRef Path) {
 
 class PastReader {
 public:
-  PastReader(ArrayRef<Revision> Revisions, ArrayRef<driver::ReadFile> Present,
-             const Limits &Allowed)
-      : Revisions(Revisions), Present(Present), MaxMegabytes(Allowed.FileMegabytes) {}
+  PastReader(ArrayRef<Revision> Revisions, ArrayRef<driver::ReadFile> CurrentFiles,
+             const Limits &FileLimits)
+      : Revisions(Revisions), CurrentFiles(CurrentFiles), MaxMegabytes(FileLimits.FileMegabytes) {}
 
   Expected<PastFiles> read() {
-    for (const Revision &Next : Revisions)
-      if (Error Failure = addCommit(Next))
+    for (const Revision &Base : Revisions)
+      if (Error Failure = addCommit(Base))
         return Failure;
-    StringSet<> IsRead;
-    for (const driver::ReadFile &Next : Present) {
-      IsRead.insert(Next.Path);
-      if (isNew(Next))
-        Past.Texts.try_emplace(Next.Path);
+    StringSet<> ReadPaths;
+    for (const driver::ReadFile &File : CurrentFiles) {
+      ReadPaths.insert(File.Path);
+      if (isNew(File))
+        Past.Texts.try_emplace(File.Path);
     }
-    // Data and documents can be many and large, so others are looked at once the past includes
-    // them.
-    std::vector<std::string> Wanted;
+    // Data and documents can be many and large, so a file that is not code is restored only if a
+    // restored file includes it.
+    std::vector<std::string> Pending;
     for (const auto &[Path, Entry] : Entries)
       if (Entry.Kind == TreeEntry::File) {
-        bool IsCode = IsRead.contains(Path) || kindOf(Path) != FileKind::Other;
-        (IsCode ? Wanted : OthersByName[filename(Path)]).push_back(Path);
+        bool IsCode = ReadPaths.contains(Path) || kindOf(Path) != FileKind::Other;
+        (IsCode ? Pending : OthersByName[filename(Path)]).push_back(Path);
       }
-    while (!Wanted.empty())
-      if (Error Failure = restore(std::exchange(Wanted, {}), Wanted))
+    while (!Pending.empty())
+      if (Error Failure = restore(std::exchange(Pending, {}), Pending))
         return Failure;
     if (Error Failure = restoreLinks())
       return Failure;
@@ -66,40 +66,42 @@ public:
 
 private:
   Error addCommit(const Revision &Base) {
-    Expected<TreeEntries> Listed = listCommit(Base.Root, Base.Commit);
-    if (!Listed)
-      return Listed.takeError();
+    Expected<TreeEntries> Tree = listCommit(Base.Root, Base.Commit);
+    if (!Tree)
+      return Tree.takeError();
     auto Moved = listRenames(Base.Root, Base.Commit);
     if (!Moved)
       return Moved.takeError();
     Renames.merge(*Moved);
-    for (const auto &[Path, Entry] : *Listed) {
-      auto IsInside = [&](const driver::ReadFile &Next) { return isWithin(Next.Path, Path); };
-      if (Entry.Kind == TreeEntry::Submodule && any_of(Present, IsInside) &&
+    for (const auto &[Path, Entry] : *Tree) {
+      auto IsInside = [&](const driver::ReadFile &File) { return isWithin(File.Path, Path); };
+      if (Entry.Kind == TreeEntry::Submodule && any_of(CurrentFiles, IsInside) &&
           sys::fs::exists(joinPath(Path, ".git")))
         if (Error Failure = addCommit({Path, Entry.Id}))
           return createStringError("in the submodule " + Path + ", " +
                                    toString(std::move(Failure)));
     }
-    Entries.merge(*Listed);
+    Entries.merge(*Tree);
     return Error::success();
   }
 
-  /// A generated header or an outside library is taken to have been as it is, unless it is linted.
-  bool isNew(const driver::ReadFile &Tried) const {
-    auto Holds = [&](const Revision &Next) { return isWithin(Tried.Path, Next.Root); };
-    auto Entry = Entries.find(Tried.Path);
+  /// Whether the file was added since the revision. A generated header or an outside library is
+  /// assumed to be unchanged, unless it is linted.
+  bool isNew(const driver::ReadFile &File) const {
+    auto ContainsFile = [&](const Revision &Base) { return isWithin(File.Path, Base.Root); };
+    auto Entry = Entries.find(File.Path);
     return (Entry == Entries.end() || Entry->second.Kind != TreeEntry::File) &&
-           (Tried.IsRequested || (!Tried.IsIgnored && any_of(Revisions, Holds)));
+           (File.IsRequested || (!File.IsIgnored && any_of(Revisions, ContainsFile)));
   }
 
-  /// Adds the past text of those of the files that differ, and to `Included` what that includes.
+  /// Records the old text of each file that has changed. Appends to `Included` the files, not code
+  /// by their extension, that those texts include.
   Error restore(ArrayRef<std::string> Paths, std::vector<std::string> &Included) {
     std::vector<StringRef> Changed;
     std::vector<const TreeEntry *> Blobs;
     for (const std::string &Path : Paths) {
       std::optional<std::string> Bytes = expectedToOptional(readFile(Path, MaxMegabytes));
-      if (!Bytes || !Entries[Path].holds(*Bytes)) {
+      if (!Bytes || !Entries[Path].matches(*Bytes)) {
         Changed.emplace_back(Path);
         Blobs.push_back(&Entries[Path]);
       }
@@ -110,16 +112,16 @@ private:
     for (auto [Path, Text] : zip_equal(Changed, *Texts)) {
       for (const frontend::IncludeDirective &Include : frontend::Directives(Text).Includes)
         append_range(Included, std::exchange(OthersByName[Include.FileName], {}));
-      std::string Place = placeOf(Path, Text);
-      if (Place != Path)
-        Past.FormerPaths[Place] = Path;
-      Past.Texts[Place] = std::move(Text);
+      std::string CurrentPath = currentPathOf(Path, Text);
+      if (CurrentPath != Path)
+        Past.FormerPaths[CurrentPath] = Path;
+      Past.Texts[CurrentPath] = std::move(Text);
     }
     return Error::success();
   }
 
-  /// Where a file of the past stands today.
-  std::string placeOf(StringRef Path, StringRef Text) {
+  /// The path that a file of the old revision has today, following renames.
+  std::string currentPathOf(StringRef Path, StringRef Text) {
     if (sys::fs::is_regular_file(Path))
       return realPath(Path);
     if (auto Renamed = Renames.find(Path.str());
@@ -127,44 +129,46 @@ private:
       return Renamed->second;
     // Git knows nothing of a plain `mv`.
     if (NewByText.empty())
-      for (const driver::ReadFile &Next : Present)
-        if (isNew(Next))
-          NewByText[digest(expectedToOptional(readFile(Next.Path, MaxMegabytes)).value_or(""))]
-              .push_back(Next.Path);
-    std::vector<StringRef> &Same = NewByText[digest(Text)];
-    erase_if(Same, [&](StringRef New) { return Past.FormerPaths.contains(New); });
-    auto Namesake = find_if(Same, [&](StringRef New) { return filename(New) == filename(Path); });
-    if (!Same.empty())
-      return (Namesake == Same.end() ? Same.front() : *Namesake).str();
-    return Past.Deleted.emplace_back(placeForDeleted(Path));
+      for (const driver::ReadFile &File : CurrentFiles)
+        if (isNew(File))
+          NewByText[digest(expectedToOptional(readFile(File.Path, MaxMegabytes)).value_or(""))]
+              .push_back(File.Path);
+    std::vector<StringRef> &SameText = NewByText[digest(Text)];
+    erase_if(SameText, [&](StringRef New) { return Past.FormerPaths.contains(New); });
+    auto SameName =
+        find_if(SameText, [&](StringRef New) { return filename(New) == filename(Path); });
+    if (!SameText.empty())
+      return (SameName == SameText.end() ? SameText.front() : *SameName).str();
+    return Past.Deleted.emplace_back(pathForDeleted(Path));
   }
 
-  /// Texts are laid over the targets of links, so a link's new target gets the old one's text.
+  /// Overlays are keyed by resolved path, so if a symbolic link has changed, its new target gets
+  /// the old target's text.
   Error restoreLinks() {
     for (const auto &[Path, Entry] : Entries) {
       if (Entry.Kind != TreeEntry::Link || kindOf(Path) == FileKind::Other ||
           !sys::fs::is_regular_file(Path))
         continue;
       std::error_code IsNoLink;
-      if (Entry.holds(std::filesystem::read_symlink(Path, IsNoLink).string()))
+      if (Entry.matches(std::filesystem::read_symlink(Path, IsNoLink).string()))
         continue;
-      Expected<std::vector<std::string>> Written = readBlobs({&Entry}, MaxMegabytes);
-      if (!Written)
-        return Written.takeError();
-      std::string Former = realPath(absolutePath(Written->front(), parent_path(Path)));
+      Expected<std::vector<std::string>> OldLink = readBlobs({&Entry}, MaxMegabytes);
+      if (!OldLink)
+        return OldLink.takeError();
+      std::string OldTarget = realPath(absolutePath(OldLink->front(), parent_path(Path)));
       std::string Text =
-          expectedToOptional(readSource(Former, MaxMegabytes, Past.Texts)).value_or("");
+          expectedToOptional(readSource(OldTarget, MaxMegabytes, Past.Texts)).value_or("");
       Past.Texts[realPath(Path)] = std::move(Text);
     }
     return Error::success();
   }
 
   ArrayRef<Revision> Revisions;
-  ArrayRef<driver::ReadFile> Present;
+  ArrayRef<driver::ReadFile> CurrentFiles;
   unsigned MaxMegabytes;
   TreeEntries Entries;
   std::map<std::string, std::string> Renames;
-  /// The commit's files that are no code by their extension.
+  /// The commit's files that are not code by their extension.
   StringMap<std::vector<std::string>> OthersByName;
   /// The files that the commit lacks, by the digest of their bytes.
   StringMap<std::vector<StringRef>> NewByText;
@@ -183,14 +187,14 @@ Expected<Revision> findRevision(StringRef Folder, StringRef Ref) {
   if (!Commit)
     return createStringError("'" + Ref + "' is no commit of " + Root +
                              "; a shallow clone must fetch it first");
-  // A shallow clone may not have the commit where the two parted.
+  // A shallow clone may not have the merge base.
   return Revision{
       Root, expectedToOptional(gitLine(Root, {"merge-base", *Commit, "HEAD"})).value_or(*Commit)};
 }
 
-Expected<PastFiles> readPast(ArrayRef<Revision> Revisions, ArrayRef<driver::ReadFile> Present,
-                             const Limits &Allowed) {
-  return PastReader(Revisions, Present, Allowed).read();
+Expected<PastFiles> readPast(ArrayRef<Revision> Revisions, ArrayRef<driver::ReadFile> CurrentFiles,
+                             const Limits &FileLimits) {
+  return PastReader(Revisions, CurrentFiles, FileLimits).read();
 }
 
 } // namespace cudalint::actions

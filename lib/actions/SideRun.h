@@ -1,38 +1,39 @@
-// Watches a run that is made on the side, of text that the user is not asking about.
+// The observer of an auxiliary run, such as the trial of a fix or the linting of an old revision.
 #pragma once
 
 #include "workspace/Request.h"
 
 namespace cudalint::actions {
 
-/// Passes on progress alone, unless it is told to pass on everything.
+/// Counts compiler errors. It forwards only progress and cancellation, unless `ForwardsAll` is set.
 class SideRun final : public RunObserver {
 public:
-  explicit SideRun(RunObserver &Told, bool TellsAll = false) : Told(Told), TellsAll(TellsAll) {}
+  explicit SideRun(RunObserver &Target, bool ForwardsAll = false)
+      : Target(Target), ForwardsAll(ForwardsAll) {}
 
   void progress(llvm::StringRef Stage, size_t Done, size_t Total) override {
-    Told.progress(Stage, Done, Total);
+    Target.progress(Stage, Done, Total);
   }
   void explain(llvm::StringRef Path, const llvm::Twine &Choice) override {
-    if (TellsAll)
-      Told.explain(Path, Choice);
+    if (ForwardsAll)
+      Target.explain(Path, Choice);
   }
   void warn(const llvm::Twine &Message) override {
-    if (TellsAll)
-      Told.warn(Message);
+    if (ForwardsAll)
+      Target.warn(Message);
   }
   void compilerErrors(llvm::StringRef Text) override {
     CompilerErrors += Text.count("error: ");
-    if (TellsAll)
-      Told.compilerErrors(Text);
+    if (ForwardsAll)
+      Target.compilerErrors(Text);
   }
-  bool isCancelled() override { return Told.isCancelled(); }
+  bool isCancelled() override { return Target.isCancelled(); }
 
   size_t CompilerErrors = 0;
 
 private:
-  RunObserver &Told;
-  bool TellsAll;
+  RunObserver &Target;
+  bool ForwardsAll;
 };
 
 } // namespace cudalint::actions

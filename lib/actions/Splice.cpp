@@ -10,8 +10,8 @@ using namespace llvm;
 namespace cudalint::actions {
 namespace {
 
-/// How decoded text lies in a file.
-struct Layout {
+/// A way to store text in a file: UTF-8, UTF-16 or UTF-32, and the byte order.
+struct TextEncoding {
   size_t UnitSize;
   bool IsBigEndian;
 
@@ -25,21 +25,22 @@ struct Layout {
     };
     if (SmallVector<UTF16> Units; UnitSize == 2 && convertUTF8ToUTF16String(Text, Units))
       for_each(Units, Append);
-    const UTF8 *Next = Text.bytes_begin();
+    const UTF8 *Cursor = Text.bytes_begin();
     for (UTF32 Code;
-         UnitSize == 4 && Next != Text.bytes_end() &&
-         convertUTF8Sequence(&Next, Text.bytes_end(), &Code, strictConversion) == conversionOK;)
+         UnitSize == 4 && Cursor != Text.bytes_end() &&
+         convertUTF8Sequence(&Cursor, Text.bytes_end(), &Code, strictConversion) == conversionOK;)
       Append(Code);
     return Bytes;
   }
 
-  /// Where `Text` begins in `Bytes`, if they hold it in this layout.
+  /// Where `Text` begins in `Bytes`, if they hold it in this encoding.
   std::optional<size_t> find(StringRef Text, StringRef Bytes) const {
     StringRef Body = Bytes;
     Body.consume_front(encode("\xEF\xBB\xBF"));
     size_t Start = Bytes.size() - Body.size();
     Body.consume_back(encode("\x1A"));
-    // Decoding stands these two in for a lone return and for a character's second byte.
+    // Decoding turns a lone carriage return into '\n', and a multibyte character's trailing
+    // backslash at the end of a line into '?'.
     bool IsSame = equal(encode(Text), Body, [](char Decoded, char Stored) {
       return Decoded == Stored || Decoded == '\n' || Decoded == '?';
     });
@@ -47,7 +48,7 @@ struct Layout {
   }
 };
 
-constexpr Layout Layouts[] = {{1, false}, {2, false}, {2, true}, {4, false}, {4, true}};
+constexpr TextEncoding Encodings[] = {{1, false}, {2, false}, {2, true}, {4, false}, {4, true}};
 
 } // namespace
 
@@ -55,24 +56,25 @@ Expected<std::string> spliceEncoded(StringRef Bytes, ArrayRef<report::Splice> Sp
   Expected<std::string> Text = decodeText(Bytes.str());
   if (!Text)
     return Text.takeError();
-  for (const Layout &Tried : Layouts) {
-    std::optional<size_t> Start = Tried.find(*Text, Bytes);
+  for (const TextEncoding &Encoding : Encodings) {
+    std::optional<size_t> Start = Encoding.find(*Text, Bytes);
     if (!Start)
       continue;
-    std::string Made = Bytes.take_front(*Start).str();
+    std::string Result = Bytes.take_front(*Start).str();
     StringRef Rest = Bytes.drop_front(*Start);
-    auto Take = [&, Done = size_t{0}](size_t End) mutable {
-      StringRef Piece = Rest.take_front(Tried.encode(StringRef(*Text).slice(Done, End)).size());
+    auto Take = [&, Offset = size_t{0}](size_t End) mutable {
+      StringRef Piece =
+          Rest.take_front(Encoding.encode(StringRef(*Text).slice(Offset, End)).size());
       Rest = Rest.drop_front(Piece.size());
-      Done = End;
+      Offset = End;
       return Piece;
     };
-    for (const report::Splice &Next : Splices) {
-      Made += Take(Next.Begin);
-      Made += Tried.encode(Next.Text);
-      Take(Next.End);
+    for (const report::Splice &Edit : Splices) {
+      Result += Take(Edit.Begin);
+      Result += Encoding.encode(Edit.Text);
+      Take(Edit.End);
     }
-    return Made + Rest.str();
+    return Result + Rest.str();
   }
   return createStringError("has an encoding that cannot be written");
 }

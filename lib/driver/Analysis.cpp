@@ -13,7 +13,7 @@ using namespace llvm;
 
 namespace cudalint {
 
-// The archive looks for these in its own namespace.
+// The serialiser finds `fields` by argument-dependent lookup, so these must be in this namespace.
 static void fields(auto &Visit, report::Span &Where) {
   Visit(Where.File, Where.Line, Where.Column, Where.EndLine, Where.EndColumn);
 }
@@ -31,12 +31,12 @@ static void fields(auto &Visit, report::FaultyCall &Call) {
   Visit(Call.Api, Call.File, Call.FirstLine, Call.LastLine, Call.Parameter, Call.WhyUnobservable);
 }
 
-static void fields(auto &Visit, report::Finding &Found) {
-  Visit(Found.Where, Found.Check, Found.Level, Found.Message, Found.Notes, Found.Fixes, Found.Call,
-        Found.Group, Found.AsRepeat, Found.Function, Found.Through);
+static void fields(auto &Visit, report::Finding &Finding) {
+  Visit(Finding.Where, Finding.Check, Finding.Level, Finding.Message, Finding.Notes, Finding.Fixes,
+        Finding.Call, Finding.Group, Finding.AsRepeat, Finding.Function, Finding.Through);
 }
 
-static void fields(auto &Visit, lint::Shortfall &Cut) { Visit(Cut.File, Cut.Reason); }
+static void fields(auto &Visit, lint::Shortfall &Gap) { Visit(Gap.File, Gap.Reason); }
 
 } // namespace cudalint
 
@@ -58,7 +58,7 @@ void fields(auto &Visit, GroupResult &Result) {
 /// One analysis of a group. A group has one for each of the different settings of its files.
 struct Job {
   const Group *Members = nullptr;
-  const workspace::Settings *Chosen = nullptr;
+  const workspace::Settings *Settings = nullptr;
   /// The `AnalysisKey`s of all the group's jobs.
   std::vector<StringRef> Keys;
 };
@@ -68,33 +68,33 @@ std::vector<Job> planJobs(ArrayRef<Group> Groups, const workspace::SettingsMap &
   for (const Group &Members : Groups) {
     std::map<StringRef, const workspace::Settings *> ByKey;
     for (const Unit *Member : Members)
-      for (const Coverage &Read : Member->Summary.Covered)
-        if (const workspace::Settings &Own = Scopes.of(Read.Path);
-            !ByKey.contains(Own.AnalysisKey) && !Scopes.excludes(Read.Path))
-          ByKey[Own.AnalysisKey] = &Own;
-    if (const workspace::Settings &Own = Scopes.of(Members.front()->path()); ByKey.empty())
-      ByKey[Own.AnalysisKey] = &Own;
+      for (const Coverage &File : Member->Summary.Covered)
+        if (const workspace::Settings &Settings = Scopes.of(File.Path);
+            !ByKey.contains(Settings.AnalysisKey) && !Scopes.excludes(File.Path))
+          ByKey[Settings.AnalysisKey] = &Settings;
+    if (const workspace::Settings &Settings = Scopes.of(Members.front()->path()); ByKey.empty())
+      ByKey[Settings.AnalysisKey] = &Settings;
     auto Keys = make_first_range(ByKey);
-    for (const workspace::Settings *Chosen : make_second_range(ByKey))
-      Jobs.push_back({&Members, Chosen, {Keys.begin(), Keys.end()}});
+    for (const workspace::Settings *Settings : make_second_range(ByKey))
+      Jobs.push_back({&Members, Settings, {Keys.begin(), Keys.end()}});
   }
   return Jobs;
 }
 
-/// Keeps what stands in the files whose settings the job had. Device code that a group loads may
-/// have settings that none of its jobs had, and is left to the first.
-void keepOwnResults(const Job &Done, const workspace::SettingsMap &Scopes,
-                    lint::LintResult &Result) {
-  auto IsOwn = [&](const workspace::Settings &OfFile) {
-    StringRef Key = OfFile.AnalysisKey;
-    return Done.Chosen->AnalysisKey == (binary_search(Done.Keys, Key) ? Key : Done.Keys.front());
+/// Keeps only the results in files whose settings are this job's. Device code that a group loads
+/// may have settings that match none of its jobs; the first job reports on that.
+void dropOtherJobsResults(const Job &Task, const workspace::SettingsMap &Scopes,
+                          lint::LintResult &Result) {
+  auto BelongsToJob = [&](const workspace::Settings &FileSettings) {
+    StringRef Key = FileSettings.AnalysisKey;
+    return Task.Settings->AnalysisKey == (binary_search(Task.Keys, Key) ? Key : Task.Keys.front());
   };
-  erase_if(Result.Findings, [&](const report::Finding &Found) {
-    const workspace::Settings &OfFile = Scopes.of(Found.Where.File);
-    return !IsOwn(OfFile) || !is_contained(OfFile.Lint.Checks, Found.Check);
+  erase_if(Result.Findings, [&](const report::Finding &Finding) {
+    const workspace::Settings &FileSettings = Scopes.of(Finding.Where.File);
+    return !BelongsToJob(FileSettings) || !is_contained(FileSettings.Lint.Checks, Finding.Check);
   });
   erase_if(Result.Shortfalls,
-           [&](const lint::Shortfall &Cut) { return !IsOwn(Scopes.of(Cut.File)); });
+           [&](const lint::Shortfall &Gap) { return !BelongsToJob(Scopes.of(Gap.File)); });
 }
 
 uint64_t sizeOf(const Group &Members) {
@@ -104,30 +104,31 @@ uint64_t sizeOf(const Group &Members) {
   return Size;
 }
 
-/// A header's fault may be found from several groups, each time in other words. The gravest stays,
-/// but one group's findings never displace each other.
-std::vector<report::Finding> uniteFindings(MutableArrayRef<GroupResult> Results) {
-  using Place = std::tuple<std::string, uint32_t, uint32_t, std::string>;
-  std::map<Place, std::vector<report::Finding>> ByPlace;
+/// Several groups may report the same fault in a header, with different messages. For each location
+/// and check, this keeps all the findings of one group: the first with an error, or else the first.
+std::vector<report::Finding> mergeFindings(MutableArrayRef<GroupResult> Results) {
+  using Key = std::tuple<std::string, uint32_t, uint32_t, std::string>;
+  std::map<Key, std::vector<report::Finding>> ByPlace;
   auto HasError = [](ArrayRef<report::Finding> Findings) {
     return is_contained(map_range(Findings, std::mem_fn(&report::Finding::Level)),
                         report::Severity::Error);
   };
   for (GroupResult &Result : Results) {
-    std::map<Place, std::vector<report::Finding>> Own;
-    for (report::Finding &Found : Result.Lint.Findings)
-      Own[{Found.Where.File, Found.Where.Line, Found.Where.Column, Found.Check}].push_back(
-          std::move(Found));
-    for (auto &[Where, Findings] : Own)
-      if (auto &Kept = ByPlace[Where]; Kept.empty() || HasError(Findings) > HasError(Kept))
-        Kept = std::move(Findings);
+    std::map<Key, std::vector<report::Finding>> GroupFindings;
+    for (report::Finding &Finding : Result.Lint.Findings)
+      GroupFindings[{Finding.Where.File, Finding.Where.Line, Finding.Where.Column, Finding.Check}]
+          .push_back(std::move(Finding));
+    for (auto &[Where, Findings] : GroupFindings)
+      if (auto &Best = ByPlace[Where]; Best.empty() || HasError(Findings) > HasError(Best))
+        Best = std::move(Findings);
   }
-  std::vector<report::Finding> United;
+  std::vector<report::Finding> Merged;
   for (std::vector<report::Finding> &Findings : make_second_range(ByPlace))
-    std::ranges::move(Findings, std::back_inserter(United));
-  return United;
+    std::ranges::move(Findings, std::back_inserter(Merged));
+  return Merged;
 }
 
+/// Runs the uncached jobs in worker processes, largest first, and merges the results.
 class Analyser {
 public:
   Analyser(workspace::LoadedProject &Project, const workspace::CompileCommands &Commands,
@@ -135,7 +136,7 @@ public:
       : Project(Project), Commands(Commands), Store(Store), Pool(Pool), Parsed(Parsed),
         Groups(groupUnits(Parsed)), Jobs(planJobs(Groups, Project.Scopes)), Results(Jobs.size()) {}
 
-  Expected<Analysed> run() {
+  Expected<AnalysisResult> run() {
     std::vector<size_t> Stale = recallResults();
     sort(Stale, [&](size_t Left, size_t Right) {
       return std::pair(sizeOf(membersOf(Left)), Right) > std::pair(sizeOf(membersOf(Right)), Left);
@@ -145,20 +146,20 @@ public:
       Total += sizeOf(membersOf(Index));
 
     // A group that is more than one core's share of the work has all the cores to itself.
-    ArrayRef<size_t> Left = Stale;
-    while (!Left.empty() && sizeOf(membersOf(Left.front())) * Project.Jobs > Total)
-      if (Error Failure = analyseAll(Left.consume_front(), /*Threads=*/Project.Jobs))
+    ArrayRef<size_t> Remaining = Stale;
+    while (!Remaining.empty() && sizeOf(membersOf(Remaining.front())) * Project.Jobs > Total)
+      if (Error Failure = analyseAll(Remaining.consume_front(), /*Threads=*/Project.Jobs))
         return Failure;
-    if (Error Failure = analyseAll(Left, /*Threads=*/1))
+    if (Error Failure = analyseAll(Remaining, /*Threads=*/1))
       return Failure;
 
-    for (auto [Done, Result] : zip_equal(Jobs, Results)) {
-      keepOwnResults(Done, Project.Scopes, Result.Lint);
+    for (auto [Task, Result] : zip_equal(Jobs, Results)) {
+      dropOtherJobsResults(Task, Project.Scopes, Result.Lint);
       append_range(Outcome.Shortfalls, Result.Lint.Shortfalls);
       Project.Stats.Steps += Result.Lint.Steps;
     }
     addUnparsedDeviceCode();
-    Outcome.Findings = uniteFindings(Results);
+    Outcome.Findings = mergeFindings(Results);
     return std::move(Outcome);
   }
 
@@ -168,14 +169,14 @@ private:
   Digest keyOf(size_t Index) const {
     Packer Key;
     Key("findings", workspace::analysisBuild(), Project.FrontEndKey,
-        Jobs[Index].Chosen->AnalysisKey);
+        Jobs[Index].Settings->AnalysisKey);
     for (const Unit *Member : membersOf(Index))
       Key(Member->Summary.Ir);
     return digest(Key.Bytes);
   }
 
-  /// The file that loads such code answers for it or, if that is not reported on, those that use
-  /// it.
+  /// Reports device code that did not parse against the file that loads it or, if that file is not
+  /// linted, against the units that include it.
   void addUnparsedDeviceCode() {
     for (auto [Index, Result] : enumerate(Results))
       for (const DeviceAnswer &Answer : Result.DeviceCode) {
@@ -186,21 +187,21 @@ private:
           Outcome.Shortfalls.push_back({Answer.Query.Host, Answer.Problem});
         else
           for (const Unit *Member : membersOf(Index))
-            if (is_contained(map_range(Member->Summary.Inputs, std::mem_fn(&Input::Path)),
+            if (is_contained(map_range(Member->Summary.Inputs, std::mem_fn(&InputFile::Path)),
                              Answer.Query.Host))
               Outcome.Shortfalls.push_back({Member->path().str(), Answer.Problem});
       }
   }
 
-  /// Returns the jobs that must be run.
+  /// Fills in the results that the cache has, and returns the jobs that must still be run.
   std::vector<size_t> recallResults() {
-    DeviceSources Code(Project, Commands, Store, Parsed);
-    auto Holds = [&](const DeviceAnswer &Earlier) { return Code.stillGives(Earlier); };
+    DeviceSources Device(Project, Commands, Store, Parsed);
+    auto IsUpToDate = [&](const DeviceAnswer &Earlier) { return Device.isUpToDate(Earlier); };
     std::vector<size_t> Stale;
     for (size_t Index = 0; Index < Jobs.size(); ++Index) {
-      std::optional<GroupResult> Kept = Project.Store.getRecord<GroupResult>(keyOf(Index));
-      if (Kept && all_of(Kept->DeviceCode, Holds))
-        Results[Index] = std::move(*Kept);
+      std::optional<GroupResult> Cached = Project.Store.getRecord<GroupResult>(keyOf(Index));
+      if (Cached && all_of(Cached->DeviceCode, IsUpToDate))
+        Results[Index] = std::move(*Cached);
       else
         Stale.push_back(Index);
     }
@@ -209,44 +210,44 @@ private:
     return Stale;
   }
 
-  Error analyseAll(ArrayRef<size_t> Chosen, unsigned Threads) {
-    Limits Allowed = Project.Request.PerFile;
-    for (size_t Index : Chosen) {
-      // Made here, the API table is read once rather than in each worker.
-      Jobs[Index].Chosen->table();
-      Allowed.Seconds = std::max<uint64_t>(
-          Allowed.Seconds,
+  Error analyseAll(ArrayRef<size_t> Indices, unsigned Threads) {
+    Limits JobLimits = Project.Request.PerFile;
+    for (size_t Index : Indices) {
+      // Load the API table before forking, so that it is read once and not in each worker.
+      Jobs[Index].Settings->table();
+      JobLimits.Seconds = std::max<uint64_t>(
+          JobLimits.Seconds,
           std::min<uint64_t>(uint64_t{Project.Request.PerFile.Seconds} * membersOf(Index).size(),
                              INT_MAX));
     }
     return Pool.run(
-        {"analysing", Chosen.size(), Project.Jobs, Allowed},
-        [&](size_t Task) { return lint(Jobs[Chosen[Task]], Threads); },
-        [&](size_t Task, Expected<std::string> Bytes) { accept(Chosen[Task], std::move(Bytes)); });
+        {"analysing", Indices.size(), Project.Jobs, JobLimits},
+        [&](size_t Task) { return lint(Jobs[Indices[Task]], Threads); },
+        [&](size_t Task, Expected<std::string> Bytes) { accept(Indices[Task], std::move(Bytes)); });
   }
 
   Expected<std::string> lint(const Job &Task, unsigned Threads) {
     std::clock_t Start = std::clock();
     std::vector<std::unique_ptr<ir::Module>> Owned;
     std::vector<const ir::Module *> Modules;
-    UnusedCopies Shared;
+    UnusedCopies Copies;
     for (const Unit *Member : *Task.Members) {
       if (Error Failure = Store.load(*Member).moveInto(Owned.emplace_back()))
         return Failure;
-      Shared.dropUnused(*Owned.back());
+      Copies.dropUnused(*Owned.back());
       Modules.push_back(Owned.back().get());
     }
-    lint::LintOptions Options = Task.Chosen->Lint;
+    lint::LintOptions Options = Task.Settings->Lint;
     Options.Threads = Threads;
     Options.EndsProcess = Project.Request.UsesWorkers;
-    DeviceSources Code(Project, Commands, Store, Parsed);
+    DeviceSources Device(Project, Commands, Store, Parsed);
     GroupResult Result{
-        lint::runChecks(checks::catalogue(), Modules, Task.Chosen->table(), Code, Options),
-        Code.answers()};
+        lint::runChecks(checks::catalogue(), Modules, Task.Settings->table(), Device, Options),
+        Device.answers()};
     Result.Seconds = static_cast<double>(std::clock() - Start) / CLOCKS_PER_SEC;
     if (Options.EndsProcess)
-      for (std::unique_ptr<ir::Module> &Done : Owned)
-        BuryPointer(std::move(Done));
+      for (std::unique_ptr<ir::Module> &Module : Owned)
+        BuryPointer(std::move(Module));
     return pack(Result);
   }
 
@@ -255,9 +256,9 @@ private:
     if (!Result) {
       std::string Cause = Bytes ? "ended without a result" : toString(Bytes.takeError());
       for (const Unit *Member : membersOf(Index))
-        for (const Coverage &Read : Member->Summary.Covered)
-          if (Read.Path == Member->path() || !Read.Seen.empty())
-            Outcome.Failures.push_back({Read.Path, "the analysis " + Cause});
+        for (const Coverage &File : Member->Summary.Covered)
+          if (File.Path == Member->path() || !File.Seen.empty())
+            Outcome.Failures.push_back({File.Path, "the analysis " + Cause});
       return;
     }
     Project.Stats.AnalysisSeconds += Result->Seconds;
@@ -274,14 +275,14 @@ private:
   std::vector<Group> Groups;
   std::vector<Job> Jobs;
   std::vector<GroupResult> Results;
-  Analysed Outcome;
+  AnalysisResult Outcome;
 };
 
 } // namespace
 
-Expected<Analysed> analyse(workspace::LoadedProject &Project,
-                           const workspace::CompileCommands &Commands, UnitStore &Store,
-                           WorkerPool &Pool, const Units &Parsed) {
+Expected<AnalysisResult> analyse(workspace::LoadedProject &Project,
+                                 const workspace::CompileCommands &Commands, UnitStore &Store,
+                                 WorkerPool &Pool, const Units &Parsed) {
   return Analyser(Project, Commands, Store, Pool, Parsed).run();
 }
 

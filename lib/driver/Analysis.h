@@ -6,16 +6,16 @@
 
 namespace cudalint::driver {
 
-struct Analysed {
-  /// In order of place, each once.
+struct AnalysisResult {
+  /// Sorted by location, without duplicates.
   std::vector<report::Finding> Findings;
   std::vector<lint::Shortfall> Shortfalls;
-  /// The files whose analysis crashed or passed a limit.
+  /// The files whose analysis crashed or exceeded a limit.
   std::vector<lint::Shortfall> Failures;
 };
 
-llvm::Expected<Analysed> analyse(workspace::LoadedProject &Project,
-                                 const workspace::CompileCommands &Commands, UnitStore &Store,
-                                 WorkerPool &Pool, const Units &Parsed);
+llvm::Expected<AnalysisResult> analyse(workspace::LoadedProject &Project,
+                                       const workspace::CompileCommands &Commands, UnitStore &Store,
+                                       WorkerPool &Pool, const Units &Parsed);
 
 } // namespace cudalint::driver

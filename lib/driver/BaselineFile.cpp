@@ -12,32 +12,34 @@ using namespace llvm;
 
 namespace cudalint::driver {
 
-static Error about(StringRef Path, StringRef Working, Error Failure) {
-  return createStringError("the baseline '" + report::relativePath(Path, Working) + "' " +
+static Error baselineError(StringRef Path, StringRef WorkingFolder, Error Failure) {
+  return createStringError("the baseline '" + report::relativePath(Path, WorkingFolder) + "' " +
                            toString(std::move(Failure)));
 }
 
-Expected<report::Baseline> loadBaseline(StringRef Path, StringRef Working) {
-  report::Baseline Known;
+Expected<report::Baseline> loadBaseline(StringRef Path, StringRef WorkingFolder) {
+  report::Baseline Entries;
   if (Path.empty())
-    return Known;
-  std::string Real = realPath(Path);
-  Expected<std::string> Text = readText(Real);
+    return Entries;
+  std::string RealPath = realPath(Path);
+  Expected<std::string> Text = readText(RealPath);
   if (Error Failure =
-          Text ? report::parseBaseline(*Text, sys::path::parent_path(Real)).moveInto(Known)
+          Text ? report::parseBaseline(*Text, sys::path::parent_path(RealPath)).moveInto(Entries)
                : Text.takeError())
-    return about(Path, Working, std::move(Failure));
-  return Known;
+    return baselineError(Path, WorkingFolder, std::move(Failure));
+  return Entries;
 }
 
-Error saveBaseline(const report::Baseline &Known, StringRef Path, StringRef Working) {
-  std::string Real = realPath(Path);
-  if (std::optional<std::string> Former = expectedToOptional(readFile(Real));
-      Former && !StringRef(*Former).trim().empty() &&
-      !report::mayBeBaseline(expectedToOptional(decodeText(*Former)).value_or("")))
-    return about(Path, Working, createStringError("would replace a file that is no baseline"));
-  if (Error Failure = replaceFile(Real, report::printBaseline(Known, sys::path::parent_path(Real))))
-    return about(Path, Working, std::move(Failure));
+Error saveBaseline(const report::Baseline &Entries, StringRef Path, StringRef WorkingFolder) {
+  std::string RealPath = realPath(Path);
+  if (std::optional<std::string> Existing = expectedToOptional(readFile(RealPath));
+      Existing && !StringRef(*Existing).trim().empty() &&
+      !report::mayBeBaseline(expectedToOptional(decodeText(*Existing)).value_or("")))
+    return baselineError(Path, WorkingFolder,
+                         createStringError("would replace a file that is no baseline"));
+  if (Error Failure =
+          replaceFile(RealPath, report::printBaseline(Entries, sys::path::parent_path(RealPath))))
+    return baselineError(Path, WorkingFolder, std::move(Failure));
   return Error::success();
 }
 

@@ -1,15 +1,16 @@
-// Reads and writes a baseline's file. Paths are absolute, and errors name them from `Working`.
+// Reads and writes a baseline's file. Paths are absolute, and errors give them relative to
+// `WorkingFolder`.
 #pragma once
 
 #include "report/Baseline.h"
 
 namespace cudalint::driver {
 
-/// Empty for an empty path.
-llvm::Expected<report::Baseline> loadBaseline(llvm::StringRef Path, llvm::StringRef Working);
+/// An empty path gives an empty baseline.
+llvm::Expected<report::Baseline> loadBaseline(llvm::StringRef Path, llvm::StringRef WorkingFolder);
 
-/// It replaces no file but an earlier baseline.
-llvm::Error saveBaseline(const report::Baseline &Known, llvm::StringRef Path,
-                         llvm::StringRef Working);
+/// Refuses to overwrite a file that is neither blank nor a baseline.
+llvm::Error saveBaseline(const report::Baseline &Entries, llvm::StringRef Path,
+                         llvm::StringRef WorkingFolder);
 
 } // namespace cudalint::driver

@@ -19,35 +19,36 @@ const frontend::Directives &DirectiveCache::operator[](StringRef Path) {
 }
 
 ArrayRef<frontend::RawToken> DirectiveCache::tokens(const report::Span &Lines) {
-  auto [Known, IsNew] = BySpan.try_emplace(Lines);
+  auto [It, IsNew] = BySpan.try_emplace(Lines);
   const report::SourceText &File = Text[Lines.File];
   StringRef First = File.line(Lines.Line), Last = File.line(std::max(Lines.Line, Lines.EndLine));
   if (IsNew && First.data() && Last.data())
-    Known->second = frontend::tokenize(StringRef(First.begin(), Last.end() - First.begin()));
-  return Known->second;
+    It->second = frontend::tokenize(StringRef(First.begin(), Last.end() - First.begin()));
+  return It->second;
 }
 
 Configurations::Configurations(DirectiveCache &Cache, const workspace::File &Edited, uint32_t Line)
     : Cache(Cache), Edited(Edited), EditedLine(Line) {
-  const frontend::Directives &Own = Cache[Edited.Path];
-  for (size_t Arm = Own.armAt(Line); Arm; Arm = Own.Arms[Arm].Outer)
-    Given.insert(Own.Arms[Arm].Conditions.begin(), Own.Arms[Arm].Conditions.end());
+  const frontend::Directives &FileDirectives = Cache[Edited.Path];
+  for (size_t Arm = FileDirectives.armAt(Line); Arm; Arm = FileDirectives.Arms[Arm].Outer)
+    Enclosing.insert(FileDirectives.Arms[Arm].Conditions.begin(),
+                     FileDirectives.Arms[Arm].Conditions.end());
   Visible[&Edited] = Presence::All;
   addHeadersOf(Edited);
 }
 
 void Configurations::addHeadersOf(const workspace::File &Includer) {
   for (SmallVector<const workspace::File *> Pending{&Includer}; !Pending.empty();) {
-    const workspace::File &Next = *Pending.pop_back_val();
+    const workspace::File &File = *Pending.pop_back_val();
     StringMap<Presence> ByName;
-    for (const frontend::IncludeDirective &Include : Cache[Next.Path].Includes) {
+    for (const frontend::IncludeDirective &Include : Cache[File.Path].Includes) {
       Presence &Best = ByName[Include.FileName.lower()];
-      Best = std::max(Best, presence(Next, Include.InArm, Include.Line));
+      Best = std::max(Best, presence(File, Include.InArm, Include.Line));
     }
-    for (const workspace::File *Header : Next.Includes) {
-      // With no directive of its name, it came by a flag or through a link.
-      auto Named = ByName.find(sys::path::filename(Header->Path).lower());
-      Presence Included = Named == ByName.end() ? Presence::Some : Named->second;
+    for (const workspace::File *Header : File.Includes) {
+      // If no `#include` names the header, it came from a flag or through a symbolic link.
+      auto It = ByName.find(sys::path::filename(Header->Path).lower());
+      Presence Included = It == ByName.end() ? Presence::Some : It->second;
       if (!Header->IsTooLarge && Included > Visible.lookup(Header)) {
         Visible[Header] = Included;
         Pending.push_back(Header);
@@ -56,77 +57,82 @@ void Configurations::addHeadersOf(const workspace::File &Includer) {
   }
 }
 
-Configurations::Presence Configurations::presence(const frontend::Directives &In,
+Configurations::Presence Configurations::presence(const frontend::Directives &FileDirectives,
                                                   size_t Arm) const {
-  Presence Found = Presence::All;
-  for (; Arm; Arm = In.Arms[Arm].Outer)
-    for (const auto &[Text, Value] : In.Arms[Arm].Conditions) {
+  Presence Result = Presence::All;
+  for (; Arm; Arm = FileDirectives.Arms[Arm].Outer)
+    for (const auto &[Text, Value] : FileDirectives.Arms[Arm].Conditions) {
       bool IsConstant = Text == "0" || Text == "1";
-      if (IsConstant ? (Text == "1") != Value : Given.contains({Text, !Value}))
+      bool IsContradicted =
+          IsConstant ? (Text == "1") != Value : Enclosing.contains({Text, !Value});
+      if (IsContradicted)
         return Presence::None;
-      if (!IsConstant && !Given.contains({Text, Value}) && !isSettledByCompiler(Text))
-        Found = Presence::Some;
+      if (!IsConstant && !Enclosing.contains({Text, Value}) && !isSettledByCompiler(Text))
+        Result = Presence::Some;
     }
-  return Found;
+  return Result;
 }
 
-Configurations::Presence Configurations::presence(const workspace::File &In, size_t Arm,
+Configurations::Presence Configurations::presence(const workspace::File &File, size_t Arm,
                                                   uint32_t Line) const {
-  if (&In == &Edited && Line > EditedLine)
+  if (&File == &Edited && Line > EditedLine)
     return Presence::None;
-  return std::min(Visible.lookup(&In), presence(Cache[In.Path], Arm));
+  return std::min(Visible.lookup(&File), presence(Cache[File.Path], Arm));
 }
 
 bool Configurations::compileAlike(const report::Span &Code) const {
-  const frontend::Directives &In = Cache[Code.File];
+  const frontend::Directives &FileDirectives = Cache[Code.File];
   uint32_t LastLine = std::max(Code.Line, Code.EndLine);
-  size_t Arm = In.armAt(Code.Line);
-  if (presence(In, Arm) == Presence::Some)
+  size_t Arm = FileDirectives.armAt(Code.Line);
+  if (presence(FileDirectives, Arm) == Presence::Some)
     return false;
-  for (++Arm; Arm < In.Arms.size() && In.Arms[Arm].FirstLine <= LastLine; ++Arm)
-    if (In.Arms[Arm].LastLine >= Code.Line && presence(In, Arm) == Presence::Some)
+  for (++Arm; Arm < FileDirectives.Arms.size() && FileDirectives.Arms[Arm].FirstLine <= LastLine;
+       ++Arm)
+    if (FileDirectives.Arms[Arm].LastLine >= Code.Line &&
+        presence(FileDirectives, Arm) == Presence::Some)
       return false;
   return true;
 }
 
 SmallVector<const frontend::MacroDefinition *, 1>
 Configurations::definitions(StringRef Macro) const {
-  SmallVector<const frontend::MacroDefinition *, 1> Found;
-  for (const workspace::File *Read : make_first_range(Visible))
-    if (auto Named = Cache[Read->Path].Macros.find(Macro); Named != Cache[Read->Path].Macros.end())
-      for (const frontend::MacroDefinition &Each : Named->second)
-        if (presence(*Read, Each.InArm, Each.Line) != Presence::None)
-          Found.push_back(&Each);
-  return Found;
+  SmallVector<const frontend::MacroDefinition *, 1> Result;
+  for (const workspace::File *File : make_first_range(Visible))
+    if (auto It = Cache[File->Path].Macros.find(Macro); It != Cache[File->Path].Macros.end())
+      for (const frontend::MacroDefinition &Definition : It->second)
+        if (presence(*File, Definition.InArm, Definition.Line) != Presence::None)
+          Result.push_back(&Definition);
+  return Result;
 }
 
 bool Configurations::agreeOn(StringRef Name) {
-  if (auto Known = Agreements.find(Name); Known != Agreements.end())
-    return Known->second;
+  if (auto Cached = Agreements.find(Name); Cached != Agreements.end())
+    return Cached->second;
   bool &IsAgreed = Agreements[Name];
   SetVector<StringRef> Names;
   Names.insert(Name);
-  for (size_t Done = 0; Done < Names.size(); ++Done) {
-    StringRef Next = Names[Done];
-    size_t Definitions = 0;
-    for (const workspace::File *Read : make_first_range(Visible)) {
-      const frontend::Directives &In = Cache[Read->Path];
-      if (auto Named = In.Macros.find(Next); Named != In.Macros.end())
-        for (const frontend::MacroDefinition &Each : Named->second) {
-          Presence Defined = presence(*Read, Each.InArm, Each.Line);
+  for (size_t I = 0; I < Names.size(); ++I) {
+    StringRef Current = Names[I];
+    size_t DefinitionCount = 0;
+    for (const workspace::File *File : make_first_range(Visible)) {
+      const frontend::Directives &FileDirectives = Cache[File->Path];
+      if (auto It = FileDirectives.Macros.find(Current); It != FileDirectives.Macros.end())
+        for (const frontend::MacroDefinition &Definition : It->second) {
+          Presence Defined = presence(*File, Definition.InArm, Definition.Line);
           if (Defined == Presence::None)
             continue;
-          if (Defined == Presence::Some || ++Definitions > 1)
+          if (Defined == Presence::Some || ++DefinitionCount > 1)
             return false;
-          for (const frontend::RawToken &Word : Each.Body)
-            if (Word.isName())
-              Names.insert(Word.Text);
+          for (const frontend::RawToken &Token : Definition.Body)
+            if (Token.isName())
+              Names.insert(Token.Text);
         }
-      if (auto Named = In.Declarations.find(Next); Named != In.Declarations.end())
-        for (const frontend::Declaration &Each : Named->second) {
-          if (presence(*Read, Each.InArm, /*Line=*/0) == Presence::Some)
+      if (auto It = FileDirectives.Declarations.find(Current);
+          It != FileDirectives.Declarations.end())
+        for (const frontend::Declaration &Decl : It->second) {
+          if (presence(*File, Decl.InArm, /*Line=*/0) == Presence::Some)
             return false;
-          Names.insert(Each.Type);
+          Names.insert(Decl.Type);
         }
     }
   }

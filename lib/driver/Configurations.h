@@ -34,28 +34,30 @@ class Configurations {
 public:
   Configurations(DirectiveCache &Cache, const workspace::File &Edited, uint32_t Line);
 
-  /// Whether all of them compile the same lines of this code.
+  /// Whether all of these builds compile the same lines of this code.
   bool compileAlike(const report::Span &Code) const;
-  /// Whether all of them define or declare the name alike, and so the names that it leads to.
+  /// Whether all of these builds define or declare the name alike, and likewise every name that its
+  /// macro body or declared type refers to.
   bool agreeOn(llvm::StringRef Name);
-  /// The macro's definitions above the line, or in its file's headers, that some of them compile.
+  /// The macro's definitions above the line, or in its file's headers, that some build compiles.
   llvm::SmallVector<const frontend::MacroDefinition *, 1> definitions(llvm::StringRef Macro) const;
 
 private:
   /// In how many of the builds a part of a file is compiled.
   enum class Presence : uint8_t { None, Some, All };
 
-  Presence presence(const frontend::Directives &In, size_t Arm) const;
-  Presence presence(const workspace::File &In, size_t Arm, uint32_t Line) const;
+  Presence presence(const frontend::Directives &FileDirectives, size_t Arm) const;
+  Presence presence(const workspace::File &File, size_t Arm, uint32_t Line) const;
   void addHeadersOf(const workspace::File &Includer);
 
   DirectiveCache &Cache;
   const workspace::File &Edited;
   uint32_t EditedLine;
-  /// The conditions around the line.
-  std::set<frontend::Condition> Given;
+  /// The `#if` conditions that enclose the line, and so hold in every one of the builds.
+  std::set<frontend::Condition> Enclosing;
   /// The edited file and the headers that it includes above the line.
   llvm::MapVector<const workspace::File *, Presence> Visible;
+  /// The memoised results of `agreeOn`.
   llvm::StringMap<bool> Agreements;
 };
 

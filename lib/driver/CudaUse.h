@@ -5,13 +5,14 @@
 
 namespace cudalint::driver {
 
-/// As `UnitSummary::HasCuda`. `Source` is null for a text that is no file.
+/// As `UnitSummary::HasCuda`. `Source` is null for a string of source, such as an NVRTC kernel.
 bool hasCuda(const ir::Module &Lowered, const api::Table &Api, const workspace::File *Source);
 
-/// In the unit's file and its headers.
+/// The number of CUDA calls that the parser saw in the unit's file and its headers.
 size_t callsSeen(const Unit &Parsed);
 
-/// Kernels alone count, but not when the calls beside them are all under a false `#if`.
+/// Whether the unit gave the checks any CUDA to look at. Kernels alone count, but not when the
+/// calls beside them are all under a false `#if`.
 bool checksCuda(const Unit &Parsed);
 
 } // namespace cudalint::driver

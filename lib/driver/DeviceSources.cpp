@@ -38,7 +38,8 @@ std::string sizeProblem(StringRef Path, StringRef Cause) {
   return ("'" + sys::path::filename(Path) + "' " + Cause).str();
 }
 
-/// Null if none is near, or two are equally so.
+/// The file of this name that is nearest to the host. Null if none is near, or two are equally
+/// near.
 const workspace::File *nearestNamed(const workspace::Tree &Files, const Twine &Name,
                                     StringRef Host) {
   std::vector<std::string> Paths = Files.endingIn(Name.str(), Host);
@@ -48,22 +49,24 @@ const workspace::File *nearestNamed(const workspace::Tree &Files, const Twine &N
   bool MayBeFar = kindOf(Host) == FileKind::Java && Paths.size() == 1;
   if (!Nearest || (!MayBeFar && ir::pathDistance(Host, Paths[*Nearest]).first > MaxFoldersUp))
     return nullptr;
-  const workspace::File *Found = Files.find(Paths[*Nearest]);
-  return isUsable(*Found) ? Found : nullptr;
+  const workspace::File *File = Files.find(Paths[*Nearest]);
+  return isUsable(*File) ? File : nullptr;
 }
 
 /// Why a host's launches may not be compared with this unit's kernels; empty if they all are.
 std::string parseProblem(const Unit &Device) {
   std::string Cause = Device.Failure;
-  for (const Coverage &Read : Device.Summary.Covered)
+  for (const Coverage &File : Device.Summary.Covered)
     if (Cause.empty())
-      Cause = Read.Problem;
+      Cause = File.Problem;
   // A missing header causes no error if it is the one that holds the kernel.
+  auto IsMissing = [&](const frontend::HeaderLookup &Lookup) {
+    return Lookup.Chosen.empty() && none_of(Device.Summary.Covered, [&](const Coverage &File) {
+             return sys::path::filename(File.Path) == sys::path::filename(Lookup.Spelled);
+           });
+  };
   for (const frontend::HeaderLookup &Lookup : Device.Summary.Lookups)
-    if (Cause.empty() && Device.Command.Request.Contents && Lookup.Chosen.empty() &&
-        none_of(Device.Summary.Covered, [&](const Coverage &Read) {
-          return sys::path::filename(Read.Path) == sys::path::filename(Lookup.Spelled);
-        }))
+    if (Cause.empty() && Device.Command.Request.Contents && IsMissing(Lookup))
       Cause = "'" + Lookup.Spelled + "' was not found";
   if (Cause.empty())
     return "";
@@ -75,13 +78,13 @@ std::string parseProblem(const Unit &Device) {
 } // namespace
 
 const ir::Module *DeviceSources::fromImage(StringRef Path, const ir::SourceFile &Host) {
-  const Reply &Found = answer({DeviceQuery::Image, Path.str(), Host.Path.str()});
-  return Found.Modules.empty() ? nullptr : Found.Modules.front();
+  const Reply &Result = answer({DeviceQuery::Image, Path.str(), Host.Path.str()});
+  return Result.Modules.empty() ? nullptr : Result.Modules.front();
 }
 
 const ir::Module *DeviceSources::fromText(StringRef Text, const ir::SourceFile &Host) {
-  const Reply &Found = answer({DeviceQuery::Text, Text.str(), Host.Path.str()});
-  return Found.Modules.empty() ? nullptr : Found.Modules.front();
+  const Reply &Result = answer({DeviceQuery::Text, Text.str(), Host.Path.str()});
+  return Result.Modules.empty() ? nullptr : Result.Modules.front();
 }
 
 std::vector<const ir::Module *> DeviceSources::near(const ir::SourceFile &Host) {
@@ -90,12 +93,12 @@ std::vector<const ir::Module *> DeviceSources::near(const ir::SourceFile &Host) 
 
 std::vector<DeviceAnswer> DeviceSources::answers() const {
   std::vector<DeviceAnswer> Answers;
-  for (const auto &[Query, Given] : Replies)
-    Answers.push_back({Query, Given.Fingerprint, Given.Problem});
+  for (const auto &[Query, Result] : Replies)
+    Answers.push_back({Query, Result.Fingerprint, Result.Problem});
   return Answers;
 }
 
-bool DeviceSources::stillGives(const DeviceAnswer &Earlier) {
+bool DeviceSources::isUpToDate(const DeviceAnswer &Earlier) {
   return fingerprint(resolve(Earlier.Query, /*MayParse=*/false)) == Earlier.Fingerprint;
 }
 
@@ -108,11 +111,11 @@ const DeviceSources::Reply &DeviceSources::answer(DeviceQuery Query) {
       Entry->second.Fingerprint = fingerprint(Sources);
       if (Entry->first.Kind != DeviceQuery::Near && !Sources.empty() && Sources.front().Compiled)
         Entry->second.Problem = parseProblem(*Sources.front().Compiled);
-      for (const Source &Next : Sources) {
-        if (const ir::Module *Loaded = load(Next))
+      for (const Source &Code : Sources) {
+        if (const ir::Module *Loaded = load(Code))
           Entry->second.Modules.push_back(Loaded);
-        if (!Next.SizeProblem.empty())
-          Entry->second.Problem = "the device code in " + Next.SizeProblem;
+        if (!Code.SizeProblem.empty())
+          Entry->second.Problem = "the device code in " + Code.SizeProblem;
       }
     });
   return Entry->second;
@@ -122,8 +125,8 @@ std::vector<DeviceSources::Source> DeviceSources::resolve(const DeviceQuery &Que
   std::vector<Source> Sources;
   switch (Query.Kind) {
   case DeviceQuery::Image:
-    if (std::optional<Source> Found = imageSource(Query.Subject, Query.Host, MayParse))
-      Sources.push_back(std::move(*Found));
+    if (std::optional<Source> Code = imageSource(Query.Subject, Query.Host, MayParse))
+      Sources.push_back(std::move(*Code));
     break;
   case DeviceQuery::Text:
     Sources.push_back(frontend::isPtx(Query.Subject)
@@ -131,8 +134,8 @@ std::vector<DeviceSources::Source> DeviceSources::resolve(const DeviceQuery &Que
                           : compiled(Commands.forText(Query.Subject, Query.Host), MayParse));
     break;
   case DeviceQuery::Near:
-    for (const workspace::File *Next : kernelFilesBelow(parent_path(Query.Host)))
-      Sources.push_back(compiled(*Next, MayParse));
+    for (const workspace::File *File : kernelFilesBelow(parent_path(Query.Host)))
+      Sources.push_back(compiled(*File, MayParse));
     break;
   }
   return Sources;
@@ -143,17 +146,17 @@ ArrayRef<const workspace::File *> DeviceSources::kernelFilesBelow(StringRef Fold
   if (!IsNew)
     return Entry->second;
   std::vector<const workspace::File *> Below = Project.Files.below(Folder);
-  erase_if(Below, [](const workspace::File *Next) {
-    bool StandsAlone = Next->Kind == FileKind::Cuda ||
-                       (Next->Kind == FileKind::CudaHeader && Next->Includers.empty());
-    return !StandsAlone || Next->Facts.Scan.DefinesMain || !isUsable(*Next);
+  erase_if(Below, [](const workspace::File *File) {
+    bool StandsAlone = File->Kind == FileKind::Cuda ||
+                       (File->Kind == FileKind::CudaHeader && File->Includers.empty());
+    return !StandsAlone || File->Facts.Scan.DefinesMain || !isUsable(*File);
   });
   if (Below.size() <= MaxNearFiles)
     Entry->second = std::move(Below);
   return Entry->second;
 }
 
-/// Its path is empty if the file is not text.
+/// The result's path is empty if the file cannot be read as text, unless it is an oversized .ptx.
 DeviceSources::Source DeviceSources::readPtx(const std::string &Path) const {
   Expected<std::string> Text = Project.readSource(Path);
   if (Text)
@@ -169,16 +172,16 @@ std::optional<DeviceSources::Source> DeviceSources::imageSource(StringRef Image,
   // A PTX file beside the host, perhaps one that git ignores, beats a source that is further off.
   Source Loaded = readPtx(realPath(absolutePath(Image, parent_path(Host))));
   if (Loaded.Path.empty())
-    if (const workspace::File *Listed = nearestNamed(
+    if (const workspace::File *File = nearestNamed(
             Project.Files, sys::path::filename(Image, sys::path::Style::windows), Host))
-      Loaded = readPtx(Listed->Path);
+      Loaded = readPtx(File->Path);
   bool HasPtx = Loaded.Ptx || !Loaded.SizeProblem.empty();
 
   for (StringRef Stem : stemsOf(Image)) {
-    const workspace::File *Found = nearestNamed(Project.Files, Stem + ".cu", Host);
-    if (Found && (!HasPtx || ir::pathDistance(Host, Found->Path).first <=
-                                 ir::pathDistance(Host, Loaded.Path).first))
-      return compiled(*Found, MayParse);
+    const workspace::File *CudaFile = nearestNamed(Project.Files, Stem + ".cu", Host);
+    if (CudaFile && (!HasPtx || ir::pathDistance(Host, CudaFile->Path).first <=
+                                    ir::pathDistance(Host, Loaded.Path).first))
+      return compiled(*CudaFile, MayParse);
   }
   return HasPtx ? std::optional(std::move(Loaded)) : std::nullopt;
 }
@@ -191,45 +194,46 @@ DeviceSources::Source DeviceSources::compiled(const workspace::File &Kernels, bo
 
 DeviceSources::Source DeviceSources::compiled(workspace::CompileCommand Command, bool MayParse) {
   std::string Path = Command.Request.Path;
-  if (auto Found = Parsed.find(Path); Found != Parsed.end() && !Command.Request.Contents)
-    return {Path, std::nullopt, &Found->second, Found->second.Summary.SizeProblem};
-  Unit &Own = OwnUnits[digestOf(Path, Command.Request.Contents)];
-  if (Own.Summary.Ir.empty() && Own.Failure.empty()) {
-    Own.Command = std::move(Command);
-    if (!Store.recall(Own) && MayParse)
-      Store.accept(Own, Store.parse(Own.Command));
+  if (auto It = Parsed.find(Path); It != Parsed.end() && !Command.Request.Contents)
+    return {Path, std::nullopt, &It->second, It->second.Summary.SizeProblem};
+  Unit &Extra = ExtraUnits[digestOf(Path, Command.Request.Contents)];
+  if (Extra.Summary.Ir.empty() && Extra.Failure.empty()) {
+    Extra.Command = std::move(Command);
+    if (!Store.recall(Extra) && MayParse)
+      Store.accept(Extra, Store.parse(Extra.Command));
   }
-  return {Path, std::nullopt, &Own, Own.Summary.SizeProblem};
+  return {Path, std::nullopt, &Extra, Extra.Summary.SizeProblem};
 }
 
-const ir::Module *DeviceSources::load(const Source &Found) {
-  auto [Entry, IsNew] = Modules.try_emplace(fingerprint(Found));
-  if (IsNew && Found.Ptx)
-    Entry->second = frontend::readPtx(*Found.Ptx, Found.Path);
-  else if (IsNew && Found.Compiled && Found.Compiled->Failure.empty())
-    consumeError(Store.load(*Found.Compiled).moveInto(Entry->second));
-  if (IsNew && Entry->second && Found.Compiled && Found.Compiled->Command.Request.Contents) {
-    workspace::placeInHost(*Entry->second, Found.Compiled->Command.Request.Contents.value_or(""),
-                           Found.Path,
-                           expectedToOptional(Project.readSource(Found.Path)).value_or(""));
-    // So that no lookup is said to fail for a kernel that a missing header may hold.
-    for (ir::FileCoverage &Read : Entry->second->Coverage)
-      Read.Problem = Entry->second->save(parseProblem(*Found.Compiled));
+const ir::Module *DeviceSources::load(const Source &Code) {
+  auto [Entry, IsNew] = Modules.try_emplace(fingerprint(Code));
+  if (IsNew && Code.Ptx)
+    Entry->second = frontend::readPtx(*Code.Ptx, Code.Path);
+  else if (IsNew && Code.Compiled && Code.Compiled->Failure.empty())
+    consumeError(Store.load(*Code.Compiled).moveInto(Entry->second));
+  if (IsNew && Entry->second && Code.Compiled && Code.Compiled->Command.Request.Contents) {
+    workspace::placeInHost(*Entry->second, Code.Compiled->Command.Request.Contents.value_or(""),
+                           Code.Path,
+                           expectedToOptional(Project.readSource(Code.Path)).value_or(""));
+    // Mark the module partial, so that no check reports a kernel as absent when a missing header
+    // may define it.
+    for (ir::FileCoverage &File : Entry->second->Coverage)
+      File.Problem = Entry->second->save(parseProblem(*Code.Compiled));
   }
   return Entry->second.get();
 }
 
 Digest DeviceSources::fingerprint(ArrayRef<Source> Sources) {
-  Packer All;
-  for (const Source &Next : Sources) {
-    All(Next.Path, digest(Next.Ptx ? StringRef(*Next.Ptx) : ""), Next.SizeProblem);
-    if (Next.Compiled)
-      All(Next.Compiled->Summary.Ir, Next.Compiled->Failure);
+  Packer Key;
+  for (const Source &Code : Sources) {
+    Key(Code.Path, digest(Code.Ptx ? StringRef(*Code.Ptx) : ""), Code.SizeProblem);
+    if (Code.Compiled)
+      Key(Code.Compiled->Summary.Ir, Code.Compiled->Failure);
     // The findings in a string are placed by searching the host's text.
-    if (Next.Compiled && Next.Compiled->Command.Request.Contents)
-      All(Store.contentOf(Next.Path));
+    if (Code.Compiled && Code.Compiled->Command.Request.Contents)
+      Key(Store.contentOf(Code.Path));
   }
-  return digest(All.Bytes);
+  return digest(Key.Bytes);
 }
 
 } // namespace cudalint::driver

@@ -6,7 +6,8 @@
 
 namespace cudalint::driver {
 
-/// One question of the analysis. Its result holds while the answer does.
+/// A request by the analysis for device code. A cached analysis is valid only while each of its
+/// queries resolves to the same code.
 struct DeviceQuery {
   enum Kinds : uint8_t { Image, Text, Near };
 
@@ -30,7 +31,7 @@ void fields(auto &Visit, DeviceAnswer &Answer) {
         Answer.Problem);
 }
 
-/// What is not parsed yet is parsed in this process, so the analysis asks from within a worker.
+/// Code that is not parsed yet is parsed in the calling process, so query it from within a worker.
 class DeviceSources final : public analysis::DeviceCode {
 public:
   DeviceSources(const workspace::LoadedProject &Project, const workspace::CompileCommands &Commands,
@@ -41,10 +42,10 @@ public:
   const ir::Module *fromText(llvm::StringRef Text, const ir::SourceFile &Host) override;
   std::vector<const ir::Module *> near(const ir::SourceFile &Host) override;
 
-  /// What has been asked so far.
+  /// The queries so far, with their answers.
   std::vector<DeviceAnswer> answers() const;
-  /// Whether the question would get the same answer now. It parses nothing.
-  bool stillGives(const DeviceAnswer &Earlier);
+  /// Whether the query would get the same answer now. It parses nothing.
+  bool isUpToDate(const DeviceAnswer &Earlier);
 
 private:
   /// PTX, a unit, or neither if the file is too large.
@@ -52,7 +53,7 @@ private:
     std::string Path;
     std::optional<std::string> Ptx;
     const Unit *Compiled = nullptr;
-    /// Names a file, this or one that it includes, that is over the limit of size.
+    /// Names a file, this or one that it includes, that is over the size limit.
     std::string SizeProblem;
   };
   struct Reply {
@@ -68,7 +69,7 @@ private:
   llvm::ArrayRef<const workspace::File *> kernelFilesBelow(llvm::StringRef Folder);
   Source compiled(const workspace::File &Kernels, bool MayParse);
   Source compiled(workspace::CompileCommand Command, bool MayParse);
-  const ir::Module *load(const Source &Found);
+  const ir::Module *load(const Source &Code);
   Digest fingerprint(llvm::ArrayRef<Source> Sources);
 
   const workspace::LoadedProject &Project;
@@ -79,8 +80,8 @@ private:
   std::mutex Lock;
   std::map<DeviceQuery, Reply> Replies;
   llvm::StringMap<std::vector<const workspace::File *>> KernelFiles;
-  /// By the digest of their path and text.
-  std::map<Digest, Unit> OwnUnits;
+  /// The units that `Parsed` lacks, by the digest of their path and text.
+  std::map<Digest, Unit> ExtraUnits;
   /// By their fingerprint.
   std::map<Digest, std::unique_ptr<ir::Module>> Modules;
 };

@@ -7,48 +7,48 @@ using namespace llvm;
 namespace cudalint::driver {
 
 /// Each costs a parse, and a build may compile a file in hundreds of variants.
-constexpr size_t MaxOtherRecipes = 32;
+constexpr size_t MaxOtherCommands = 32;
 
-bool seesMoreCuda(const Unit &Tried, const Unit &Than) {
-  return std::pair(callsSeen(Tried), Tried.Summary.HasCuda) >
-         std::pair(callsSeen(Than), Than.Summary.HasCuda);
+bool seesMoreCuda(const Unit &Candidate, const Unit &Current) {
+  return std::pair(callsSeen(Candidate), Candidate.Summary.HasCuda) >
+         std::pair(callsSeen(Current), Current.Summary.HasCuda);
 }
 
 std::vector<workspace::CompileCommand> otherRecipes(const Unit &Parsed,
                                                     const workspace::LoadedProject &Project,
                                                     const workspace::CompileCommands &Commands) {
   size_t EntryCount = Project.CompileDatabase.entriesFor(Parsed.path()).size();
-  const workspace::File &Compiled = *Project.Files.find(Parsed.path());
-  if (EntryCount < 2 || !Compiled.UsesCuda || !Parsed.Failure.empty())
+  const workspace::File &Source = *Project.Files.find(Parsed.path());
+  if (EntryCount < 2 || !Source.UsesCuda || !Parsed.Failure.empty())
     return {};
   size_t CallsWritten = 0;
-  StringSet<> Tested;
-  for (const workspace::File *Read : Compiled.closure()) {
-    CallsWritten += Read->Facts.Calls;
-    Tested.insert_range(Read->Facts.Tested);
+  StringSet<> TestedMacros;
+  for (const workspace::File *File : Source.closure()) {
+    CallsWritten += File->Facts.Calls;
+    TestedMacros.insert_range(File->Facts.Tested);
   }
   if (Parsed.Summary.HasCuda && callsSeen(Parsed) >= CallsWritten)
     return {};
 
   std::vector<workspace::CompileCommand> Others;
-  StringSet<> Met;
+  StringSet<> SeenKeys;
   auto AddDistinct = [&](function_ref<bool(StringRef)> MacroMatters) {
     auto KeyOf = [&](const frontend::ParseRequest &Request) {
       return digestOf(Request.Lang, Request.Flags,
                       join(make_filter_range(Request.Macros, MacroMatters), "\n"));
     };
-    Met.insert(KeyOf(Parsed.Command.Request));
-    for (const workspace::CompileCommand &Chosen : Others)
-      Met.insert(KeyOf(Chosen.Request));
-    for (size_t Entry = 0; Entry < EntryCount && Others.size() < MaxOtherRecipes; ++Entry)
-      if (workspace::CompileCommand Tried = Commands.forFile(Compiled, Entry);
-          Met.insert(KeyOf(Tried.Request)).second)
-        Others.push_back(std::move(Tried));
+    SeenKeys.insert(KeyOf(Parsed.Command.Request));
+    for (const workspace::CompileCommand &Other : Others)
+      SeenKeys.insert(KeyOf(Other.Request));
+    for (size_t Entry = 0; Entry < EntryCount && Others.size() < MaxOtherCommands; ++Entry)
+      if (workspace::CompileCommand Candidate = Commands.forFile(Source, Entry);
+          SeenKeys.insert(KeyOf(Candidate.Request)).second)
+        Others.push_back(std::move(Candidate));
   };
-  AddDistinct([&](StringRef Macro) { return Tested.contains(flags::macroName(Macro)); });
+  AddDistinct([&](StringRef Macro) { return TestedMacros.contains(flags::macroName(Macro)); });
   // A macro that no `#if` names may still act through another, or name a header.
   if (!callsSeen(Parsed)) {
-    Met.clear();
+    SeenKeys.clear();
     AddDistinct([](StringRef) { return true; });
   }
   return Others;

@@ -5,12 +5,12 @@
 
 namespace cudalint::driver {
 
-/// The recipes of the other entries that may switch on CUDA which a parsed unit did not see. Only
-/// the preprocessor can tell whether they do.
+/// The file's other commands in the compilation database, if they might enable CUDA code that
+/// `Parsed` did not see. Only the preprocessor can tell whether they do.
 std::vector<workspace::CompileCommand> otherRecipes(const Unit &Parsed,
                                                     const workspace::LoadedProject &Project,
                                                     const workspace::CompileCommands &Commands);
 
-bool seesMoreCuda(const Unit &Tried, const Unit &Than);
+bool seesMoreCuda(const Unit &Candidate, const Unit &Current);
 
 } // namespace cudalint::driver

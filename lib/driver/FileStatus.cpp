@@ -14,12 +14,12 @@ namespace {
 
 constexpr unsigned MaxCausesListed = 3;
 
-/// One unit's sight of a file.
+/// One unit's coverage of a file. A header has one for each unit that includes it.
 struct View {
   const Unit *Reader;
-  const Coverage *Seen;
+  const Coverage *File;
 
-  bool isOwn() const { return Reader->path() == Seen->Path; }
+  bool isMainFile() const { return Reader->path() == File->Path; }
 };
 
 void addReason(FileReport &Entry, StringRef Reason) {
@@ -31,10 +31,10 @@ void addReason(FileReport &Entry, StringRef Reason) {
 void countCalls(ArrayRef<View> Views, FileReport &Entry) {
   DenseSet<uint32_t> Written, Seen;
   DenseMap<uint32_t, size_t> Inactive;
-  for (const View &Next : Views) {
-    Written.insert_range(Next.Seen->Written);
-    Seen.insert_range(Next.Seen->Seen);
-    for (uint32_t Offset : Next.Seen->Inactive)
+  for (const View &UnitView : Views) {
+    Written.insert_range(UnitView.File->Written);
+    Seen.insert_range(UnitView.File->Seen);
+    for (uint32_t Offset : UnitView.File->Inactive)
       ++Inactive[Offset];
   }
   Entry.CallsWritten = Written.size();
@@ -42,21 +42,21 @@ void countCalls(ArrayRef<View> Views, FileReport &Entry) {
   Entry.CallsInactive = count(make_second_range(Inactive), Views.size());
 }
 
-FileReport uniteViews(StringRef Path, ArrayRef<View> Views, const workspace::File *Known) {
+FileReport mergeViews(StringRef Path, ArrayRef<View> Views, const workspace::File *Source) {
   FileReport Entry{Path.str()};
   countCalls(Views, Entry);
-  // A source is judged by its own unit, and a header by the one that understood it best.
+  // A source's status comes from its own unit, and a header's from the unit that parsed it best.
   const View &Best = *max_element(Views, [](const View &Left, const View &Right) {
-    return std::tuple(Left.isOwn(), Left.Seen->Problem.empty(), Left.Seen->Seen.size()) <
-           std::tuple(Right.isOwn(), Right.Seen->Problem.empty(), Right.Seen->Seen.size());
+    return std::tuple(Left.isMainFile(), Left.File->Problem.empty(), Left.File->Seen.size()) <
+           std::tuple(Right.isMainFile(), Right.File->Problem.empty(), Right.File->Seen.size());
   });
-  if (!Best.Seen->Problem.empty())
+  if (!Best.File->Problem.empty())
     Entry.Status = FileStatus::Partial;
-  addReason(Entry, Best.Seen->Problem);
+  addReason(Entry, Best.File->Problem);
   if (Entry.CallsInactive)
-    addReason(Entry, Best.Seen->InactiveReason);
-  if (Known)
-    for (const frontend::GuardMacro &Guard : Known->Facts.Scan.Guards)
+    addReason(Entry, Best.File->InactiveReason);
+  if (Source)
+    for (const frontend::GuardMacro &Guard : Source->Facts.Scan.Guards)
       if (Guard.Calls && is_contained(Best.Reader->Command.AssumedMacros, Guard.Name))
         Entry.AssumedMacros.push_back(Guard.Name);
   return Entry;
@@ -69,29 +69,30 @@ FileReport unreadEntry(StringRef Path, StringRef Reason) {
           .HasUnreadCuda = true};
 }
 
-class ReportMaker {
+/// Decides the status of each file, and drops the findings that are outside the linted files.
+class ReportBuilder {
 public:
-  ReportMaker(const workspace::LoadedProject &Project, const Units &Parsed)
+  ReportBuilder(const workspace::LoadedProject &Project, const Units &Parsed)
       : Project(Project), Parsed(Parsed) {
     for (const Unit &Reader : make_second_range(Parsed))
-      for (const Coverage &Seen : Reader.Summary.Covered) {
-        Views[Seen.Path].push_back({&Reader, &Seen});
-        if (Project.Files.find(Reader.path())->isLinted() && !isExcluded(Seen.Path))
-          InScope.insert(Seen.Path);
+      for (const Coverage &Covered : Reader.Summary.Covered) {
+        Views[Covered.Path].push_back({&Reader, &Covered});
+        if (Project.Files.find(Reader.path())->isLinted() && !isExcluded(Covered.Path))
+          InScope.insert(Covered.Path);
       }
-    for (const workspace::File &Next : Project.Files.files())
-      if (Next.isLinted())
-        InScope.insert(Next.Path);
+    for (const workspace::File &Source : Project.Files.files())
+      if (Source.isLinted())
+        InScope.insert(Source.Path);
   }
 
-  report::Report make(Analysed Found) {
+  report::Report build(AnalysisResult Analysis) {
     std::map<std::string, FileReport> Entries;
-    for (const workspace::File &Next : Project.Files.files())
-      if (Next.IsRequested)
-        Entries.emplace(Next.Path, entryFor(Next));
+    for (const workspace::File &Source : Project.Files.files())
+      if (Source.IsRequested)
+        Entries.emplace(Source.Path, entryFor(Source));
     for (StringRef Path : InScope.keys())
       if (!Entries.contains(Path.str()))
-        if (FileReport Entry = uniteViews(Path, Views[Path], Project.Files.find(Path));
+        if (FileReport Entry = mergeViews(Path, Views[Path], Project.Files.find(Path));
             Entry.CallsWritten)
           Entries.emplace(Path, std::move(Entry));
     for (const std::string &Path : Project.Files.otherFiles())
@@ -99,7 +100,7 @@ public:
         if (StringRef Reason = workspace::whyUnread(Path, Project); !Reason.empty())
           Entries.emplace(Path, unreadEntry(Path, Reason));
 
-    auto Lower = [&](ArrayRef<lint::Shortfall> Causes, FileStatus Status) {
+    auto Downgrade = [&](ArrayRef<lint::Shortfall> Causes, FileStatus Status) {
       StringMap<unsigned> Counts;
       for (const lint::Shortfall &Cause : Causes) {
         auto Entry = Entries.find(Cause.File);
@@ -112,12 +113,12 @@ public:
                                        : "and more of the kind");
       }
     };
-    Lower(Found.Shortfalls, FileStatus::Partial);
-    Lower(Found.Failures, FileStatus::Failed);
+    Downgrade(Analysis.Shortfalls, FileStatus::Partial);
+    Downgrade(Analysis.Failures, FileStatus::Failed);
 
-    report::Report Result{std::move(Found.Findings)};
+    report::Report Result{std::move(Analysis.Findings)};
     Result.HasCheckedCuda = any_of(make_second_range(Parsed), checksCuda);
-    erase_if(Result.Findings, [&](const report::Finding &Next) { return !isWanted(Next); });
+    erase_if(Result.Findings, [&](const report::Finding &Finding) { return !isReported(Finding); });
     for (FileReport &Entry : make_second_range(Entries))
       Result.Files.push_back(std::move(Entry));
     return Result;
@@ -125,29 +126,30 @@ public:
 
 private:
   bool isExcluded(StringRef Path) const {
-    const workspace::File *Known = Project.Files.find(Path);
-    return Known ? Known->IsExcluded : Project.Scopes.excludes(Path);
+    const workspace::File *Source = Project.Files.find(Path);
+    return Source ? Source->IsExcluded : Project.Scopes.excludes(Path);
   }
 
-  bool isWanted(const report::Finding &Found) const {
-    auto IsInScope = [&](const auto &Placed) { return InScope.contains(Placed.Where.File); };
-    return !isExcluded(Found.Where.File) && (IsInScope(Found) || any_of(Found.Notes, IsInScope) ||
-                                             (Found.Call && InScope.contains(Found.Call->File)));
+  bool isReported(const report::Finding &Finding) const {
+    auto IsInScope = [&](const auto &Item) { return InScope.contains(Item.Where.File); };
+    return !isExcluded(Finding.Where.File) &&
+           (IsInScope(Finding) || any_of(Finding.Notes, IsInScope) ||
+            (Finding.Call && InScope.contains(Finding.Call->File)));
   }
 
   FileReport entryFor(const workspace::File &Requested) {
     if (Requested.IsExcluded)
       return {Requested.Path, FileStatus::Skipped, "excluded"};
-    auto Own = Parsed.find(Requested.Path);
-    const std::string &Failure = Own == Parsed.end() ? Requested.Failure : Own->second.Failure;
+    auto It = Parsed.find(Requested.Path);
+    const std::string &Failure = It == Parsed.end() ? Requested.Failure : It->second.Failure;
     // A header of that size is a table of data, which should not stop every run of its project.
     if (Requested.IsTooLarge && Requested.Kind == FileKind::Header)
       return {Requested.Path, FileStatus::Partial, Failure};
     if (!Failure.empty())
       return {Requested.Path, FileStatus::Failed, Failure, Requested.Facts.Calls};
-    ArrayRef<View> Seen = Views[Requested.Path];
-    if (!Seen.empty())
-      return uniteViews(Requested.Path, Seen, &Requested);
+    ArrayRef<View> FileViews = Views[Requested.Path];
+    if (!FileViews.empty())
+      return mergeViews(Requested.Path, FileViews, &Requested);
     if (StringRef Reason = workspace::whyUnread(Requested); !Reason.empty())
       return unreadEntry(Requested.Path, Reason);
     return {Requested.Path, FileStatus::Skipped, "uses no CUDA"};
@@ -156,14 +158,15 @@ private:
   const workspace::LoadedProject &Project;
   const Units &Parsed;
   StringMap<std::vector<View>> Views;
+  /// The linted files, and the files that their units include.
   StringSet<> InScope;
 };
 
 } // namespace
 
 report::Report makeReport(const workspace::LoadedProject &Project, const Units &Parsed,
-                          Analysed Found) {
-  return ReportMaker(Project, Parsed).make(std::move(Found));
+                          AnalysisResult Analysis) {
+  return ReportBuilder(Project, Parsed).build(std::move(Analysis));
 }
 
 } // namespace cudalint::driver

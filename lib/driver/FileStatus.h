@@ -1,4 +1,4 @@
-// Unites what each unit saw of a file, and what the analysis could not finish, into the report.
+// Builds the report: merges each unit's coverage of a file with what the analysis could not finish.
 #pragma once
 
 #include "driver/Analysis.h"
@@ -7,8 +7,8 @@
 namespace cudalint::driver {
 
 /// Reports on the requested files and the headers that they include. A finding elsewhere is kept
-/// only if one of its notes stands in those.
+/// only if one of its notes, or its faulty call, is in those.
 report::Report makeReport(const workspace::LoadedProject &Project, const Units &Parsed,
-                          Analysed Found);
+                          AnalysisResult Analysis);
 
 } // namespace cudalint::driver

@@ -15,33 +15,34 @@ using namespace llvm;
 
 namespace cudalint::driver {
 
-/// Only in a file that was asked for and seen in full is a comment known to be unused.
+/// The files in which to report unused NOLINT comments. That is only certain in a file that was
+/// requested and analysed in full.
 static std::vector<std::string> auditedFiles(const report::Report &Result,
                                              const workspace::LoadedProject &Project) {
   std::vector<std::string> Paths;
   for (const report::FileReport &Entry : Result.Files) {
-    const workspace::File *Known = Project.Files.find(Entry.File);
-    if (Project.Scopes.of(Entry.File).ReportsUnusedNolint && Known && Known->isLinted() &&
+    const workspace::File *Source = Project.Files.find(Entry.File);
+    if (Project.Scopes.of(Entry.File).ReportsUnusedNolint && Source && Source->isLinted() &&
         !Entry.CallsInactive && Entry.Status == report::FileStatus::Analysed)
       Paths.push_back(Entry.File);
   }
   return Paths;
 }
 
-static report::IdleChecks idleChecks(const workspace::Settings &Chosen) {
+static report::IdleChecks idleChecks(const workspace::Settings &Settings) {
   report::IdleChecks Idle;
   for (const lint::CheckInfo &Check : checks::catalogue())
-    if (!is_contained(Chosen.Lint.Checks, Check.Name)) {
+    if (!is_contained(Settings.Lint.Checks, Check.Name)) {
       Idle.Names.push_back(Check.Name.str());
       Idle.HasDefault |= Check.IsOnByDefault;
     }
   return Idle;
 }
 
-/// Notes which of a baseline's entries this run would have found again.
-static report::Baseline withScope(report::Baseline Known, StringRef BaselinePath,
-                                  const report::Report &Result,
-                                  const workspace::LoadedProject &Project) {
+/// Marks the baseline's entries that this run looked for. Only those can be called stale.
+static report::Baseline markLookedFor(report::Baseline Entries, StringRef BaselinePath,
+                                      const report::Report &Result,
+                                      const workspace::LoadedProject &Project) {
   StringSet<> Failed;
   for (const report::FileReport &Entry : Result.Files)
     if (Entry.Status == report::FileStatus::Failed)
@@ -50,49 +51,50 @@ static report::Baseline withScope(report::Baseline Known, StringRef BaselinePath
   for (const std::string &Path : Project.Request.Paths)
     Requested.push_back(realPath(absolutePath(Path, Project.Request.Folder)));
 
-  for (report::KnownFinding &Entry : Known) {
-    const workspace::File *Listed = Project.Files.find(Entry.File);
-    const workspace::Settings &Chosen = Project.Scopes.of(Entry.File);
-    Entry.IsFileGone = !Listed && !sys::fs::exists(Entry.File);
+  for (report::KnownFinding &Entry : Entries) {
+    const workspace::File *Source = Project.Files.find(Entry.File);
+    const workspace::Settings &Settings = Project.Scopes.of(Entry.File);
+    Entry.IsFileGone = !Source && !sys::fs::exists(Entry.File);
     bool IsLinted =
         Entry.IsFileGone
             ? any_of(Requested, [&](StringRef Path) { return isWithin(Entry.File, Path); })
-            : Listed && Listed->isLinted() && !Failed.contains(Entry.File);
+            : Source && Source->isLinted() && !Failed.contains(Entry.File);
     bool IsChecked = Entry.Check == report::SuppressionRule
-                         ? Chosen.ReportsUnusedNolint
-                         : is_contained(Chosen.Lint.Checks, Entry.Check);
-    Entry.WasLookedFor = IsLinted && IsChecked && Chosen.Baseline == BaselinePath;
+                         ? Settings.ReportsUnusedNolint
+                         : is_contained(Settings.Lint.Checks, Entry.Check);
+    Entry.WasLookedFor = IsLinted && IsChecked && Settings.Baseline == BaselinePath;
   }
-  return Known;
+  return Entries;
 }
 
 static void applyBaselines(Outcome &Linted, const workspace::LoadedProject &Project,
-                           const Baselines &Known, report::Sources &Text) {
+                           const Baselines &LoadedBaselines, report::Sources &Text) {
   std::vector<report::Finding> &Findings = Linted.Report.Findings;
   StringMap<std::vector<report::Finding>> ByBaseline;
-  for (report::Finding &Found : std::exchange(Findings, {}))
-    ByBaseline[Project.Scopes.of(Found.Where.File).Baseline].push_back(std::move(Found));
+  for (report::Finding &Finding : std::exchange(Findings, {}))
+    ByBaseline[Project.Scopes.of(Finding.Where.File).Baseline].push_back(std::move(Finding));
   std::multimap<std::string, report::Finding> ByFile;
-  for (const auto &[Path, Entries] : Known) {
-    std::vector<report::Finding> &Own = ByBaseline[Path];
-    report::BaselineUse Use =
-        report::removeKnown(Own, withScope(Entries, Path, Linted.Report, Project), Text);
+  for (const auto &[Path, Entries] : LoadedBaselines) {
+    std::vector<report::Finding> &BaselineFindings = ByBaseline[Path];
+    report::BaselineUse Use = report::removeKnown(
+        BaselineFindings, markLookedFor(Entries, Path, Linted.Report, Project), Text);
     Linted.OldFindings += Use.OldFindings;
     Linted.Report.StaleBaselineEntries += Use.StaleEntries;
     if (!Path.empty())
       Linted.PrunedBaselines[Path] = std::move(Use.Pruned);
-    for (const report::Finding &Found : Own)
-      ByFile.emplace(Found.Where.File, Found);
+    for (const report::Finding &Finding : BaselineFindings)
+      ByFile.emplace(Finding.Where.File, Finding);
   }
   append_range(Findings, make_second_range(ByFile));
 }
 
-void filter(Outcome &Linted, const workspace::LoadedProject &Project, const Baselines &Known) {
+void filter(Outcome &Linted, const workspace::LoadedProject &Project,
+            const Baselines &LoadedBaselines) {
   report::Report &Result = Linted.Report;
   report::Sources Text = sourceTexts(Project.Request.Unsaved);
   report::suppress(Result.Findings, Text, auditedFiles(Result, Project),
                    [&](StringRef Path) { return idleChecks(Project.Scopes.of(Path)); });
-  applyBaselines(Linted, Project, Known, Text);
+  applyBaselines(Linted, Project, LoadedBaselines, Text);
   vetFixes(Result.Findings, Project, Text);
   if (Project.Request.FoldsRepeats)
     report::foldRepeats(Result.Findings);

@@ -1,4 +1,4 @@
-// Takes out of a report what the user has set aside, and the fixes that cannot be offered.
+// Removes suppressed and baselined findings from a report, and the fixes that cannot be offered.
 #pragma once
 
 #include "driver/Run.h"
@@ -6,7 +6,8 @@
 
 namespace cudalint::driver {
 
-/// Each finding is held against the baseline that its settings name.
-void filter(Outcome &Linted, const workspace::LoadedProject &Project, const Baselines &Known);
+/// Each finding is compared with the baseline that its settings name.
+void filter(Outcome &Linted, const workspace::LoadedProject &Project,
+            const Baselines &LoadedBaselines);
 
 } // namespace cudalint::driver

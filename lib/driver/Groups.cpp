@@ -10,39 +10,39 @@ using namespace llvm;
 namespace cudalint::driver {
 
 Linker::Linker(const Units &Parsed) {
-  for (const Unit &Next : make_second_range(Parsed))
-    for (uint64_t Symbol : Next.Summary.Symbols)
-      BySymbol[Symbol][Next.Summary.HasMain].push_back(&Next);
+  for (const Unit &Member : make_second_range(Parsed))
+    for (uint64_t Symbol : Member.Summary.Symbols)
+      BySymbol[Symbol][Member.Summary.HasMain].push_back(&Member);
 }
 
-std::vector<const Unit *> Linker::definers(const Unit &User, const Need &Wanted) const {
-  std::vector<const Unit *> Chosen;
-  auto Found = BySymbol.find(Wanted.Symbol);
-  if (Found == BySymbol.end())
-    return Chosen;
+std::vector<const Unit *> Linker::definers(const Unit &User, const Need &Import) const {
+  std::vector<const Unit *> Result;
+  auto It = BySymbol.find(Import.Symbol);
+  if (It == BySymbol.end())
+    return Result;
   auto AddNearest = [&](bool HasMain) {
-    append_range(Chosen, nearestItems(ArrayRef(Found->second[HasMain]), User.path(), SIZE_MAX,
+    append_range(Result, nearestItems(ArrayRef(It->second[HasMain]), User.path(), SIZE_MAX,
                                       std::mem_fn(&Unit::path), [](const Unit *) { return true; }));
   };
   AddNearest(/*HasMain=*/false);
   if (!User.Summary.HasMain)
     AddNearest(/*HasMain=*/true);
-  return Chosen;
+  return Result;
 }
 
 std::vector<Group> groupUnits(const Units &Parsed) {
-  Linker Known(Parsed);
+  Linker Symbols(Parsed);
   EquivalenceClasses<const Unit *> Linked;
   for (const Unit &User : make_second_range(Parsed)) {
     Linked.insert(&User);
-    for (const Need &Wanted : User.Summary.Needs)
-      for (const Unit *Definer : Known.definers(User, Wanted))
+    for (const Need &Import : User.Summary.Needs)
+      for (const Unit *Definer : Symbols.definers(User, Import))
         Linked.unionSets(&User, Definer);
   }
   MapVector<const Unit *, Group> ByLeader;
-  for (const Unit &Next : make_second_range(Parsed))
-    if (Next.Failure.empty())
-      ByLeader[Linked.getLeaderValue(&Next)].push_back(&Next);
+  for (const Unit &Member : make_second_range(Parsed))
+    if (Member.Failure.empty())
+      ByLeader[Linked.getLeaderValue(&Member)].push_back(&Member);
   auto Groups = make_second_range(ByLeader);
   return {Groups.begin(), Groups.end()};
 }

@@ -1,4 +1,5 @@
-// Splits the units into groups that no call leaves, which are analysed and cached apart.
+// Splits the units into groups with no calls between them, which are analysed and cached
+// separately.
 #pragma once
 
 #include "driver/Selection.h"
@@ -7,13 +8,15 @@
 
 namespace cudalint::driver {
 
+/// Finds the units that may define a symbol. A tree can hold many programs that reuse a name, so
+/// the nearest definitions by path are taken.
 class Linker {
 public:
   explicit Linker(const Units &Parsed);
 
-  /// Every unit whose definition the analysis may have to weigh: the nearest that have no `main`,
+  /// Every unit whose definition the analysis may choose: the nearest that have no `main`,
   /// and, for a user with none, the nearest that have one.
-  std::vector<const Unit *> definers(const Unit &User, const Need &Wanted) const;
+  std::vector<const Unit *> definers(const Unit &User, const Need &Import) const;
 
 private:
   /// In order of path: the units without a `main`, and those with one.

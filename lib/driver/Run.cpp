@@ -27,54 +27,55 @@ private:
 };
 
 void explainUnits(const Units &Parsed, RunObserver &Observer) {
-  for (const Unit &Next : make_second_range(Parsed)) {
-    Observer.explain(Next.path(), Next.Command.Description);
-    StringSet<> Told;
-    for (const frontend::HeaderLookup &Lookup : Next.Summary.Lookups)
-      if (Told.insert(Lookup.Spelled).second)
-        Observer.explain(Next.path(),
+  for (const Unit &ParsedUnit : make_second_range(Parsed)) {
+    Observer.explain(ParsedUnit.path(), ParsedUnit.Command.Description);
+    StringSet<> Explained;
+    for (const frontend::HeaderLookup &Lookup : ParsedUnit.Summary.Lookups)
+      if (Explained.insert(Lookup.Spelled).second)
+        Observer.explain(ParsedUnit.path(),
                          "'" + Lookup.Spelled +
                              (Lookup.Chosen.empty() ? "' is missing" : "' is taken to be ") +
                              Lookup.Chosen);
-    if (!Next.Summary.SharingFault.empty())
-      Observer.explain(Next.path(),
-                       "parsed again with fewer shared headers, as " + Next.Summary.SharingFault);
-    if (!Next.Summary.LackingBody.empty())
-      Observer.explain(Next.path(),
+    if (!ParsedUnit.Summary.SharingFault.empty())
+      Observer.explain(ParsedUnit.path(), "parsed again with fewer shared headers, as " +
+                                              ParsedUnit.Summary.SharingFault);
+    if (!ParsedUnit.Summary.LackingBody.empty())
+      Observer.explain(ParsedUnit.path(),
                        "parsed again with all of its headers' functions, as it uses '" +
-                           Next.Summary.LackingBody + "'");
-    if (!Next.Summary.CompilerErrors.empty())
-      Observer.compilerErrors(Next.Summary.CompilerErrors);
+                           ParsedUnit.Summary.LackingBody + "'");
+    if (!ParsedUnit.Summary.CompilerErrors.empty())
+      Observer.compilerErrors(ParsedUnit.Summary.CompilerErrors);
   }
 }
 
-/// A mistake in the settings of a linted file has stopped the run by now. These are of files that
-/// are read for another's sake, or lie further up.
+/// An error in the settings of a linted file has already stopped the run. This warns of the rest:
+/// settings of files that are parsed only as dependencies, and settings files further up the tree.
 void warnOfSettings(const Units &Parsed, const workspace::SettingsMap &Scopes,
                     RunObserver &Observer) {
   std::set<std::string> Mistakes;
-  for (const Unit &Next : make_second_range(Parsed))
-    for (const Coverage &Read : Next.Summary.Covered)
-      for (std::string &Mistake : Scopes.mistakesAbove(Read.Path))
+  for (const Unit &ParsedUnit : make_second_range(Parsed))
+    for (const Coverage &File : ParsedUnit.Summary.Covered)
+      for (std::string &Mistake : Scopes.mistakesAbove(File.Path))
         Mistakes.insert(std::move(Mistake));
   for (const std::string &Mistake : Mistakes)
     Observer.warn("a settings file is left out: " + Mistake);
 }
 
 std::vector<ReadFile> filesRead(const workspace::Tree &Files, const Units &Parsed) {
-  std::vector<ReadFile> Read;
-  for (const workspace::File &Next : Files.files())
-    Read.push_back({Next.Path, Next.IsRequested, Next.IsIgnored});
+  std::vector<ReadFile> Result;
+  for (const workspace::File &File : Files.files())
+    Result.push_back({File.Path, File.IsRequested, File.IsIgnored});
   // The scan does not see an include whose name comes from a macro.
   for (const Unit &Reader : make_second_range(Parsed))
     for (const Coverage &Included : Reader.Summary.Covered)
       if (!Files.find(Included.Path))
-        Read.push_back({Included.Path, /*IsRequested=*/false, /*IsIgnored=*/true});
-  return Read;
+        Result.push_back({Included.Path, /*IsRequested=*/false, /*IsIgnored=*/true});
+  return Result;
 }
 
 } // namespace
 
+/// The state that a `Runner` keeps from one run to the next.
 class Runner::OpenProject {
 public:
   explicit OpenProject(const workspace::LintRequest &Request)
@@ -87,13 +88,14 @@ public:
       BuryPointer(std::move(Project));
   }
 
-  /// After false, it is of no further use.
-  bool takeEdits(const workspace::LintRequest &Next) {
-    if (Next.Paths != Request.Paths || Next.Unsaved.size() != Request.Unsaved.size())
+  /// Updates the project to the request's unsaved texts. Returns false if that is not enough, and
+  /// the object must then be discarded.
+  bool applyEdits(const workspace::LintRequest &NewRequest) {
+    if (NewRequest.Paths != Request.Paths || NewRequest.Unsaved.size() != Request.Unsaved.size())
       return false;
     Project->Stats = {};
-    HasTrustedDisk = true;
-    return all_of(Next.Unsaved, [&](const auto &Edited) {
+    HasReusedSurvey = true;
+    return all_of(NewRequest.Unsaved, [&](const auto &Edited) {
       auto Old = Request.Unsaved.find(Edited.first());
       return Old != Request.Unsaved.end() &&
              (std::exchange(Old->second, Edited.second) == Edited.second ||
@@ -109,23 +111,23 @@ public:
     Clock.endStage("scanning", Project->Stats);
 
     Pool.emplace(Observer, Request.UsesWorkers);
-    UnitStore Kept(*Project);
-    Kept.SharesHeaders = Request.SharesHeaders && Store.isLasting();
-    Expected<Units> Parsed = parseWhatMatters(*Project, Commands, Kept, *Pool);
+    UnitStore UnitCache(*Project);
+    UnitCache.SharesHeaders = Request.SharesHeaders && Store.isLasting();
+    Expected<Units> Parsed = parseWhatMatters(*Project, Commands, UnitCache, *Pool);
     if (!Parsed)
       return Parsed.takeError();
     explainUnits(*Parsed, Observer);
     warnOfSettings(*Parsed, Project->Scopes, Observer);
     Clock.endStage("parsing", Project->Stats);
 
-    Expected<Analysed> Found = analyse(*Project, Commands, Kept, *Pool, *Parsed);
-    if (!Found)
-      return Found.takeError();
-    Outcome Result{makeReport(*Project, *Parsed, std::move(*Found))};
-    for (const report::Finding &Next : Result.Report.Findings)
-      if (Error Failure = readBaseline(Project->Scopes.of(Next.Where.File)))
+    Expected<AnalysisResult> Analysis = analyse(*Project, Commands, UnitCache, *Pool, *Parsed);
+    if (!Analysis)
+      return Analysis.takeError();
+    Outcome Result{makeReport(*Project, *Parsed, std::move(*Analysis))};
+    for (const report::Finding &Finding : Result.Report.Findings)
+      if (Error Failure = readBaseline(Project->Scopes.of(Finding.Where.File)))
         return Failure;
-    filter(Result, *Project, Known);
+    filter(Result, *Project, LoadedBaselines);
     Result.Files = filesRead(Project->Files, *Parsed);
     Clock.endStage("analysing", Project->Stats);
 
@@ -135,10 +137,10 @@ public:
     return Result;
   }
 
-  /// A cache that does not last has a temporary folder, which must go with each run.
-  bool canServeAgain() const { return Project && Store.isLasting(); }
+  /// A cache that is not persistent has a temporary folder, which must be removed after each run.
+  bool isReusable() const { return Project && Store.isLasting(); }
 
-  bool HasTrustedDisk = false;
+  bool HasReusedSurvey = false;
 
 private:
   Error open(RunObserver &Observer, Stopwatch &Clock) {
@@ -146,8 +148,8 @@ private:
         workspace::LoadedProject::open(Request, Observer, Store);
     if (!Opened)
       return Opened.takeError();
-    for (const workspace::Settings *Next : (*Opened)->LintedSettings)
-      if (Error Failure = readBaseline(*Next))
+    for (const workspace::Settings *Settings : (*Opened)->LintedSettings)
+      if (Error Failure = readBaseline(*Settings))
         return Failure;
     Project = std::move(*Opened);
     Clock.endStage("finding files", Project->Stats);
@@ -155,19 +157,19 @@ private:
     return Error::success();
   }
 
-  Error readBaseline(const workspace::Settings &Naming) {
-    if (Known.contains(Naming.Baseline))
+  Error readBaseline(const workspace::Settings &Settings) {
+    if (LoadedBaselines.contains(Settings.Baseline))
       return Error::success();
-    Expected<report::Baseline> Loaded = loadBaseline(Naming.Baseline, Request.Folder);
+    Expected<report::Baseline> Loaded = loadBaseline(Settings.Baseline, Request.Folder);
     if (Loaded)
-      Known[Naming.Baseline] = std::move(*Loaded);
+      LoadedBaselines[Settings.Baseline] = std::move(*Loaded);
     return Loaded.takeError();
   }
 
   workspace::LintRequest Request;
   Cache Store;
   std::unique_ptr<workspace::LoadedProject> Project;
-  Baselines Known;
+  Baselines LoadedBaselines;
 };
 
 Runner::Runner(RunObserver &Observer) : Observer(Observer) {}
@@ -176,17 +178,17 @@ Runner::~Runner() = default;
 Expected<Outcome> Runner::run(const workspace::LintRequest &Request) {
   // It outlives the cache, so that an interrupt waits until the cache's temporary folder is gone.
   std::optional<WorkerPool> Pool;
-  if (!Kept || !Kept->takeEdits(Request))
-    Kept = std::make_unique<OpenProject>(Request);
-  Expected<Outcome> Result = Kept->lint(Observer, Pool);
-  if (!Kept->canServeAgain())
+  if (!Session || !Session->applyEdits(Request))
+    Session = std::make_unique<OpenProject>(Request);
+  Expected<Outcome> Result = Session->lint(Observer, Pool);
+  if (!Session->isReusable())
     forget();
   return Result;
 }
 
-bool Runner::hasTrustedDisk() const { return Kept && Kept->HasTrustedDisk; }
+bool Runner::hasReusedSurvey() const { return Session && Session->HasReusedSurvey; }
 
-void Runner::forget() { Kept.reset(); }
+void Runner::forget() { Session.reset(); }
 
 Expected<Outcome> run(const workspace::LintRequest &Request, RunObserver &Observer) {
   return Runner(Observer).run(Request);

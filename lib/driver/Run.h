@@ -16,7 +16,7 @@ using Baselines = std::map<std::string, report::Baseline>;
 /// A file of the user's that a run scanned or parsed.
 struct ReadFile {
   std::string Path;
-  /// As in `File`.
+  /// As in `workspace::File`.
   bool IsRequested = false;
   bool IsIgnored = false;
 };
@@ -37,8 +37,8 @@ struct Outcome {
 /// the workers and the temporary files are gone.
 llvm::Expected<Outcome> run(const workspace::LintRequest &Request, RunObserver &Observer);
 
-/// Makes run after run while a text is typed. One that differs from the last only in the unsaved
-/// text of known files keeps its settings, its database and its survey of the other files.
+/// Lints repeatedly while the user types. A run that differs from the last only in the unsaved text
+/// of known files reuses the settings, the compilation database and the survey of the other files.
 class Runner {
 public:
   explicit Runner(RunObserver &Observer);
@@ -46,15 +46,16 @@ public:
 
   /// As `driver::run`. Until `forget`, requests may differ only in their paths and unsaved texts.
   llvm::Expected<Outcome> run(const workspace::LintRequest &Request);
-  /// Whether the last run took the disk to be as an earlier one had found it.
-  bool hasTrustedDisk() const;
+  /// Whether the last run reused an earlier survey, and so may have missed a change on disk.
+  bool hasReusedSurvey() const;
+  /// Makes the next run read the project from disk again.
   void forget();
 
 private:
   class OpenProject;
 
   RunObserver &Observer;
-  std::unique_ptr<OpenProject> Kept;
+  std::unique_ptr<OpenProject> Session;
 };
 
 } // namespace cudalint::driver

@@ -11,7 +11,7 @@ using namespace llvm;
 
 namespace cudalint {
 
-// The archive looks for these in its own namespace.
+// The serialiser finds `fields` by argument-dependent lookup, so it must be in this namespace.
 static void fields(auto &Visit, frontend::HeaderLookup &Lookup) {
   Visit(Lookup.Spelled, Lookup.Chosen);
 }
@@ -20,11 +20,11 @@ static void fields(auto &Visit, frontend::HeaderLookup &Lookup) {
 
 namespace cudalint::driver {
 
-static void fields(auto &Visit, Need &Used) {
-  Visit(Used.Symbol, Used.Name, Used.Class, Used.DeclaredIn);
+static void fields(auto &Visit, Need &Import) {
+  Visit(Import.Symbol, Import.Name, Import.Class, Import.DeclaredIn);
 }
 
-static void fields(auto &Visit, Input &Read) { Visit(Read.Path, Read.Content); }
+static void fields(auto &Visit, InputFile &Input) { Visit(Input.Path, Input.Content); }
 
 static void fields(auto &Visit, Coverage &File) {
   Visit(File.Path, File.Written, File.Inactive, File.Seen, File.Problem, File.InactiveReason);
@@ -43,11 +43,11 @@ static void fields(auto &Visit, UnitSummary &Summary) {
 
 namespace {
 
-/// What a worker hands back.
-struct Parsed {
+/// What a worker sends back after parsing one file.
+struct ParseOutput {
   UnitSummary Summary;
   std::string Ir;
-  /// Those whose keys the summary has.
+  /// The logs whose digests are `Summary.SharedLogs`, in the same order.
   std::vector<std::string> SharedLogs;
   bool UsedSharedHeader = false;
   double HeaderSeconds = 0;
@@ -55,7 +55,7 @@ struct Parsed {
   double LowerSeconds = 0;
 };
 
-void fields(auto &Visit, Parsed &Result) {
+void fields(auto &Visit, ParseOutput &Result) {
   // The IR is last, so that it is not copied again as the bytes grow.
   Visit(Result.Summary, Result.SharedLogs, Result.UsedSharedHeader, Result.HeaderSeconds,
         Result.ParseSeconds, Result.LowerSeconds, Result.Ir);
@@ -81,21 +81,23 @@ void summarizeLinkage(const ir::Module &Lowered, UnitSummary &Summary) {
       Summary.Needs.push_back({Symbol, unqualified(Entity.Name), Class,
                                Entity.Where ? Entity.Where.File->Path.str() : ""});
   };
-  for (const ir::Function &Next : Lowered.Functions) {
-    if (Next.Origin != ir::Function::User)
+  for (const ir::Function &Function : Lowered.Functions) {
+    if (Function.Origin != ir::Function::User)
       continue;
-    if (Next.Symbol == "main") {
-      Summary.HasMain |= Next.isDefined();
+    if (Function.Symbol == "main") {
+      Summary.HasMain |= Function.isDefined();
       continue;
     }
-    Add(Next, Next.isDefined(), classOf(Next));
-    if (Next.isDefined() && Next.Linkage != ir::Function::Internal &&
-        (Next.Linkage == ir::Function::External || Next.Where.File == Lowered.Main))
-      Summary.Exports.push_back(unqualified(Next.Name));
+    Add(Function, Function.isDefined(), classOf(Function));
+    bool IsExported =
+        Function.isDefined() && Function.Linkage != ir::Function::Internal &&
+        (Function.Linkage == ir::Function::External || Function.Where.File == Lowered.Main);
+    if (IsExported)
+      Summary.Exports.push_back(unqualified(Function.Name));
   }
-  for (const ir::Global &Next : Lowered.Globals)
-    if (Next.Where || Next.IsDefined)
-      Add(Next, Next.IsDefined, /*Class=*/"");
+  for (const ir::Global &Global : Lowered.Globals)
+    if (Global.Where || Global.IsDefined)
+      Add(Global, Global.IsDefined, /*Class=*/"");
   sort(Summary.Exports);
 }
 
@@ -120,8 +122,9 @@ Digest contentDigest(Expected<std::string> &Text) {
   return Text ? digest(*Text) : toString(Text.takeError());
 }
 
-/// Answers what a parse asks of the project, and notes the answers. What is noted is the text that
-/// the parse was given, even if the file changes meanwhile.
+/// Serves a parse's file reads and header searches, and records them so that a later run can
+/// validate the cached unit. It records the text that the parse was given, even if the file changes
+/// meanwhile.
 class InputRecorder {
 public:
   InputRecorder(const workspace::LoadedProject &Project, bool IsBinding)
@@ -143,7 +146,7 @@ public:
       return std::move(*Text);
     if (IsTooLarge)
       TooLarge[Path] = Content;
-    // Given no text, Clang would read the file itself.
+    // Without a placeholder, Clang would read the oversized file itself.
     return IsTooLarge && !IsBinding ? std::optional(UnreadFile.str()) : std::nullopt;
   }
 
@@ -153,22 +156,22 @@ public:
     return Paths;
   }
 
-  /// Files are read ahead, so one that is too large matters only if the parse came to it.
+  /// Files are read ahead, so one that is too large matters only if the parse included it.
   std::string sizeProblem(const frontend::ParseResult &Result) const {
     if (TooLarge.empty())
       return "";
     for (const std::string &Path : concat<const std::string>(Result.UserFiles, Result.SystemFiles))
-      if (auto Found = TooLarge.find(realPath(Path)); Found != TooLarge.end())
-        return ("'" + sys::path::filename(Path) + "' " + Found->second).str();
+      if (auto It = TooLarge.find(realPath(Path)); It != TooLarge.end())
+        return ("'" + sys::path::filename(Path) + "' " + It->second).str();
     return "";
   }
 
-  void finish(frontend::ParseResult &Result, Parsed &Output) {
+  void finish(frontend::ParseResult &Result, ParseOutput &Output) {
     UnitSummary &Summary = Output.Summary;
     for (const auto &[Path, Content] : Inputs)
       Summary.Inputs.push_back({Path, Content});
-    for (const auto &[Question, Answer] : Searches)
-      Summary.Searches.push_back({Question.first, Question.second, Answer});
+    for (const auto &[Query, Answer] : Searches)
+      Summary.Searches.push_back({Query.first, Query.second, Answer});
 
     Log.add(Result.Log);
     auto IsInProject = [&](StringRef Path) {
@@ -195,9 +198,9 @@ private:
 } // namespace
 
 void UnitSummary::addProblem(StringRef Path, StringRef Problem) {
-  for (Coverage &Read : Covered)
-    if (Read.Path == Path && !Problem.empty())
-      Read.Problem = Problem.str() + (Read.Problem.empty() ? "" : "; ") + Read.Problem;
+  for (Coverage &File : Covered)
+    if (File.Path == Path && !Problem.empty())
+      File.Problem = Problem.str() + (File.Problem.empty() ? "" : "; ") + File.Problem;
 }
 
 UnitStore::UnitStore(workspace::LoadedProject &Project) : Project(Project) {
@@ -218,37 +221,37 @@ const Digest &UnitStore::contentOf(StringRef Path) {
   auto [Entry, IsNew] = Contents.try_emplace(Path);
   if (!IsNew)
     return Entry->second;
-  // In the language server the survey may be many edits old.
-  const workspace::File *Known = Project.Files.find(Path);
-  if (Known && Known->Stamp.Changed && Known->Stamp == stampOf(Known->Path))
-    return Entry->second = Known->Content;
+  // In the language server the survey may be many edits old, so check the file's stamp.
+  const workspace::File *Source = Project.Files.find(Path);
+  if (Source && Source->Stamp.Changed && Source->Stamp == stampOf(Source->Path))
+    return Entry->second = Source->Content;
   Expected<std::string> Text = Project.readSource(Path);
   return Entry->second = contentDigest(Text);
 }
 
-bool UnitStore::logHolds(const Digest &Key) {
-  auto [Checked, IsNew] = CheckedLogs.try_emplace(Key, false);
+bool UnitStore::isLogUpToDate(const Digest &Key) {
+  auto [It, IsNew] = CheckedLogs.try_emplace(Key, false);
   if (IsNew)
     if (std::optional<std::string> Stored = Project.Store.get(Key))
-      Checked->second = Disk.holds(*Stored);
-  return Checked->second;
+      It->second = Disk.holds(*Stored);
+  return It->second;
 }
 
-bool UnitStore::holds(const UnitSummary &Kept) {
-  auto IsSame = [&](const Input &Read) { return contentOf(Read.Path) == Read.Content; };
+bool UnitStore::isUpToDate(const UnitSummary &Cached) {
+  auto IsSame = [&](const InputFile &Input) { return contentOf(Input.Path) == Input.Content; };
   auto HasSameAnswer = [&](const TreeSearch &Search) {
     return digestOf(Project.Files.endingIn(Search.Spelled, Search.From)) == Search.Answer;
   };
-  return all_of(Kept.Inputs, IsSame) && all_of(Kept.Searches, HasSameAnswer) &&
-         Disk.holds(Kept.Log) &&
-         all_of(Kept.SharedLogs, [&](const Digest &Key) { return logHolds(Key); });
+  return all_of(Cached.Inputs, IsSame) && all_of(Cached.Searches, HasSameAnswer) &&
+         Disk.holds(Cached.Log) &&
+         all_of(Cached.SharedLogs, [&](const Digest &Key) { return isLogUpToDate(Key); });
 }
 
-bool UnitStore::recall(Unit &Wanted) {
-  std::optional<UnitSummary> Kept = Project.Store.getRecord<UnitSummary>(keyOf(Wanted.Command));
-  if (!Kept || !holds(*Kept))
+bool UnitStore::recall(Unit &Target) {
+  std::optional<UnitSummary> Cached = Project.Store.getRecord<UnitSummary>(keyOf(Target.Command));
+  if (!Cached || !isUpToDate(*Cached))
     return false;
-  Wanted.Summary = std::move(*Kept);
+  Target.Summary = std::move(*Cached);
   ++Project.Stats.UnitsCached;
   return true;
 }
@@ -256,8 +259,8 @@ bool UnitStore::recall(Unit &Wanted) {
 Expected<std::string> UnitStore::parse(const workspace::CompileCommand &Command, bool Waits,
                                        bool EndsProcess) const {
   frontend::ParseRequest Request = Command.Request;
-  const workspace::File *Known = Request.Contents ? nullptr : Project.Files.find(Request.Path);
-  bool IsBinding = Known && workspace::isBinding(Known->Kind);
+  const workspace::File *Source = Request.Contents ? nullptr : Project.Files.find(Request.Path);
+  bool IsBinding = Source && workspace::isBinding(Source->Kind);
   InputRecorder Inputs(Project, IsBinding);
   Request.Overlay = std::bind_front(&InputRecorder::read, &Inputs);
   Request.FindHeader = std::bind_front(&InputRecorder::search, &Inputs);
@@ -267,25 +270,25 @@ Expected<std::string> UnitStore::parse(const workspace::CompileCommand &Command,
   Env.EndsProcess = EndsProcess;
   const frontend::CudaNames &Names = Project.names(Request.Path);
   Expected<frontend::ParseResult> Result =
-      IsBinding ? workspace::parseBinding(Known->Kind, Request, Names.table())
+      IsBinding ? workspace::parseBinding(Source->Kind, Request, Names.table())
                 : frontend::parse(Request, Env, Names);
   if (!Result)
     return Result.takeError();
   if (!Result->Module)
     return "";
 
-  Parsed Made{summarize(*Result),       ir::store(*Result->Module), /*SharedLogs=*/{},
-              Result->UsedSharedHeader, Result->HeaderSeconds,      Result->ParseSeconds,
-              Result->LowerSeconds};
-  Made.Summary.HasCuda = hasCuda(*Result->Module, Names.table(), Known);
-  Made.Summary.Ir = digest(Made.Ir);
-  Made.Summary.IrSize = Made.Ir.size();
-  Made.Summary.SizeProblem = Inputs.sizeProblem(*Result);
-  Made.Summary.addProblem(Request.Path, Made.Summary.SizeProblem);
-  Inputs.finish(*Result, Made);
+  ParseOutput Output{summarize(*Result),       ir::store(*Result->Module), /*SharedLogs=*/{},
+                     Result->UsedSharedHeader, Result->HeaderSeconds,      Result->ParseSeconds,
+                     Result->LowerSeconds};
+  Output.Summary.HasCuda = hasCuda(*Result->Module, Names.table(), Source);
+  Output.Summary.Ir = digest(Output.Ir);
+  Output.Summary.IrSize = Output.Ir.size();
+  Output.Summary.SizeProblem = Inputs.sizeProblem(*Result);
+  Output.Summary.addProblem(Request.Path, Output.Summary.SizeProblem);
+  Inputs.finish(*Result, Output);
   if (EndsProcess)
     BuryPointer(std::move(Result->Module));
-  return pack(Made);
+  return pack(Output);
 }
 
 void UnitStore::accept(Unit &Target, Expected<std::string> Bytes) {
@@ -294,7 +297,7 @@ void UnitStore::accept(Unit &Target, Expected<std::string> Bytes) {
     Target.Failure = "parsing " + toString(Bytes.takeError());
     return;
   }
-  std::optional<Parsed> Result = unpack<Parsed>(*Bytes);
+  std::optional<ParseOutput> Result = unpack<ParseOutput>(*Bytes);
   if (!Result) {
     Target.Failure = "parsing ended without a result";
     return;
@@ -307,7 +310,7 @@ void UnitStore::accept(Unit &Target, Expected<std::string> Bytes) {
 
   Target.Summary = std::move(Result->Summary);
   if (!Project.Store.put(Target.Summary.Ir, Result->Ir))
-    Target.UnkeptIr = std::move(Result->Ir);
+    Target.UncachedIr = std::move(Result->Ir);
   if (Project.Store.isLasting()) {
     for (auto [Key, Log] : zip_equal(Target.Summary.SharedLogs, Result->SharedLogs))
       if (!CheckedLogs.lookup(Key) && WrittenLogs.insert(Key).second) {
@@ -319,16 +322,16 @@ void UnitStore::accept(Unit &Target, Expected<std::string> Bytes) {
 }
 
 Expected<std::unique_ptr<ir::Module>> UnitStore::load(const Unit &Target) {
-  if (!Target.UnkeptIr.empty())
-    return ir::load(Target.UnkeptIr);
-  if (std::optional<std::string> Kept = Project.Store.get(Target.Summary.Ir))
-    return ir::load(*Kept);
+  if (!Target.UncachedIr.empty())
+    return ir::load(Target.UncachedIr);
+  if (std::optional<std::string> Cached = Project.Store.get(Target.Summary.Ir))
+    return ir::load(*Cached);
   Expected<std::string> Bytes = parse(Target.Command);
   if (!Bytes)
     return Bytes.takeError();
-  Parsed Again = unpack<Parsed>(*Bytes).value_or(Parsed());
-  Project.Store.put(Again.Summary.Ir, Again.Ir);
-  return ir::load(Again.Ir);
+  ParseOutput Reparsed = unpack<ParseOutput>(*Bytes).value_or(ParseOutput());
+  Project.Store.put(Reparsed.Summary.Ir, Reparsed.Ir);
+  return ir::load(Reparsed.Ir);
 }
 
 } // namespace cudalint::driver

@@ -8,7 +8,7 @@ namespace cudalint::driver {
 
 /// A function or variable that a unit uses and does not define.
 struct Need {
-  /// The hash of the linker's name.
+  /// The hash of the mangled name.
   uint64_t Symbol = 0;
   /// Unqualified.
   std::string Name;
@@ -28,22 +28,22 @@ struct Coverage {
 };
 
 /// One of the tree's files that a parse asked for.
-struct Input {
+struct InputFile {
   std::string Path;
-  /// Or why it could not be read.
+  /// The digest of its text, or the reason why it could not be read.
   Digest Content;
 };
 
-/// A search of the tree that a parse asked for.
+/// A search of the tree for a header that no include folder holds.
 struct TreeSearch {
   std::string Spelled;
   std::string From;
-  /// Of the paths that it gave.
+  /// The digest of the paths that were found.
   Digest Answer;
 };
 
 struct UnitSummary {
-  /// Of the stored IR, which the cache keeps under this key.
+  /// The digest of the stored IR, which is also its key in the cache.
   Digest Ir;
   uint64_t IrSize = 0;
   std::vector<Coverage> Covered;
@@ -54,7 +54,7 @@ struct UnitSummary {
   std::string LackingBody;
   /// The headers that no folder holds. Only their `Spelled` and `Chosen` are kept.
   std::vector<frontend::HeaderLookup> Lookups;
-  /// Names a file that it needs and that is over the limit of size; empty if there is none.
+  /// Names a file that the unit needs and that is over the size limit; empty if there is none.
   std::string SizeProblem;
 
   /// The hashes of the symbols that other units may link to.
@@ -66,45 +66,46 @@ struct UnitSummary {
   /// Whether any device code, or any use of a GPU library, was compiled.
   bool HasCuda = false;
 
-  /// The summary holds while these get the same answers.
-  std::vector<Input> Inputs;
+  /// What the parse depended on. A cached summary is valid while none of these four has changed.
+  std::vector<InputFile> Inputs;
   std::vector<TreeSearch> Searches;
   /// A stored `frontend::FileLog` of the paths in the project.
   std::string Log;
   /// The keys of the logs of all other paths, which many units share.
   std::vector<Digest> SharedLogs;
 
-  /// Makes the file at `Path` partial.
+  /// Records why the file at `Path` was understood only in part. An empty `Problem` is ignored.
   void addProblem(llvm::StringRef Path, llvm::StringRef Problem);
 };
 
 struct Unit {
   workspace::CompileCommand Command;
-  /// Why it has no summary; empty if it has.
+  /// Why the parse failed and left no summary; empty on success.
   std::string Failure;
   UnitSummary Summary;
-  /// The stored IR, if the cache would not take it.
-  std::string UnkeptIr;
+  /// The stored IR, if it could not be written to the cache.
+  std::string UncachedIr;
 
   llvm::StringRef path() const { return Command.Request.Path; }
 };
 
-/// Parses units, and keeps them in the cache for as long as they hold.
+/// Parses units, and reuses a cached unit while the files that it depends on are unchanged.
 class UnitStore {
 public:
   explicit UnitStore(workspace::LoadedProject &Project);
 
-  /// Fills in the summary if the cache has one that still holds.
-  bool recall(Unit &Wanted);
-  /// The slow part, for a worker. `accept` takes its result. Without `Waits`, that is empty if it
-  /// would have to wait for another worker's shared header.
-  /// With `EndsProcess` it does not give memory back.
+  /// Fills in the summary if the cache has one that is up to date.
+  bool recall(Unit &Target);
+  /// Parses one file, usually in a worker, and returns serialised bytes for `accept`. If `Waits` is
+  /// false and another worker is still building a shared header that it needs, the bytes are empty.
+  /// With `EndsProcess` it skips freeing memory, as the process is about to exit.
   llvm::Expected<std::string> parse(const workspace::CompileCommand &Command, bool Waits = true,
                                     bool EndsProcess = false) const;
-  void accept(Unit &Parsed, llvm::Expected<std::string> Result);
+  /// Stores the result of `parse` in the unit and in the cache.
+  void accept(Unit &Target, llvm::Expected<std::string> Bytes);
   /// The unit's IR. It is parsed again, in this process, if the cache has lost it.
-  llvm::Expected<std::unique_ptr<ir::Module>> load(const Unit &Parsed);
-  /// Of a file's text as it is in this run.
+  llvm::Expected<std::unique_ptr<ir::Module>> load(const Unit &Target);
+  /// The digest of a file's text as it is in this run.
   const Digest &contentOf(llvm::StringRef Path);
 
   /// Whether to share precompiled headers in what is parsed from now on.
@@ -112,11 +113,11 @@ public:
 
 private:
   Digest keyOf(const workspace::CompileCommand &Command);
-  bool holds(const UnitSummary &Kept);
-  bool logHolds(const Digest &Key);
+  bool isUpToDate(const UnitSummary &Cached);
+  bool isLogUpToDate(const Digest &Key);
 
   workspace::LoadedProject &Project;
-  /// What the files are like in this run. Each question is asked once.
+  /// The state of the file system in this run, memoised so that each path is checked once.
   frontend::FileLog Disk;
   llvm::StringMap<Digest> Contents;
   llvm::StringMap<bool> CheckedLogs;

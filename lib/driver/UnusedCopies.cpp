@@ -8,39 +8,44 @@ using namespace llvm;
 namespace cudalint::driver {
 
 static void dropBody(ir::Function &Unused) {
-  // The module owns the sites, and is being edited.
-  for (const ir::Block &Each : std::exchange(Unused.Blocks, {}))
-    for (const ir::Instruction &Step : Each.Instructions)
-      if (Step.Site)
-        *const_cast<ir::CallSite *>(Step.Site) = {};
+  // The cast is safe: the call sites belong to the module, which is mutable here.
+  for (const ir::Block &Block : std::exchange(Unused.Blocks, {}))
+    for (const ir::Instruction &Inst : Block.Instructions)
+      if (Inst.Site)
+        *const_cast<ir::CallSite *>(Inst.Site) = {};
   Unused.Locals = std::vector<ir::Local>();
 }
 
-void UnusedCopies::dropUnused(ir::Module &Next) {
+void UnusedCopies::dropUnused(ir::Module &Module) {
   SetVector<uint32_t> Used;
-  auto Use = [&](const ir::Operand &Value) {
+  auto MarkUsed = [&](const ir::Operand &Value) {
     if (Value.Kind == ir::Operand::Function)
       Used.insert(Value.Index);
   };
-  for (auto [Index, Each] : enumerate(Next.Functions))
-    if (Each.Origin == ir::Function::User && Each.isDefined() &&
-        (!Each.Where || Met.insert({Each.Symbol, Each.Where.File->Path, Each.Where.Line}).second ||
-         Each.Linkage == ir::Function::External))
+  for (auto [Index, Function] : enumerate(Module.Functions)) {
+    if (Function.Origin != ir::Function::User || !Function.isDefined())
+      continue;
+    bool IsFirstCopy =
+        !Function.Where ||
+        SeenDefinitions.insert({Function.Symbol, Function.Where.File->Path, Function.Where.Line})
+            .second;
+    if (IsFirstCopy || Function.Linkage == ir::Function::External)
       Used.insert(Index);
-  for (const ir::Global &Each : Next.Globals) {
-    for (const ir::Global::Datum &Datum : Each.Data)
-      Use(Datum.Value);
-    for (uint32_t Index : {Each.Constructor, Each.Destructor})
+  }
+  for (const ir::Global &Global : Module.Globals) {
+    for (const ir::Global::Datum &Datum : Global.Data)
+      MarkUsed(Datum.Value);
+    for (uint32_t Index : {Global.Constructor, Global.Destructor})
       if (Index != ir::None)
         Used.insert(Index);
   }
-  for (size_t Done = 0; Done < Used.size(); ++Done)
-    for (const ir::Block &Each : Next.Functions[Used[Done]].Blocks)
-      for (const ir::Instruction &Step : Each.Instructions)
-        for_each(Step.Operands, Use);
-  for (auto [Index, Each] : enumerate(Next.Functions))
+  for (size_t I = 0; I < Used.size(); ++I)
+    for (const ir::Block &Block : Module.Functions[Used[I]].Blocks)
+      for (const ir::Instruction &Inst : Block.Instructions)
+        for_each(Inst.Operands, MarkUsed);
+  for (auto [Index, Function] : enumerate(Module.Functions))
     if (!Used.contains(Index))
-      dropBody(Each);
+      dropBody(Function);
 }
 
 } // namespace cudalint::driver

@@ -12,11 +12,11 @@ namespace cudalint::driver {
 class UnusedCopies {
 public:
   /// The modules must come in the order that the analysis gets them, and outlive this object.
-  void dropUnused(ir::Module &Next);
+  void dropUnused(ir::Module &Module);
 
 private:
-  /// Symbols, with the file and line of each definition.
-  llvm::DenseSet<std::tuple<llvm::StringRef, llvm::StringRef, uint32_t>> Met;
+  /// The symbol, file and line of each function defined in the modules so far.
+  llvm::DenseSet<std::tuple<llvm::StringRef, llvm::StringRef, uint32_t>> SeenDefinitions;
 };
 
 } // namespace cudalint::driver

@@ -13,7 +13,7 @@ namespace {
 
 /// An include or a link can lead to a dependency outside the project, and to a build's copy of one
 /// in an ignored or hidden folder. Such a file is changed only if it is itself named.
-bool isUsersToChange(const workspace::File *Edited, const workspace::Tree &Files) {
+bool isEditable(const workspace::File *Edited, const workspace::Tree &Files) {
   return Edited && !Edited->IsExcluded && any_of(Files.roots(), [&](StringRef Root) {
            bool IsHidden = StringRef(Edited->Path).substr(Root.size()).contains("/.");
            return isWithin(Edited->Path, Root) &&
@@ -27,19 +27,22 @@ bool isOneStatement(StringRef Macro, const Configurations &Builds, unsigned Nest
   for (const frontend::MacroDefinition *Definition : Builds.definitions(Macro)) {
     ArrayRef<RawToken> Body = Definition->Body;
     int Depth = 0;
-    for (auto [Index, Word] : enumerate(Body)) {
-      Depth += (Word.is(tok::l_paren) || Word.is(tok::l_brace)) -
-               (Word.is(tok::r_paren) || Word.is(tok::r_brace));
+    for (auto [Index, Token] : enumerate(Body)) {
+      Depth += (Token.is(tok::l_paren) || Token.is(tok::l_brace)) -
+               (Token.is(tok::r_paren) || Token.is(tok::r_brace));
       if (Depth > 0)
         continue;
-      RawToken Next = frontend::tokenAt(Body, Index + 1);
-      bool Continues = !Next.isName() || Next.Text == "else" || Next.Text == "catch" ||
-                       (Next.Text == "while" && Body.front().Text == "do");
-      bool StartsAnother = Word.is(tok::semi) ? !Next.is(tok::eof) && Next.Text != "else"
-                                              : Word.is(tok::r_brace) && !Continues;
-      if (StartsAnother ||
-          (Word.isName() && Word.Text != Macro &&
-           (Nesting == MaxNesting || !isOneStatement(Word.Text, Builds, Nesting + 1))))
+      RawToken NextToken = frontend::tokenAt(Body, Index + 1);
+      bool Continues = !NextToken.isName() || NextToken.Text == "else" ||
+                       NextToken.Text == "catch" ||
+                       (NextToken.Text == "while" && Body.front().Text == "do");
+      bool StartsAnother = Token.is(tok::semi) ? !NextToken.is(tok::eof) && NextToken.Text != "else"
+                                               : Token.is(tok::r_brace) && !Continues;
+      if (StartsAnother)
+        return false;
+      bool MayBeOtherMacro = Token.isName() && Token.Text != Macro;
+      if (MayBeOtherMacro &&
+          (Nesting == MaxNesting || !isOneStatement(Token.Text, Builds, Nesting + 1)))
         return false;
     }
   }
@@ -52,70 +55,71 @@ public:
       : Project(Project), Text(Text), Cache(Text) {}
 
   /// Returns whether the fix may be offered at all.
-  bool vet(report::Fix &Offered) {
-    auto IsOffLimits = [&](const report::Edit &Change) {
-      return !isUsersToChange(Project.Files.find(Change.Where.File), Project.Files);
+  bool vet(report::Fix &Fix) {
+    auto IsOffLimits = [&](const report::Edit &Edit) {
+      return !isEditable(Project.Files.find(Edit.Where.File), Project.Files);
     };
-    if (Offered.Edits.empty() || any_of(Offered.Edits, IsOffLimits))
+    if (Fix.Edits.empty() || any_of(Fix.Edits, IsOffLimits))
       return false;
-    const report::Span &Edited = Offered.Edits.front().Where;
+    const report::Span &Edited = Fix.Edits.front().Where;
     Configurations Builds(Cache, *Project.Files.find(Edited.File), Edited.Line);
 
     bool NeedsBraces = false;
-    if (!Offered.Wrapper.empty()) {
-      auto Definitions = Builds.definitions(Offered.Wrapper);
+    if (!Fix.Wrapper.empty()) {
+      auto Definitions = Builds.definitions(Fix.Wrapper);
       if (any_of(Definitions, std::mem_fn(&frontend::MacroDefinition::DropsArguments)))
         return false;
-      NeedsBraces = !isOneStatement(Offered.Wrapper, Builds);
-      // A header that does not include the macro relies on each of its includers to.
-      Offered.IsSafe &= !NeedsBraces && !Definitions.empty() && Builds.agreeOn(Offered.Wrapper);
+      NeedsBraces = !isOneStatement(Fix.Wrapper, Builds);
+      // With no visible definition, a header would rely on each of its includers to define the
+      // macro.
+      Fix.IsSafe &= !NeedsBraces && !Definitions.empty() && Builds.agreeOn(Fix.Wrapper);
     }
-    auto Holds = [&](const report::Span &Code) { return isInvariant(Code, Offered, Builds); };
-    Offered.IsSafe = Offered.IsSafe && all_of(Offered.Assumes.Code, Holds) &&
-                     !isKnownElsewhere(Offered.Assumes, Edited.File);
-    return report::fitToText(Offered, Text, NeedsBraces);
+    auto IsInvariant = [&](const report::Span &Code) { return isInvariant(Code, Fix, Builds); };
+    Fix.IsSafe = Fix.IsSafe && all_of(Fix.Assumes.Code, IsInvariant) &&
+                 !isReferencedElsewhere(Fix.Assumes, Edited.File);
+    return report::fitToText(Fix, Text, NeedsBraces);
   }
 
 private:
-  bool isInvariant(const report::Span &Code, const report::Fix &Offered, Configurations &Builds) {
+  /// Whether the code that a fix relies on means the same in every build.
+  bool isInvariant(const report::Span &Code, const report::Fix &Fix, Configurations &Builds) {
     auto IsInCode = [&](uint32_t Line) { return Code.Line <= Line && Line <= Code.EndLine; };
-    const report::Span &Edited = Offered.Edits.front().Where;
-    bool IsAroundWrap =
-        !Offered.Wrapper.empty() && Code.File == Edited.File && IsInCode(Edited.Line);
+    const report::Span &Edited = Fix.Edits.front().Where;
+    bool IsAroundWrap = !Fix.Wrapper.empty() && Code.File == Edited.File && IsInCode(Edited.Line);
     if (!Builds.compileAlike(Code) ||
         (IsAroundWrap && any_of(Cache[Code.File].ParallelRegions, IsInCode)))
       return false;
-    ArrayRef<RawToken> Words = Cache.tokens(Code);
-    for (auto [Index, Word] : enumerate(Words)) {
+    ArrayRef<RawToken> Tokens = Cache.tokens(Code);
+    for (auto [Index, Token] : enumerate(Tokens)) {
       // Whether a call may be wrapped does not depend on the sizes and types around it.
-      bool Matters = !IsAroundWrap || (frontend::tokenAt(Words, Index + 1).is(tok::l_paren) &&
-                                       !Builds.definitions(Word.Text).empty());
-      if (Word.isName() && Matters && !Builds.agreeOn(Word.Text))
+      bool Matters = !IsAroundWrap || (frontend::tokenAt(Tokens, Index + 1).is(tok::l_paren) &&
+                                       !Builds.definitions(Token.Text).empty());
+      if (Token.isName() && Matters && !Builds.agreeOn(Token.Text))
         return false;
     }
     return true;
   }
 
   /// Whether another file declares the function, or any file spells its C++ symbol.
-  bool isKnownElsewhere(const report::Premises &Renamed, StringRef Own) const {
+  bool isReferencedElsewhere(const report::Premises &Renamed, StringRef EditedPath) const {
     if (Renamed.Function.empty())
       return false;
     return any_of(Project.Files.files(), [&](const workspace::File &Other) {
-      // A compiler writes the PTX again.
+      // PTX is regenerated by the build, so a stale symbol there does no harm.
       if (Other.Kind == FileKind::Ptx || !Other.Failure.empty())
         return false;
       std::string Source =
           expectedToOptional(readText(Other.Path, Project.Request.Unsaved)).value_or("");
       if (StringRef(Source).contains(Renamed.Symbol))
         return true;
-      if (Other.Path == Own || Other.Kind >= FileKind::Java ||
+      if (Other.Path == EditedPath || Other.Kind >= FileKind::Java ||
           !StringRef(Source).contains(Renamed.Function))
         return false;
-      // A variable of the kernel's name, as `CUfunction blur`, is no mention of it.
+      // A variable of the kernel's name, as `CUfunction blur`, does not declare it.
       bool IsDeclared = false, FollowsName = false;
-      frontend::forEachToken(Source, [&](const RawToken &Word) {
+      frontend::forEachToken(Source, [&](const RawToken &Token) {
         IsDeclared |=
-            std::exchange(FollowsName, Word.Text == Renamed.Function) && Word.is(tok::l_paren);
+            std::exchange(FollowsName, Token.Text == Renamed.Function) && Token.is(tok::l_paren);
       });
       return IsDeclared;
     });
@@ -130,11 +134,11 @@ private:
 
 void vetFixes(MutableArrayRef<report::Finding> Findings, const workspace::LoadedProject &Project,
               report::Sources &Text) {
-  FixVetter Judge(Project, Text);
-  for (report::Finding &Found : Findings)
-    for (report::Fix &Offered : std::exchange(Found.Fixes, {}))
-      if (Judge.vet(Offered))
-        Found.Fixes.push_back(std::move(Offered));
+  FixVetter Vetter(Project, Text);
+  for (report::Finding &Finding : Findings)
+    for (report::Fix &Fix : std::exchange(Finding.Fixes, {}))
+      if (Vetter.vet(Fix))
+        Finding.Fixes.push_back(std::move(Fix));
 }
 
 } // namespace cudalint::driver

@@ -1,4 +1,4 @@
-// Holds the fixes that the checks propose against the project's text, before any is offered.
+// Validates the fixes that the checks propose against the project's text, before any is offered.
 #pragma once
 
 #include "report/Sources.h"

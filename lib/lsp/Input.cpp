@@ -18,16 +18,16 @@ static std::optional<size_t> contentLength(StringRef Header) {
   return std::nullopt;
 }
 
-bool Input::receive(int Patience) {
-  bool HasCome = false;
-  pollfd Watched{Descriptor, POLLIN, 0};
-  for (; !IsClosed && ::poll(&Watched, 1, HasCome ? 0 : Patience) > 0; HasCome = true) {
+bool Input::receive(int TimeoutMs) {
+  bool HasReceived = false;
+  pollfd Poll{Descriptor, POLLIN, 0};
+  for (; !IsClosed && ::poll(&Poll, 1, HasReceived ? 0 : TimeoutMs) > 0; HasReceived = true) {
     char Buffer[1 << 16];
     ssize_t Size = sys::RetryAfterSignal(-1, ::read, Descriptor, &Buffer[0], sizeof Buffer);
     IsClosed = Size <= 0;
     consume(StringRef(Buffer, std::max<ssize_t>(Size, 0)));
   }
-  return HasCome;
+  return HasReceived;
 }
 
 void Input::addToHeader(char Byte) {
@@ -39,7 +39,7 @@ void Input::addToHeader(char Byte) {
     return;
   if (std::optional<size_t> Length = contentLength(std::exchange(Header, ""))) {
     Body.emplace(uint64_t{MaxFileMegabytes} << 20);
-    BytesAwaited = *Length;
+    BytesLeft = *Length;
   } else {
     llvm::lsp::Logger::error("a message has no Content-Length");
   }
@@ -47,16 +47,16 @@ void Input::addToHeader(char Byte) {
 
 void Input::consume(StringRef Bytes) {
   while (!Bytes.empty()) {
-    size_t Taken = 1;
+    size_t Consumed = 1;
     if (Body) {
-      Taken = std::min(BytesAwaited, Bytes.size());
-      Body->append(Bytes.take_front(Taken));
-      BytesAwaited -= Taken;
+      Consumed = std::min(BytesLeft, Bytes.size());
+      Body->append(Bytes.take_front(Consumed));
+      BytesLeft -= Consumed;
     } else {
       addToHeader(Bytes.front());
     }
-    Bytes = Bytes.drop_front(Taken);
-    if (!Body || BytesAwaited)
+    Bytes = Bytes.drop_front(Consumed);
+    if (!Body || BytesLeft)
       continue;
     if (std::optional<std::string> Json = Body->take())
       Messages.push_back(std::move(*Json));

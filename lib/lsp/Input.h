@@ -17,9 +17,9 @@ public:
   Input(int Descriptor, unsigned MaxFileMegabytes)
       : Descriptor(Descriptor), MaxFileMegabytes(MaxFileMegabytes) {}
 
-  /// Takes in what has come, after waiting up to so many milliseconds for it; below zero, for as
-  /// long as it takes. Returns whether anything came.
-  bool receive(int Patience);
+  /// Reads the available bytes, waiting up to `TimeoutMs` for the first, or indefinitely if that is
+  /// negative. Returns whether anything arrived.
+  bool receive(int TimeoutMs);
   /// Whether the client has closed its end.
   bool isClosed() const { return IsClosed; }
 
@@ -35,10 +35,10 @@ private:
   int Descriptor;
   unsigned MaxFileMegabytes;
   bool IsClosed = false;
-  /// The message whose end has not come: its header, then its body.
+  /// The message that is still incomplete: its header, then its body.
   std::string Header;
   std::optional<MessageBody> Body;
-  size_t BytesAwaited = 0;
+  size_t BytesLeft = 0;
   std::deque<std::string> Messages;
 };
 

@@ -12,19 +12,20 @@ public:
   explicit MessageBody(uint64_t MaxFileBytes) : MaxFileBytes(MaxFileBytes) {}
 
   void append(llvm::StringRef Bytes);
-  /// Nothing if it is too large even so.
+  /// Nothing if the message is too large even after truncation.
   std::optional<std::string> take();
 
 private:
+  /// Counts one byte of a string, and returns whether to keep it.
   bool keepsInString(char Byte);
   bool isTooLarge() const;
 
   uint64_t MaxFileBytes;
   std::string Json;
   JsonNesting Nesting;
-  /// The bytes outside strings, each of which may be a value that takes dozens once parsed.
+  /// The number of bytes outside strings. Each may become a JSON value of dozens of bytes.
   uint64_t Punctuation = 0;
-  /// Of the open string. An escape counts as one.
+  /// The length of the string being read. An escape counts as one.
   uint64_t Characters = 0;
   /// The bytes that are left of the escape being read, as far as is known.
   unsigned EscapeLeft = 0;

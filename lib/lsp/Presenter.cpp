@@ -25,8 +25,8 @@ static json::Object plainDiagnostic(Range Where, DiagnosticSeverity Severity, St
 }
 
 std::string Presenter::uriOf(const std::string &Path) const {
-  if (const Workspace::Document *Named = Open.find(Path))
-    return Named->Uri;
+  if (const Workspace::Document *Doc = Documents.find(Path))
+    return Doc->Uri;
   std::optional<llvm::lsp::URIForFile> Uri =
       expectedToOptional(llvm::lsp::URIForFile::fromFile(Path));
   return Uri ? Uri->uri().str() : "";
@@ -44,39 +44,39 @@ Range Presenter::exactRange(const report::Span &Where) {
 }
 
 Range Presenter::shownRange(const report::Span &Where) {
-  Range Shown = exactRange(Where);
-  if (Shown.start == Shown.end) {
+  Range Result = exactRange(Where);
+  if (Result.start == Result.end) {
     StringRef Word =
-        Texts[Where.File].line(Where.Line).substr(Where.Column - 1).take_while([](char Next) {
-          return isAlnum(Next) || Next == '_';
+        Texts[Where.File].line(Where.Line).substr(Where.Column - 1).take_while([](char C) {
+          return isAlnum(C) || C == '_';
         });
-    Shown.end.character += std::max<int>(Word.size(), 1);
+    Result.end.character += std::max<int>(Word.size(), 1);
   }
-  return Shown;
+  return Result;
 }
 
-json::Object Presenter::diagnostic(const report::Finding &Found) {
-  json::Object Made =
-      plainDiagnostic(shownRange(Found.Where),
-                      Found.Level == report::Severity::Error ? DiagnosticSeverity::Error
-                                                             : DiagnosticSeverity::Warning,
-                      Found.Message);
-  Made["code"] = Found.Check;
-  if (std::string Page = joinPath(PageFolder, Found.Check + ".md"); sys::fs::exists(Page))
-    Made["codeDescription"] = json::Object{{"href", uriOf(Page)}};
+json::Object Presenter::diagnostic(const report::Finding &Finding) {
+  json::Object Result =
+      plainDiagnostic(shownRange(Finding.Where),
+                      Finding.Level == report::Severity::Error ? DiagnosticSeverity::Error
+                                                               : DiagnosticSeverity::Warning,
+                      Finding.Message);
+  Result["code"] = Finding.Check;
+  if (std::string Page = joinPath(PageFolder, Finding.Check + ".md"); sys::fs::exists(Page))
+    Result["codeDescription"] = json::Object{{"href", uriOf(Page)}};
   json::Array Related;
-  for (const report::Note &Step : Found.Notes) {
+  for (const report::Note &Note : Finding.Notes) {
     // The protocol has no note without a place.
-    const report::Span &Where = Step.Where.File.empty() ? Found.Where : Step.Where;
+    const report::Span &Where = Note.Where.File.empty() ? Finding.Where : Note.Where;
     Related.push_back(json::Object{
         {"location", json::Object{{"uri", uriOf(Where.File)}, {"range", shownRange(Where)}}},
-        {"message", asUtf8(Step.Message)}});
+        {"message", asUtf8(Note.Message)}});
   }
-  Made["relatedInformation"] = std::move(Related);
-  return Made;
+  Result["relatedInformation"] = std::move(Related);
+  return Result;
 }
 
-std::optional<json::Object> Presenter::gap(const report::FileReport &Coverage) {
+std::optional<json::Object> Presenter::coverageDiagnostic(const report::FileReport &Coverage) {
   if (Coverage.Status == report::FileStatus::Failed)
     return plainDiagnostic({}, DiagnosticSeverity::Warning, "not checked: " + Coverage.Reason);
   if (Coverage.Status == report::FileStatus::Partial)
@@ -85,18 +85,18 @@ std::optional<json::Object> Presenter::gap(const report::FileReport &Coverage) {
   return std::nullopt;
 }
 
-json::Object Presenter::quickFix(const report::Finding &Found, const report::Fix &Remedy) {
+json::Object Presenter::quickFix(const report::Finding &Finding, const report::Fix &Fix) {
   json::Object Changes;
-  for (const report::Edit &Change : Remedy.Edits) {
-    json::Value &Edits = Changes.try_emplace(uriOf(Change.Where.File), json::Array()).first->second;
+  for (const report::Edit &Edit : Fix.Edits) {
+    json::Value &Edits = Changes.try_emplace(uriOf(Edit.Where.File), json::Array()).first->second;
     Edits.getAsArray()->push_back(
-        llvm::lsp::TextEdit{exactRange(Change.Where), asUtf8(Change.Replacement)});
+        llvm::lsp::TextEdit{exactRange(Edit.Where), asUtf8(Edit.Replacement)});
   }
   // Editors apply a preferred fix without asking.
-  return json::Object{{"title", asUtf8(Remedy.Description)},
+  return json::Object{{"title", asUtf8(Fix.Description)},
                       {"kind", "quickfix"},
-                      {"isPreferred", Remedy.IsSafe},
-                      {"diagnostics", json::Array{diagnostic(Found)}},
+                      {"isPreferred", Fix.IsSafe},
+                      {"diagnostics", json::Array{diagnostic(Finding)}},
                       {"edit", json::Object{{"changes", std::move(Changes)}}}};
 }
 

@@ -17,7 +17,7 @@ using namespace llvm::lsp;
 namespace cudalint::lsp {
 namespace {
 
-/// At a pause this long in the typing, the disk is looked at again.
+/// After a pause this long in the typing, the project is read from disk again.
 constexpr int PauseMilliseconds = 1000;
 /// The protocol's `MessageType.Warning`.
 constexpr int WarningMessage = 2;
@@ -28,13 +28,13 @@ struct Initialization {
   std::string Folder;
 };
 
-bool fromJSON(const json::Value &Given, Initialization &Read, json::Path Where) {
-  json::ObjectMapper Keys(Given, Where);
+bool fromJSON(const json::Value &Json, Initialization &Result, json::Path Where) {
+  json::ObjectMapper Keys(Json, Where);
   if (!Keys)
     return false;
-  if (std::optional<StringRef> Root = Given.getAsObject()->getString("rootUri"))
+  if (std::optional<StringRef> Root = Json.getAsObject()->getString("rootUri"))
     if (std::optional<URIForFile> Uri = expectedToOptional(URIForFile::fromURI(*Root)))
-      Read.Folder = realPath(Uri->file());
+      Result.Folder = realPath(Uri->file());
   return true;
 }
 
@@ -44,9 +44,9 @@ struct FixQuery {
   Range Selection;
 };
 
-bool fromJSON(const json::Value &Given, FixQuery &Read, json::Path Where) {
-  json::ObjectMapper Keys(Given, Where);
-  return Keys && Keys.map("textDocument", Read.Document) && Keys.map("range", Read.Selection);
+bool fromJSON(const json::Value &Json, FixQuery &Result, json::Path Where) {
+  json::ObjectMapper Keys(Json, Where);
+  return Keys && Keys.map("textDocument", Result.Document) && Keys.map("range", Result.Selection);
 }
 
 std::string pathOf(const URIForFile &Uri) { return realPath(Uri.file()); }
@@ -56,7 +56,7 @@ std::string pathOf(const URIForFile &Uri) { return realPath(Uri.file()); }
 class Server final : RunObserver {
 public:
   Server(const workspace::LintRequest &Base, std::unique_ptr<Input> Source)
-      : Base(Base), In(*Source), Transport(std::move(Source), outs()) {
+      : Base(Base), Reader(*Source), Transport(std::move(Source), outs()) {
     Handler.method("initialize", this, &Server::onInitialize);
     Handler.method("shutdown", this, &Server::onShutdown);
     Handler.method("textDocument/codeAction", this, &Server::onCodeAction);
@@ -68,58 +68,58 @@ public:
   }
 
   Error run() {
-    while (!IsOver) {
-      if (std::string Path = Open.nextStale(); !Path.empty() && !IsShutDown)
+    while (!IsDisconnected) {
+      if (std::string Path = Documents.nextStale(); !Path.empty() && !IsShutDown)
         lint(Path);
-      else if (HasDiskChanged || !Runs.hasTrustedDisk())
+      else if (HasDiskChanged || !Linter.hasReusedSurvey())
         handleMessages(/*Patience=*/-1);
       else if (!handleMessages(PauseMilliseconds))
-        lookAgain();
+        rescanDisk();
     }
     return IsShutDown ? Error::success()
                       : createStringError("the client left without asking for a shutdown");
   }
 
 private:
-  void lookAgain() {
+  void rescanDisk() {
     onDiskChange({});
-    UnaskedRevision = Open.revision();
+    RescanRevision = Documents.revision();
   }
 
-  /// Returns whether anything came.
-  bool handleMessages(int Patience = 0) {
-    if (IsOver)
+  /// Returns whether any input arrived.
+  bool handleMessages(int TimeoutMs = 0) {
+    if (IsDisconnected)
       return false;
-    bool HasCome = In.receive(Patience);
+    bool HasReceived = Reader.receive(TimeoutMs);
     // The transport succeeds on `exit`, and fails when the messages run out.
     bool HasExited = !errorToBool(Transport.run(Handler));
-    IsOver = HasExited || In.isClosed();
+    IsDisconnected = HasExited || Reader.isClosed();
     answerQueries();
-    return HasCome;
+    return HasReceived;
   }
 
   void lint(const std::string &Path) {
     workspace::LintRequest Request = Base;
     Request.Folder = Root.empty() ? sys::path::parent_path(Path).str() : Root;
     Request.Paths = {Path};
-    Request.Unsaved = Open.texts();
-    // A list is shorter with like faults folded into one, but an editor underlines each.
+    Request.Unsaved = Documents.texts();
+    // Folding repeated findings shortens a printed list, but an editor underlines each one.
     Request.FoldsRepeats = false;
-    Running = {Open.revision(), /*IsFirst=*/!Open.find(Path)->Coverage};
+    CurrentRun = {Documents.revision(), /*IsFirst=*/!Documents.find(Path)->Coverage};
 
     if (std::exchange(HasDiskChanged, false))
-      Runs.forget();
+      Linter.forget();
     report::Report Result;
-    if (Expected<driver::Outcome> Outcome = Runs.run(Request))
+    if (Expected<driver::Outcome> Outcome = Linter.run(Request))
       Result = std::move(Outcome->Report);
     else
       Result.Files = {{Path, report::FileStatus::Failed, toString(Outcome.takeError())}};
 
     handleMessages();
-    if (IsOver || IsShutDown || Open.revision() != Running.Revision)
+    if (IsDisconnected || IsShutDown || Documents.revision() != CurrentRun.Revision)
       return;
-    Open.accept(Path, std::move(Result));
-    publish(Running.Revision == UnaskedRevision ? "" : Path);
+    Documents.accept(Path, std::move(Result));
+    publish(CurrentRun.Revision == RescanRevision ? "" : Path);
     answerQueries();
   }
 
@@ -130,28 +130,30 @@ private:
                                     {"message", report::validUtf8("cuda-lint: " + Message.str())}});
   }
 
-  /// A document's first run is let finish, as it builds the headers that make the later ones fast.
+  /// An edit does not cancel a document's first run, as it builds the headers that make the later
+  /// ones fast.
   bool isCancelled() override {
     handleMessages();
-    return IsOver || IsShutDown || (Open.revision() != Running.Revision && !Running.IsFirst);
+    return IsDisconnected || IsShutDown ||
+           (Documents.revision() != CurrentRun.Revision && !CurrentRun.IsFirst);
   }
 
   /// Sends the diagnostics of `Changed`, and of each other file where they are not what they were.
   void publish(StringRef Changed) {
-    Presenter Show = presenter();
-    auto ByFile = Open.findings(/*IncludesStale=*/true);
+    Presenter Converter = presenter();
+    auto ByFile = Documents.findings(/*IncludesStale=*/true);
     for (const std::string &Path : make_first_range(Published))
       ByFile.try_emplace(Path);
     for (const auto &[Path, Findings] : ByFile) {
-      if (Open.isStale(Path))
+      if (Documents.isStale(Path))
         continue;
       json::Array Diagnostics;
-      for (const report::Finding *Found : Findings)
-        Diagnostics.push_back(Show.diagnostic(*Found));
-      json::Object Message{{"uri", Show.uriOf(Path)}};
-      if (const Workspace::Document *Shown = Open.find(Path)) {
-        Message["version"] = Shown->Version;
-        if (std::optional<json::Object> Gap = Presenter::gap(*Shown->Coverage))
+      for (const report::Finding *Finding : Findings)
+        Diagnostics.push_back(Converter.diagnostic(*Finding));
+      json::Object Message{{"uri", Converter.uriOf(Path)}};
+      if (const Workspace::Document *Doc = Documents.find(Path)) {
+        Message["version"] = Doc->Version;
+        if (std::optional<json::Object> Gap = Presenter::coverageDiagnostic(*Doc->Coverage))
           Diagnostics.push_back(std::move(*Gap));
       }
       if (std::exchange(Published[Path], Diagnostics) == Diagnostics && Path != Changed)
@@ -163,23 +165,23 @@ private:
 
   /// A query waits for its document's run, since the edits for an older text would garble it.
   void answerQueries() {
-    for (auto &[Query, Reply] : std::exchange(Queries, {}))
-      if (IsShutDown || !Open.isStale(pathOf(Query.Document.uri)))
+    for (auto &[Query, Reply] : std::exchange(PendingQueries, {}))
+      if (IsShutDown || !Documents.isStale(pathOf(Query.Document.uri)))
         Reply(quickFixes(Query));
       else
-        Queries.emplace_back(std::move(Query), std::move(Reply));
+        PendingQueries.emplace_back(std::move(Query), std::move(Reply));
   }
 
   json::Value quickFixes(const FixQuery &Query) const {
-    Presenter Show = presenter();
-    auto ByFile = Open.findings(/*IncludesStale=*/false);
+    Presenter Converter = presenter();
+    auto ByFile = Documents.findings(/*IncludesStale=*/false);
     json::Array Actions;
-    for (const report::Finding *Found : ByFile[pathOf(Query.Document.uri)]) {
-      Range Shown = Show.shownRange(Found->Where);
+    for (const report::Finding *Finding : ByFile[pathOf(Query.Document.uri)]) {
+      Range Shown = Converter.shownRange(Finding->Where);
       if (Shown.start.line <= Query.Selection.end.line &&
           Query.Selection.start.line <= Shown.end.line)
-        for (const report::Fix &Remedy : Found->Fixes)
-          Actions.push_back(Show.quickFix(*Found, Remedy));
+        for (const report::Fix &Fix : Finding->Fixes)
+          Actions.push_back(Converter.quickFix(*Finding, Fix));
     }
     return Actions;
   }
@@ -192,17 +194,17 @@ private:
            !is_contained({FileKind::Other, FileKind::Ptx}, kindOf(Path));
   }
 
-  Presenter presenter() const { return {Open, joinPath(Base.ResourceDir, "checks")}; }
+  Presenter presenter() const { return {Documents, joinPath(Base.ResourceDir, "checks")}; }
 
-  void onInitialize(const Initialization &Given, Callback<json::Value> Reply) {
-    Root = Given.Folder;
+  void onInitialize(const Initialization &Params, Callback<json::Value> Reply) {
+    Root = Params.Folder;
     json::Object Sync{{"openClose", true},
                       {"change", static_cast<int>(TextDocumentSyncKind::Full)},
                       {"save", true}};
-    json::Object Abilities{
+    json::Object Capabilities{
         {"textDocumentSync", std::move(Sync)},
         {"codeActionProvider", json::Object{{"codeActionKinds", json::Array{"quickfix"}}}}};
-    Reply(json::Object{{"capabilities", std::move(Abilities)},
+    Reply(json::Object{{"capabilities", std::move(Capabilities)},
                        {"serverInfo", json::Object{{"name", "cuda-lint"}}}});
   }
 
@@ -213,34 +215,34 @@ private:
   }
 
   void onCodeAction(const FixQuery &Query, Callback<json::Value> Reply) {
-    Queries.emplace_back(Query, std::move(Reply));
+    PendingQueries.emplace_back(Query, std::move(Reply));
   }
 
-  void onOpen(const DidOpenTextDocumentParams &Given) {
-    const TextDocumentItem &Item = Given.textDocument;
+  void onOpen(const DidOpenTextDocumentParams &Params) {
+    const TextDocumentItem &Item = Params.textDocument;
     if (isUsersSource(pathOf(Item.uri)))
-      Open.setText(pathOf(Item.uri), Item.uri.uri(), Item.version, Item.text);
+      Documents.setText(pathOf(Item.uri), Item.uri.uri(), Item.version, Item.text);
   }
 
-  void onChange(const DidChangeTextDocumentParams &Given) {
-    const URIForFile &Uri = Given.textDocument.uri;
-    if (!Open.find(pathOf(Uri)) || Given.contentChanges.empty())
+  void onChange(const DidChangeTextDocumentParams &Params) {
+    const URIForFile &Uri = Params.textDocument.uri;
+    if (!Documents.find(pathOf(Uri)) || Params.contentChanges.empty())
       return;
-    if (Given.contentChanges.back().range)
+    if (Params.contentChanges.back().range)
       return Logger::error("a change to {0} has a range, but must be the whole text", Uri.uri());
-    // The places that waiting queries name are those of the older text.
+    // The ranges of pending queries refer to the older text.
     answerQueries();
-    for (auto &[Query, Reply] : std::exchange(Queries, {}))
+    for (auto &[Query, Reply] : std::exchange(PendingQueries, {}))
       Reply(make_error<LSPError>("the text has changed", ErrorCode::ContentModified));
-    Open.setText(pathOf(Uri), Uri.uri(), Given.textDocument.version,
-                 Given.contentChanges.back().text);
+    Documents.setText(pathOf(Uri), Uri.uri(), Params.textDocument.version,
+                      Params.contentChanges.back().text);
   }
 
-  void onClose(const DidCloseTextDocumentParams &Given) {
-    const URIForFile &Uri = Given.textDocument.uri;
-    if (!Open.find(pathOf(Uri)))
+  void onClose(const DidCloseTextDocumentParams &Params) {
+    const URIForFile &Uri = Params.textDocument.uri;
+    if (!Documents.find(pathOf(Uri)))
       return;
-    Open.close(pathOf(Uri));
+    Documents.close(pathOf(Uri));
     // The editor's name for the file is forgotten with it, so it is used one last time here.
     Published.erase(pathOf(Uri));
     Transport.notify("textDocument/publishDiagnostics",
@@ -250,31 +252,32 @@ private:
 
   void onDiskChange(const NoParams &) {
     HasDiskChanged = true;
-    Open.makeAllStale();
+    Documents.makeAllStale();
   }
 
   const workspace::LintRequest &Base;
-  Input &In;
+  Input &Reader;
   JSONTransport Transport;
   MessageHandler Handler{Transport};
 
   std::string Root;
-  Workspace Open;
-  driver::Runner Runs{*this};
+  Workspace Documents;
+  driver::Runner Linter{*this};
   bool HasDiskChanged = false;
-  /// The client awaits nothing from the runs for this one, so it is told only of changes.
-  uint64_t UnaskedRevision = 0;
+  /// The revision of the last rescan that the server began by itself. The client expects no answer
+  /// to it, so only diagnostics that changed are sent.
+  uint64_t RescanRevision = 0;
   /// What the client was last sent, by path.
   std::map<std::string, json::Array> Published;
-  std::vector<std::pair<FixQuery, Callback<json::Value>>> Queries;
+  std::vector<std::pair<FixQuery, Callback<json::Value>>> PendingQueries;
   struct {
     uint64_t Revision = 0;
     bool IsFirst = false;
-  } Running;
-  /// Those that the client has been shown.
+  } CurrentRun;
+  /// The warnings that the client has already been shown.
   StringSet<> Warnings;
   bool IsShutDown = false;
-  bool IsOver = false;
+  bool IsDisconnected = false;
 };
 
 } // namespace

@@ -35,10 +35,11 @@ void Workspace::makeAllStale() {
       Stale.push_back(Path);
 }
 
-/// Their places are those of a text that is gone.
+/// Their locations refer to text that has since changed.
 void Workspace::forgetFindingsIn(StringRef Path) {
-  for (Document &Open : make_second_range(Documents))
-    erase_if(Open.Findings, [&](const report::Finding &Found) { return Found.Where.File == Path; });
+  for (Document &Doc : make_second_range(Documents))
+    erase_if(Doc.Findings,
+             [&](const report::Finding &Finding) { return Finding.Where.File == Path; });
 }
 
 void Workspace::accept(const std::string &Path, report::Report Result) {
@@ -54,21 +55,21 @@ void Workspace::accept(const std::string &Path, report::Report Result) {
 bool Workspace::isStale(StringRef Path) const { return is_contained(Stale, Path); }
 
 const Workspace::Document *Workspace::find(const std::string &Path) const {
-  auto Found = Documents.find(Path);
-  return Found == Documents.end() ? nullptr : &Found->second;
+  auto It = Documents.find(Path);
+  return It == Documents.end() ? nullptr : &It->second;
 }
 
 std::map<std::string, std::vector<const report::Finding *>>
 Workspace::findings(bool IncludesStale) const {
   std::map<std::string, std::vector<const report::Finding *>> ByFile;
-  std::set<std::tuple<const report::Span &, StringRef, StringRef>> Listed;
-  for (const auto &[Path, Open] : Documents) {
+  std::set<std::tuple<const report::Span &, StringRef, StringRef>> Seen;
+  for (const auto &[Path, Doc] : Documents) {
     ByFile.try_emplace(Path);
     if (!IncludesStale && isStale(Path))
       continue;
-    for (const report::Finding &Found : Open.Findings)
-      if (Listed.emplace(Found.Where, Found.Check, Found.Message).second)
-        ByFile[Found.Where.File].push_back(&Found);
+    for (const report::Finding &Finding : Doc.Findings)
+      if (Seen.emplace(Finding.Where, Finding.Check, Finding.Message).second)
+        ByFile[Finding.Where.File].push_back(&Finding);
   }
   return ByFile;
 }

@@ -15,7 +15,7 @@ public:
     /// As the editor names it, which may be through a link.
     std::string Uri;
     int64_t Version = 0;
-    /// Of its last run. They may lie in other files.
+    /// The findings of its last run. They may lie in other files.
     std::vector<report::Finding> Findings;
     /// How much of it that run understood; nothing before the first.
     std::optional<report::FileReport> Coverage;
@@ -31,7 +31,7 @@ public:
   /// The stale document that was edited last; empty if none is stale.
   std::string nextStale() const { return Stale.empty() ? "" : Stale.front(); }
   bool isStale(llvm::StringRef Path) const;
-  /// Grows whenever a run that has begun is out of date.
+  /// Increases with every change, so that a run in progress can tell that it is out of date.
   uint64_t revision() const { return Revision; }
 
   const Document *find(const std::string &Path) const;

@@ -23,57 +23,57 @@ namespace {
 enum class View : uint8_t { Ir, Coverage, Scan, Inputs, Times };
 
 struct Options {
-  cl::OptionCategory Own{"Options"};
+  cl::OptionCategory Category{"Options"};
   cl::opt<std::string> Path{cl::Positional, cl::Required, cl::desc("FILE [-- COMPILER_FLAGS]"),
-                            cl::cat(Own)};
+                            cl::cat(Category)};
   cl::list<View> Views{
-      "show", cl::CommaSeparated, cl::desc("What to print"), cl::cat(Own),
+      "show", cl::CommaSeparated, cl::desc("What to print"), cl::cat(Category),
       cl::values(clEnumValN(View::Ir, "ir", "The module (the default)"),
                  clEnumValN(View::Coverage, "coverage", "The calls that were seen, and why not"),
                  clEnumValN(View::Scan, "scan", "What the text tells without being parsed"),
                  clEnumValN(View::Inputs, "inputs", "What the result depends on"),
                  clEnumValN(View::Times, "times", "Where the CPU time went"))};
   cl::list<std::string> Functions{"function", cl::desc("Print only the functions of this name"),
-                                  cl::cat(Own)};
+                                  cl::cat(Category)};
   cl::opt<Language> Lang{
-      "language", cl::desc("In place of what the file's name says"), cl::cat(Own),
+      "language", cl::desc("In place of what the file's name says"), cl::cat(Category),
       cl::values(clEnumValN(Language::C, "c", "C"), clEnumValN(Language::Cxx, "c++", "C++"),
                  clEnumValN(Language::Cuda, "cuda", "CUDA"),
                  clEnumValN(Language::Nvrtc, "nvrtc", "Text for NVRTC"))};
-  cl::opt<unsigned> Architecture{"arch", cl::desc("The GPU, as 90 for sm_90"), cl::cat(Own)};
+  cl::opt<unsigned> Architecture{"arch", cl::desc("The GPU, as 90 for sm_90"), cl::cat(Category)};
   cl::list<std::string> Guesses{"guess", cl::desc("A folder to search after the system's"),
-                                cl::cat(Own)};
+                                cl::cat(Category)};
   cl::list<std::string> Candidates{
-      "candidate", cl::desc("A file to try for a header that no folder holds"), cl::cat(Own)};
-  cl::opt<bool> NoSharing{"no-sharing", cl::desc("Use no precompiled header"), cl::cat(Own)};
+      "candidate", cl::desc("A file to try for a header that no folder holds"), cl::cat(Category)};
+  cl::opt<bool> NoSharing{"no-sharing", cl::desc("Use no precompiled header"), cl::cat(Category)};
   cl::opt<bool> AllBodies{"all-bodies", cl::desc("Parse the unused functions of headers too"),
-                          cl::cat(Own)};
-  cl::opt<bool> Quiet{"quiet", cl::desc("Do not print the compiler's errors"), cl::cat(Own)};
+                          cl::cat(Category)};
+  cl::opt<bool> Quiet{"quiet", cl::desc("Do not print the compiler's errors"), cl::cat(Category)};
 };
 
 std::string absolute(StringRef Path) {
-  SmallString<256> Whole(Path);
-  return sys::fs::make_absolute(Whole) ? Path.str() : Whole.str().str();
+  SmallString<256> Result(Path);
+  return sys::fs::make_absolute(Result) ? Path.str() : Result.str().str();
 }
 
-frontend::ParseRequest makeRequest(const Options &Given, std::vector<std::string> Flags) {
+frontend::ParseRequest makeRequest(const Options &Opts, std::vector<std::string> Flags) {
   frontend::ParseRequest Request;
-  Request.Path = absolute(Given.Path);
+  Request.Path = absolute(Opts.Path);
   StringRef Extension = sys::path::extension(Request.Path);
-  if (Given.Lang.getNumOccurrences())
-    Request.Lang = Given.Lang;
+  if (Opts.Lang.getNumOccurrences())
+    Request.Lang = Opts.Lang;
   else if (!Extension.starts_with(".cu"))
     Request.Lang = Extension == ".c" ? Language::C : Language::Cxx;
   Request.Flags = std::move(Flags);
-  Request.Architecture = Given.Architecture;
-  for (const std::string &Folder : Given.Guesses)
+  Request.Architecture = Opts.Architecture;
+  for (const std::string &Folder : Opts.Guesses)
     Request.GuessedIncludes.push_back(absolute(Folder));
-  Request.FindHeader = [&Given](StringRef Spelled, StringRef) {
-    std::vector<std::string> Found;
-    for (StringRef Candidate : Given.Candidates)
+  Request.FindHeader = [&Opts](StringRef Spelled, StringRef) {
+    std::vector<std::string> Matches;
+    for (StringRef Candidate : Opts.Candidates)
       if (Candidate.ends_with(("/" + Spelled).str()))
-        Found.push_back(absolute(Candidate));
-    return Found;
+        Matches.push_back(absolute(Candidate));
+    return Matches;
   };
   return Request;
 }
@@ -95,17 +95,17 @@ void printScan(const frontend::TextScan &Scan, StringRef Text) {
 }
 
 void printCoverage(const ir::Module &Module) {
-  for (const ir::FileCoverage &Read : Module.Coverage) {
+  for (const ir::FileCoverage &File : Module.Coverage) {
     outs() << formatv("{0}: {1} written, {2} inactive, {3} seen\n",
-                      sys::path::filename(Read.File->Path), Read.Written.size(),
-                      Read.Inactive.size(), Read.Seen.size());
-    if (!Read.Problem.empty())
-      outs() << "  problem: " << Read.Problem << '\n';
-    if (!Read.InactiveReason.empty())
-      outs() << "  inactive: " << Read.InactiveReason << '\n';
-    auto Text = MemoryBuffer::getFile(Read.File->Path);
-    for (uint32_t Offset : Read.Written)
-      if (Text && !binary_search(Read.Inactive, Offset) && !binary_search(Read.Seen, Offset))
+                      sys::path::filename(File.File->Path), File.Written.size(),
+                      File.Inactive.size(), File.Seen.size());
+    if (!File.Problem.empty())
+      outs() << "  problem: " << File.Problem << '\n';
+    if (!File.InactiveReason.empty())
+      outs() << "  inactive: " << File.InactiveReason << '\n';
+    auto Text = MemoryBuffer::getFile(File.File->Path);
+    for (uint32_t Offset : File.Written)
+      if (Text && !binary_search(File.Inactive, Offset) && !binary_search(File.Seen, Offset))
         outs() << "  unseen: line " << (*Text)->getBuffer().take_front(Offset).count('\n') + 1
                << '\n';
   }
@@ -130,50 +130,50 @@ void printInputs(const frontend::ParseResult &Result) {
     outs() << "system: " << File << '\n';
 }
 
-/// What is printed has been through the stored form, as all that the analysis sees has.
-Error printIr(const ir::Module &Made, const Options &Given) {
-  Expected<std::unique_ptr<ir::Module>> Module = ir::load(ir::store(Made));
+/// Stores and reloads the module before printing it, as the driver does before analysing it.
+Error printIr(const ir::Module &Lowered, const Options &Opts) {
+  Expected<std::unique_ptr<ir::Module>> Module = ir::load(ir::store(Lowered));
   if (!Module)
     return Module.takeError();
-  if (Given.Functions.empty())
+  if (Opts.Functions.empty())
     ir::print(**Module, outs());
   for (const ir::Function &Function : (*Module)->Functions)
-    if (is_contained(Given.Functions, Function.Name))
+    if (is_contained(Opts.Functions, Function.Name))
       ir::print(**Module, Function, outs());
   return Error::success();
 }
 
-Expected<frontend::Environment> makeEnvironment(const Options &Given, const char *Argv0) {
+Expected<frontend::Environment> makeEnvironment(const Options &Opts, const char *Argv0) {
   frontend::Environment Env;
   if (Error Failure = frontend::findResourceDir(Argv0).moveInto(Env.ResourceDir))
     return Failure;
   Env.ToolkitIncludes = {sys::Process::GetEnv("CUDA_HOME").value_or("/usr/local/cuda") +
                          "/include"};
   if (std::optional<std::string> Cache = sys::Process::GetEnv("CUDA_LINT_CACHE_DIR");
-      Cache && !Given.NoSharing)
+      Cache && !Opts.NoSharing)
     Env.SharedHeaderDir = *Cache + "/headers";
-  Env.KeepsCompilerErrors = !Given.Quiet;
-  Env.SkipsIdleBodies = !Given.AllBodies;
+  Env.KeepsCompilerErrors = !Opts.Quiet;
+  Env.SkipsIdleBodies = !Opts.AllBodies;
   return Env;
 }
 
-Error run(const Options &Given, std::vector<std::string> Flags, const char *Argv0) {
-  auto File = MemoryBuffer::getFile(Given.Path);
+Error run(const Options &Opts, std::vector<std::string> Flags, const char *Argv0) {
+  auto File = MemoryBuffer::getFile(Opts.Path);
   if (!File)
-    return createFileError(Given.Path, File.getError());
+    return createFileError(Opts.Path, File.getError());
   StringRef Text = (*File)->getBuffer();
-  Expected<frontend::Environment> Env = makeEnvironment(Given, Argv0);
+  Expected<frontend::Environment> Env = makeEnvironment(Opts, Argv0);
   if (!Env)
     return Env.takeError();
   api::Table Table;
   frontend::CudaNames Names(Table, Env->ToolkitIncludes);
-  auto Shows = [&](View Asked) { return is_contained(Given.Views, Asked); };
+  auto Shows = [&](View Kind) { return is_contained(Opts.Views, Kind); };
   if (Shows(View::Scan)) {
     printScan(frontend::scanText(Text, Names), Text);
     return Error::success();
   }
 
-  frontend::ParseRequest Request = makeRequest(Given, std::move(Flags));
+  frontend::ParseRequest Request = makeRequest(Opts, std::move(Flags));
   if (Request.Lang == Language::Nvrtc)
     Request.Contents = Text.str();
   frontend::ParseResult Result;
@@ -185,8 +185,8 @@ Error run(const Options &Given, std::vector<std::string> Flags, const char *Argv
     return createStringError("the PTX is malformed or cut short");
 
   errs() << Result.CompilerErrors;
-  if (Given.Views.empty() || Shows(View::Ir))
-    if (Error Failure = printIr(*Result.Module, Given))
+  if (Opts.Views.empty() || Shows(View::Ir))
+    if (Error Failure = printIr(*Result.Module, Opts))
       return Failure;
   if (Shows(View::Coverage))
     printCoverage(*Result.Module);
@@ -204,11 +204,11 @@ int main(int Count, char **Arguments) {
   InitLLVM Init(Count, Arguments);
   char **End = Arguments + Count;
   char **Dashes = std::find(Arguments, End, StringRef("--"));
-  Options Given;
-  cl::HideUnrelatedOptions(Given.Own);
+  Options Opts;
+  cl::HideUnrelatedOptions(Opts.Category);
   cl::ParseCommandLineOptions(static_cast<int>(Dashes - Arguments), Arguments,
                               "Prints the IR of a C, C++, CUDA or PTX file.\n");
-  if (Error Failure = run(Given, {Dashes == End ? End : Dashes + 1, End}, Arguments[0])) {
+  if (Error Failure = run(Opts, {Dashes == End ? End : Dashes + 1, End}, Arguments[0])) {
     errs() << "cuda-lint-ir: error: " << toString(std::move(Failure)) << '\n';
     return 2;
   }

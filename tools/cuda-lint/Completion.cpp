@@ -22,24 +22,25 @@ constexpr std::initializer_list<Script> Scripts = {
 #include "CompletionScripts.inc"
 };
 
-/// Prints `Word` as each choice would finish it. `Typed` is the end of `Word`.
-void offer(ArrayRef<StringRef> Choices, StringRef Word, StringRef Typed) {
+/// Prints `Word` completed by each matching choice. `Prefix` is the part of `Word` being completed,
+/// as `js` in `--format=js`.
+void offer(ArrayRef<StringRef> Choices, StringRef Word, StringRef Prefix) {
   for (StringRef Choice : Choices)
-    if (Choice.starts_with(Typed))
-      outs() << Word.drop_back(Typed.size()) << Choice << '\n';
+    if (Choice.starts_with(Prefix))
+      outs() << Word.drop_back(Prefix.size()) << Choice << '\n';
 }
 
-void offerValues(const Option &Given, StringRef Word, StringRef Typed) {
-  if (Given.Value == "GLOBS")
-    offer(checkNames(), Word, Typed.substr(Typed.rfind(',') + 1).ltrim('-'));
+void offerValues(const Option &Spec, StringRef Word, StringRef Prefix) {
+  if (Spec.Value == "GLOBS")
+    offer(checkNames(), Word, Prefix.substr(Prefix.rfind(',') + 1).ltrim('-'));
   else
-    offer(Given.Apply.Choices, Word, Typed);
+    offer(Spec.Apply.Choices, Word, Prefix);
 }
 
 const Option *optionWithValue(ArrayRef<Option> Options, StringRef Name) {
-  for (const Option &Tried : Options)
-    if (!Tried.Value.empty() && is_contained(split(Tried.Names, ", "), Name))
-      return &Tried;
+  for (const Option &Spec : Options)
+    if (!Spec.Value.empty() && is_contained(split(Spec.Names, ", "), Name))
+      return &Spec;
   return nullptr;
 }
 
@@ -48,24 +49,24 @@ void complete(ArrayRef<std::string> Before, StringRef Word) {
   if (is_contained(Before, "--"))
     return;
   Subcommands All = allSubcommands();
-  Subcommand &Chosen = chooseSubcommand(All, Before.empty() ? "" : StringRef(Before.front()));
+  Subcommand &Command = chooseSubcommand(All, Before.empty() ? "" : StringRef(Before.front()));
   Arguments Unused;
-  std::vector<Option> Options = allOptions(Chosen, Unused);
-  if (const Option *Last = Before.empty() ? nullptr : optionWithValue(Options, Before.back()))
-    return offerValues(*Last, Word, Word);
+  std::vector<Option> Options = allOptions(Command, Unused);
+  if (const Option *Previous = Before.empty() ? nullptr : optionWithValue(Options, Before.back()))
+    return offerValues(*Previous, Word, Word);
   auto [Name, Value] = Word.split('=');
-  if (const Option *Own = Word.contains('=') ? optionWithValue(Options, Name) : nullptr)
-    return offerValues(*Own, Word, Value);
+  if (const Option *Spec = Word.contains('=') ? optionWithValue(Options, Name) : nullptr)
+    return offerValues(*Spec, Word, Value);
 
   std::vector<StringRef> Choices;
   if (Word.starts_with("-"))
-    for (const Option &Listed : Options)
-      append_range(Choices, split(Listed.Names, ", "));
+    for (const Option &Entry : Options)
+      append_range(Choices, split(Entry.Names, ", "));
   else if (Before.empty())
-    for (const std::unique_ptr<Subcommand> &Listed : drop_begin(All))
-      Choices.push_back(Listed->name());
+    for (const std::unique_ptr<Subcommand> &Entry : drop_begin(All))
+      Choices.push_back(Entry->name());
   else
-    Choices = Chosen.operandChoices();
+    Choices = Command.operandChoices();
   offer(Choices, Word, Word);
 }
 
@@ -86,8 +87,8 @@ Examples, for the shell's start-up file:
 
   std::vector<StringRef> operandChoices() const override {
     std::vector<StringRef> Shells;
-    for (const Script &Listed : Scripts)
-      Shells.push_back(Listed.shell());
+    for (const Script &Entry : Scripts)
+      Shells.push_back(Entry.shell());
     return Shells;
   }
 
@@ -96,9 +97,9 @@ Examples, for the shell's start-up file:
       complete(ArrayRef(Parsed.Trailing).drop_back(), Parsed.Trailing.back());
       return NothingFound;
     }
-    for (const Script &Listed : Scripts)
-      if (Parsed.Operands.size() == 1 && Parsed.Operands.front() == Listed.shell()) {
-        outs() << Listed.Text;
+    for (const Script &Entry : Scripts)
+      if (Parsed.Operands.size() == 1 && Parsed.Operands.front() == Entry.shell()) {
+        outs() << Entry.Text;
         return NothingFound;
       }
     return createStringError("completion takes one of " + join(operandChoices(), ", "));

@@ -94,7 +94,7 @@ private:
     Expected<confirm::Machine> Host = findMachine(/*NeedsNvcc=*/true);
     if (!Host)
       return Host.takeError();
-    Expected<std::vector<confirm::FixtureResult>> Results = tryAll(*Fixtures, *Host, Parsed);
+    Expected<std::vector<confirm::FixtureResult>> Results = runHarness(*Fixtures, *Host, Parsed);
     if (!Results)
       return Results.takeError();
     if (Parsed.Output == Format::Json)
@@ -105,18 +105,18 @@ private:
                                                                              : FindingsMade;
   }
 
-  Expected<std::vector<confirm::FixtureResult>> tryAll(ArrayRef<confirm::Fixture> Fixtures,
-                                                       const confirm::Machine &Host,
-                                                       const Arguments &Parsed) const {
+  Expected<std::vector<confirm::FixtureResult>> runHarness(ArrayRef<confirm::Fixture> Fixtures,
+                                                           const confirm::Machine &Host,
+                                                           const Arguments &Parsed) const {
     Console Observer(Parsed);
-    auto LintTwin = [&](StringRef Path, ArrayRef<std::string> Checks) {
+    auto LintFixture = [&](StringRef Path, ArrayRef<std::string> Checks) {
       Arguments Narrowed = Parsed;
       Narrowed.Operands = {Path.str()};
       append_range(Narrowed.Request.Checks, Checks);
       return lint(Narrowed);
     };
     return confirm::runHarness(Fixtures, api::Table(), Host,
-                               {LintTwin, std::bind_front(&Console::progress, &Observer),
+                               {LintFixture, std::bind_front(&Console::progress, &Observer),
                                 Parsed.Request.Jobs, Seconds ? Seconds : FixtureSeconds, LogPath});
   }
 

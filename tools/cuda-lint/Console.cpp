@@ -12,7 +12,7 @@ using namespace llvm;
 
 namespace cudalint::command {
 
-/// A run that is over sooner shows no progress.
+/// A run that ends within this time shows no progress.
 constexpr std::chrono::milliseconds QuietTime(500);
 constexpr StringLiteral ClearLine = "\r\033[K";
 
@@ -75,8 +75,8 @@ void Console::writeStats(const workspace::RunStats &Stats) {
     Out << formatv("  {0,-18}{1,9:f3} s\n", Name, Seconds);
   };
   Out << "time by the clock\n";
-  for (const workspace::RunStats::Stage &Next : Stats.Stages)
-    WriteTime(Next.Name, Next.Seconds);
+  for (const workspace::RunStats::Stage &Stage : Stats.Stages)
+    WriteTime(Stage.Name, Stage.Seconds);
   Out << "processor time in workers\n";
   WriteTime("shared headers", Stats.HeaderSeconds);
   WriteTime("parser", Stats.ParseSeconds);

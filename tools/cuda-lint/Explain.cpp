@@ -64,9 +64,9 @@ StringRef pageOf(StringRef Check) {
   static constexpr std::initializer_list<Page> Pages = {
 #include "CheckPages.inc"
   };
-  for (const Page &Tried : Pages)
-    if (Tried.FileName == (Check + ".md").str())
-      return Tried.Text;
+  for (const Page &Entry : Pages)
+    if (Entry.FileName == (Check + ".md").str())
+      return Entry.Text;
   return "";
 }
 

@@ -14,23 +14,25 @@ using namespace llvm;
 
 namespace cudalint::command {
 
-static std::string fixes(size_t Count) { return utostr(Count) + (Count == 1 ? " fix" : " fixes"); }
+static std::string countOfFixes(size_t Count) {
+  return utostr(Count) + (Count == 1 ? " fix" : " fixes");
+}
 
 static void summarize(const actions::FixedFiles &Result, StringRef Folder, StringRef Verb) {
-  for (const report::Finding &Found : Result.Refused)
+  for (const report::Finding &Finding : Result.Rejected)
     printNote(formatv("{0}:{1}: the fix for {2} is left out: it would not compile, not help, or "
                       "bring a new finding",
-                      report::relativePath(Found.Where.File, Folder), Found.Where.Line,
-                      Found.Check));
-  printNote(formatv("{0} {1} in {2} file{3}", Verb, fixes(Result.Fixes), Result.Files.size(),
+                      report::relativePath(Finding.Where.File, Folder), Finding.Where.Line,
+                      Finding.Check));
+  printNote(formatv("{0} {1} in {2} file{3}", Verb, countOfFixes(Result.Fixes), Result.Files.size(),
                     Result.Files.size() == 1 ? "" : "s"));
 }
 
 static Error write(const std::string &Path, const actions::ChangedFile &Change) {
-  Expected<std::string> Now = readFile(Path);
-  if (!Now)
-    return Now.takeError();
-  if (*Now != Change.Before)
+  Expected<std::string> OnDisk = readFile(Path);
+  if (!OnDisk)
+    return OnDisk.takeError();
+  if (*OnDisk != Change.Before)
     return createStringError("changed while it was being linted");
   return replaceFile(Path, Change.After);
 }
@@ -77,13 +79,14 @@ void showFixes(const actions::FixedFiles &Result, StringRef Folder) {
 
 void hintAtFixes(const report::Report &Result) {
   size_t Safe = 0, Unsafe = 0;
-  for (const report::Finding &Found : Result.Findings)
-    for (const report::Fix &Offered : Found.Fixes)
-      ++(Offered.IsSafe ? Safe : Unsafe);
+  for (const report::Finding &Finding : Result.Findings)
+    for (const report::Fix &Fix : Finding.Fixes)
+      ++(Fix.IsSafe ? Safe : Unsafe);
   if (Safe)
-    printNote("--fix has " + fixes(Safe));
+    printNote("--fix has " + countOfFixes(Safe));
   if (Unsafe)
-    printNote("--fix --unsafe-fixes has " + fixes(Unsafe) + " that may not be what you meant");
+    printNote("--fix --unsafe-fixes has " + countOfFixes(Unsafe) +
+              " that may not be what you meant");
 }
 
 } // namespace cudalint::command

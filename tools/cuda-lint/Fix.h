@@ -1,4 +1,4 @@
-// What `--fix` does with the mended text.
+// What `--fix` does with the fixed text.
 #pragma once
 
 #include "actions/ApplyFixes.h"

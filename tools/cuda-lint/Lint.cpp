@@ -24,7 +24,7 @@ using cudalint::report::FileStatus;
 namespace cudalint::command {
 namespace {
 
-std::string findings(size_t Count, StringRef Adjective = "") {
+std::string countOfFindings(size_t Count, StringRef Adjective = "") {
   return (Twine(Count) + Adjective + (Count == 1 ? " finding" : " findings")).str();
 }
 
@@ -67,11 +67,11 @@ Examples:
 
   std::vector<Option> options(Arguments &Parsed) override {
     std::vector<Option> All = {
-        {"--fix", "", "apply the safe fixes, and report what is left", sets(Fixes)},
+        {"--fix", "", "apply the safe fixes, and report what is left", sets(AppliesFixes)},
         {"--dry-run", "", "with --fix, print a patch and change nothing", sets(IsDryRun)},
         {"--unsafe-fixes", "", "with --fix, also apply fixes that guess at what was meant",
          sets(TakesUnsafeFixes)},
-        {"--diff", "GIT_REF", "report only what is new since this commit", needsText(Since)},
+        {"--diff", "GIT_REF", "report only what is new since this commit", needsText(DiffRef)},
         {"--write-baseline", "FILE", "list today's findings there, for --baseline",
          needsText(NewBaseline)},
         {"--prune-baseline", "", "remove the baseline's entries whose findings are gone",
@@ -86,18 +86,18 @@ Examples:
     Expected<workspace::LintRequest> Request = requestOf(Parsed, Parsed.Trailing);
     if (!Request)
       return Request.takeError();
-    if (!Since.empty())
-      if (Error Failure = actions::findRevisions(*Request, Since).moveInto(Past))
+    if (!DiffRef.empty())
+      if (Error Failure = actions::findRevisions(*Request, DiffRef).moveInto(Revisions))
         return createStringError("--diff: " + toString(std::move(Failure)));
     Console Observer(Parsed);
     if (!NewBaseline.empty())
       return writeBaseline(std::move(*Request), Parsed, Observer);
     if (PrunesBaseline)
       return pruneBaselines(*Request, Parsed, Observer);
-    if (Fixes)
+    if (AppliesFixes)
       return fix(std::move(*Request), Parsed, Observer);
-    Request->EndsProcess = Past.empty();
-    Expected<driver::Outcome> Result = find(*Request, Observer);
+    Request->EndsProcess = Revisions.empty();
+    Expected<driver::Outcome> Result = runLinter(*Request, Observer);
     if (!Result)
       return Result.takeError();
     return show(*Result, Parsed, Observer);
@@ -113,21 +113,21 @@ private:
   }
 
   StringRef conflict(const Arguments &Parsed) const {
-    if (!Fixes && (IsDryRun || TakesUnsafeFixes))
+    if (!AppliesFixes && (IsDryRun || TakesUnsafeFixes))
       return IsDryRun ? "--dry-run goes with --fix" : "--unsafe-fixes goes with --fix";
     if (IsDryRun && Parsed.Output != Format::Text)
       return "--dry-run prints a patch, so it takes no --format";
-    if (!NewBaseline.empty() && (Fixes || !Since.empty()))
+    if (!NewBaseline.empty() && (AppliesFixes || !DiffRef.empty()))
       return "--write-baseline lists every finding, so it takes neither --fix nor --diff";
-    if (PrunesBaseline && (Fixes || !Since.empty() || !NewBaseline.empty()))
+    if (PrunesBaseline && (AppliesFixes || !DiffRef.empty() || !NewBaseline.empty()))
       return "--prune-baseline takes none of --fix, --diff and --write-baseline";
     return "";
   }
 
-  Expected<driver::Outcome> find(const workspace::LintRequest &Request,
-                                 RunObserver &Observer) const {
-    return Past.empty() ? driver::run(Request, Observer)
-                        : actions::runSince(Past, Request, Observer);
+  Expected<driver::Outcome> runLinter(const workspace::LintRequest &Request,
+                                      RunObserver &Observer) const {
+    return Revisions.empty() ? driver::run(Request, Observer)
+                             : actions::runSince(Revisions, Request, Observer);
   }
 
   static ExitStatus show(const driver::Outcome &Result, const Arguments &Parsed,
@@ -138,7 +138,7 @@ private:
     if (Parsed.Output != Format::Text)
       return Status;
     if (Result.OldFindings)
-      printNote("left out " + findings(Result.OldFindings, " old"));
+      printNote("left out " + countOfFindings(Result.OldFindings, " old"));
     if (Result.Report.StaleBaselineEntries)
       printNote("--prune-baseline removes the stale entries, which would excuse an undone fix");
     hintAtFixes(Result.Report);
@@ -148,7 +148,7 @@ private:
   Expected<ExitStatus> fix(workspace::LintRequest Request, const Arguments &Parsed,
                            Console &Observer) const {
     Expected<actions::FixedFiles> Result = actions::applyFixes(
-        std::move(Request), TakesUnsafeFixes, std::bind_front(&Lint::find, this), Observer);
+        std::move(Request), TakesUnsafeFixes, std::bind_front(&Lint::runLinter, this), Observer);
     if (!Result)
       return Result.takeError();
     if (IsDryRun) {
@@ -171,11 +171,11 @@ private:
     if (conclude(Result->Report, Parsed) == JobNotDone)
       return createStringError("no baseline was written, as not every file could be linted");
     report::Sources Text = driver::sourceTexts(Request.Unsaved);
-    report::Baseline Known = report::makeBaseline(Result->Report.Findings, Text);
-    if (Error Failure =
-            driver::saveBaseline(Known, absolutePath(NewBaseline, Request.Folder), Request.Folder))
+    report::Baseline Entries = report::makeBaseline(Result->Report.Findings, Text);
+    if (Error Failure = driver::saveBaseline(Entries, absolutePath(NewBaseline, Request.Folder),
+                                             Request.Folder))
       return Failure;
-    printNote("wrote " + findings(Known.size()) + " to " + NewBaseline);
+    printNote("wrote " + countOfFindings(Entries.size()) + " to " + NewBaseline);
     return NothingFound;
   }
 
@@ -196,12 +196,12 @@ private:
     return NothingFound;
   }
 
-  bool Fixes = false;
+  bool AppliesFixes = false;
   bool PrunesBaseline = false;
   bool IsDryRun = false;
   bool TakesUnsafeFixes = false;
-  std::string Since;
-  std::vector<actions::Revision> Past;
+  std::string DiffRef;
+  std::vector<actions::Revision> Revisions;
   std::string NewBaseline;
 };
 
@@ -211,6 +211,13 @@ std::vector<report::Rule> rules() {
     All.push_back({Check.Name, Check.Summary, pageOf(Check.Name), Check.IsOnByDefault});
   All.push_back({report::SuppressionRule, "A NOLINT comment that has no effect"});
   return All;
+}
+
+/// If every file failed, the error messages say all that there is to say.
+bool hasOnlyFailures(const report::Report &Result) {
+  size_t Failed = Result.count(FileStatus::Failed);
+  return Failed && Failed + Result.count(FileStatus::Skipped) == Result.Files.size() &&
+         Result.Findings.empty() && !Result.countUnread();
 }
 
 bool hasColour(const Arguments &Parsed) {
@@ -247,13 +254,10 @@ Expected<report::Report> lint(const Arguments &Parsed, std::vector<std::string> 
 
 ExitStatus print(const report::Report &Result, const Arguments &Parsed) {
   const std::string &Folder = Parsed.Request.Folder;
-  size_t Failed = Result.count(FileStatus::Failed);
   report::Sources Text = driver::sourceTexts(Parsed.Request.Unsaved);
   switch (Parsed.Output) {
   case Format::Text:
-    // If every file failed, the errors say all.
-    if (Failed && Failed + Result.count(FileStatus::Skipped) == Result.Files.size() &&
-        Result.Findings.empty() && !Result.countUnread())
+    if (hasOnlyFailures(Result))
       break;
     report::writeText(
         outs(), Result, {Folder, hasColour(Parsed), Parsed.IsVerbose},

@@ -39,10 +39,10 @@ Examples, as the editor's command for this server:
   }
 
   std::vector<Option> options(Arguments &Parsed) override {
-    std::vector<Option> Kept = lintOptionsNamed(Parsed, SharedOptions);
-    Kept.push_back({"--stdio", "", "does nothing; some editors always pass it",
-                    [](StringRef) { return Error::success(); }});
-    return Kept;
+    std::vector<Option> Options = lintOptionsNamed(Parsed, SharedOptions);
+    Options.push_back({"--stdio", "", "does nothing; some editors always pass it",
+                       [](StringRef) { return Error::success(); }});
+    return Options;
   }
 
   Expected<ExitStatus> run(const Arguments &Parsed) override {

@@ -15,29 +15,29 @@ using namespace llvm;
 using namespace cudalint;
 using namespace cudalint::command;
 
-static void writeHelp(const Subcommands &All, const Subcommand &Chosen, ArrayRef<Option> Options) {
+static void writeHelp(const Subcommands &All, const Subcommand &Command, ArrayRef<Option> Options) {
   StringRef Lead = "usage: ";
-  for (const std::unique_ptr<Subcommand> &Listed : All)
-    if (Listed.get() == &Chosen || Chosen.name().empty())
-      outs() << std::exchange(Lead, "       ") << "cuda-lint " << Listed->name()
-             << (Listed->name().empty() ? "" : " ") << Listed->usage() << '\n';
-  outs() << '\n' << Chosen.help() << "\nOptions:\n";
+  for (const std::unique_ptr<Subcommand> &Entry : All)
+    if (Entry.get() == &Command || Command.name().empty())
+      outs() << std::exchange(Lead, "       ") << "cuda-lint " << Entry->name()
+             << (Entry->name().empty() ? "" : " ") << Entry->usage() << '\n';
+  outs() << '\n' << Command.help() << "\nOptions:\n";
   writeOptions(outs(), Options);
 }
 
 static Expected<ExitStatus> dispatch(ArrayRef<const char *> Words) {
   Subcommands All = allSubcommands();
-  Subcommand &Chosen = chooseSubcommand(All, Words.empty() ? "" : Words.front());
-  Words = Words.drop_front(!Chosen.name().empty());
+  Subcommand &Command = chooseSubcommand(All, Words.empty() ? "" : Words.front());
+  Words = Words.drop_front(!Command.name().empty());
 
   Arguments Parsed;
   Parsed.Request.CacheFolder = defaultCacheFolder();
-  std::vector<Option> Options = allOptions(Chosen, Parsed);
+  std::vector<Option> Options = allOptions(Command, Parsed);
   if (Error Failure = parseArguments(Words, Options, Parsed))
     return Failure;
 
   if (Parsed.WantsHelp) {
-    writeHelp(All, Chosen, Options);
+    writeHelp(All, Command, Options);
     return NothingFound;
   }
   if (Parsed.WantsVersion) {
@@ -48,7 +48,7 @@ static Expected<ExitStatus> dispatch(ArrayRef<const char *> Words) {
   if (std::error_code Failure = sys::fs::real_path(".", Folder))
     return createStringError("cannot find the working folder: " + Failure.message());
   Parsed.Request.Folder = Folder.str();
-  return Chosen.run(Parsed);
+  return Command.run(Parsed);
 }
 
 static Error flushOutput() {
@@ -63,16 +63,16 @@ static void tuneAllocator() {
 #ifdef __GLIBC__
   // By default a thread's heap grows one page at a time, with a system call for each.
   ::mallopt(M_TOP_PAD, 64 << 20);
-  // Setting the first stops glibc from raising this one by itself.
+  // Setting M_TOP_PAD stops glibc from raising this threshold by itself.
   ::mallopt(M_MMAP_THRESHOLD, 4 << 20);
-  // Small blocks that are set aside are swept again and again, at more cost than they save.
+  // Disable fast bins: consolidating them again and again costs more than they save.
   ::mallopt(M_MXFAST, 0);
 #endif
 }
 
 int main(int Count, const char **Words) {
-  // A caller may have left the first ignored, which would hide how the workers end. The second
-  // would end the run when the cache meets a limit on the size of files.
+  // A caller may have left SIGCHLD ignored, which would hide the workers' exit statuses. SIGXFSZ
+  // would end the run when the cache hits a limit on file size.
   std::signal(SIGCHLD, SIG_DFL);
   std::signal(SIGXFSZ, SIG_IGN);
 

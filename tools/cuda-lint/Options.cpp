@@ -13,7 +13,7 @@ namespace cudalint::command {
 namespace {
 
 template <typename T> Action chooses(T &Target, std::vector<std::pair<StringRef, T>> Choices) {
-  Action Made = [&Target, Choices](StringRef Value) -> Error {
+  Action Result = [&Target, Choices](StringRef Value) -> Error {
     for (const auto &[Name, Choice] : Choices)
       if (Name == Value) {
         Target = Choice;
@@ -21,8 +21,8 @@ template <typename T> Action chooses(T &Target, std::vector<std::pair<StringRef,
       }
     return createStringError("expects one of " + join(make_first_range(Choices), ", "));
   };
-  append_range(Made.Choices, make_first_range(Choices));
-  return Made;
+  append_range(Result.Choices, make_first_range(Choices));
+  return Result;
 }
 
 Action setsArchitecture(unsigned &Target) {
@@ -39,23 +39,24 @@ Action clears(std::string &Text) {
   };
 }
 
-struct Use {
-  const Option *Found = nullptr;
+/// The option that a word of the command line names.
+struct OptionMatch {
+  const Option *Spec = nullptr;
   StringRef Name;
-  /// If it is in the same word: `--format=json`, `-j4`.
+  /// The value, if it is in the same word: `--format=json`, `-j4`.
   std::optional<StringRef> Value;
 };
 
-Use findOption(StringRef Word, ArrayRef<Option> Options) {
-  for (const Option &Tried : Options)
-    for (StringRef Name : split(Tried.Names, ", ")) {
+OptionMatch findOption(StringRef Word, ArrayRef<Option> Options) {
+  for (const Option &Spec : Options)
+    for (StringRef Name : split(Spec.Names, ", ")) {
       StringRef Rest = Word;
       if (!Rest.consume_front(Name))
         continue;
       if (Rest.empty())
-        return {&Tried, Name};
-      if (Rest.consume_front("=") || (!Name.starts_with("--") && !Tried.Value.empty()))
-        return {&Tried, Name, Rest};
+        return {&Spec, Name};
+      if (Rest.consume_front("=") || (!Name.starts_with("--") && !Spec.Value.empty()))
+        return {&Spec, Name, Rest};
     }
   return {};
 }
@@ -63,12 +64,12 @@ Use findOption(StringRef Word, ArrayRef<Option> Options) {
 Error unknownOption(StringRef Word, ArrayRef<Option> Options) {
   if (Word.starts_with("-I") || Word.starts_with("-D") || Word.starts_with("-std"))
     return createStringError("unknown option '" + Word + "'; compiler flags go after '--'");
-  SmallVector<StringRef> Known;
-  for (const Option &Listed : Options)
-    append_range(Known, split(Listed.Names, ", "));
-  erase_if(Known, [](StringRef Name) { return !Name.starts_with("--"); });
+  SmallVector<StringRef> LongNames;
+  for (const Option &Spec : Options)
+    append_range(LongNames, split(Spec.Names, ", "));
+  erase_if(LongNames, [](StringRef Name) { return !Name.starts_with("--"); });
   return createStringError("unknown option '" + Word + "'" +
-                           suggestion(Word.split('=').first, Known, "; see --help"));
+                           suggestion(Word.split('=').first, LongNames, "; see --help"));
 }
 
 } // namespace
@@ -166,17 +167,17 @@ Error parseArguments(ArrayRef<const char *> Words, ArrayRef<Option> Options, Arg
       Parsed.Operands.push_back(Word.str());
       continue;
     }
-    auto [Found, Name, Value] = findOption(Word, Options);
-    if (!Found)
+    auto [Spec, Name, Value] = findOption(Word, Options);
+    if (!Spec)
       return unknownOption(Word, Options);
-    if (Found->Value.empty() && Value)
+    if (Spec->Value.empty() && Value)
       return createStringError(Name + " takes no value");
-    if (!Found->Value.empty() && !Value) {
+    if (!Spec->Value.empty() && !Value) {
       if (Words.empty() || StringRef(Words.front()) == "--")
-        return createStringError(Name + " lacks its value, " + Found->Value);
+        return createStringError(Name + " lacks its value, " + Spec->Value);
       Value = Words.consume_front();
     }
-    if (Error Failure = Found->Apply(Value.value_or("")))
+    if (Error Failure = Spec->Apply(Value.value_or("")))
       return createStringError(Name + " " + toString(std::move(Failure)) + ", not '" +
                                Value.value_or("") + "'");
   }
@@ -184,11 +185,11 @@ Error parseArguments(ArrayRef<const char *> Words, ArrayRef<Option> Options, Arg
 }
 
 void writeOptions(raw_ostream &Out, ArrayRef<Option> Options) {
-  for (const Option &Listed : Options) {
-    std::string Usage = Listed.Names.str();
-    if (!Listed.Value.empty())
-      Usage += (Listed.Names.contains("--") ? "=" : " ") + Listed.Value.str();
-    Out << "  " << left_justify(Usage, 22) << ' ' << Listed.Help << '\n';
+  for (const Option &Spec : Options) {
+    std::string Usage = Spec.Names.str();
+    if (!Spec.Value.empty())
+      Usage += (Spec.Names.contains("--") ? "=" : " ") + Spec.Value.str();
+    Out << "  " << left_justify(Usage, 22) << ' ' << Spec.Help << '\n';
   }
 }
 

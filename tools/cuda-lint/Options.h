@@ -14,15 +14,15 @@ namespace cudalint::command {
 enum class Format : uint8_t { Text, Json, Sarif, GitHub };
 
 struct Arguments {
-  /// Without its paths and flags: what the words mean is for the subcommand to say.
+  /// Lacks its paths and flags, as each subcommand interprets `Operands` and `Trailing` itself.
   workspace::LintRequest Request;
-  /// The words that are no options.
+  /// The positional arguments.
   std::vector<std::string> Operands;
   /// The words after `--`.
   std::vector<std::string> Trailing;
 
   Format Output = Format::Text;
-  /// Nothing for colour on a terminal only.
+  /// Unset means automatic: colour only on a terminal.
   std::optional<bool> HasColour;
   bool IsStrict = false;
   bool AllowsNoCuda = false;

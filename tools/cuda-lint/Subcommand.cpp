@@ -12,24 +12,24 @@ Subcommands allSubcommands() {
 }
 
 Subcommand &chooseSubcommand(const Subcommands &All, StringRef FirstWord) {
-  for (const std::unique_ptr<Subcommand> &Tried : All)
-    if (Tried->name() == FirstWord)
-      return *Tried;
+  for (const std::unique_ptr<Subcommand> &Command : All)
+    if (Command->name() == FirstWord)
+      return *Command;
   return *All.front();
 }
 
-std::vector<Option> allOptions(Subcommand &Chosen, Arguments &Parsed) {
-  std::vector<Option> Options = Chosen.options(Parsed);
+std::vector<Option> allOptions(Subcommand &Command, Arguments &Parsed) {
+  std::vector<Option> Options = Command.options(Parsed);
   Options.push_back({"--version", "", "print the version", sets(Parsed.WantsVersion)});
   Options.push_back({"-h, --help", "", "print this", sets(Parsed.WantsHelp)});
   return Options;
 }
 
 std::vector<Option> lintOptionsNamed(Arguments &Parsed, ArrayRef<StringRef> Names) {
-  std::vector<Option> Kept = lintOptions(Parsed);
-  erase_if(Kept,
-           [&](const Option &Next) { return !is_contained(Names, Next.Names.split(',').first); });
-  return Kept;
+  std::vector<Option> Options = lintOptions(Parsed);
+  erase_if(Options,
+           [&](const Option &Spec) { return !is_contained(Names, Spec.Names.split(',').first); });
+  return Options;
 }
 
 } // namespace cudalint::command

@@ -20,7 +20,7 @@ public:
   virtual llvm::StringRef usage() const = 0;
   /// What `--help` prints below the usage.
   virtual llvm::StringRef help() const = 0;
-  /// They may fill in `Parsed` or the subcommand's own members.
+  /// The options may fill in `Parsed` or the subcommand's own members.
   virtual std::vector<Option> options(Arguments & /*Parsed*/) { return {}; }
   /// What an operand may be, for completion; empty for paths.
   virtual std::vector<llvm::StringRef> operandChoices() const { return {}; }
@@ -42,7 +42,7 @@ Subcommands allSubcommands();
 /// The subcommand that a command line's first word names, else the one with no name.
 Subcommand &chooseSubcommand(const Subcommands &All, llvm::StringRef FirstWord);
 /// Its own options, then those that every subcommand has.
-std::vector<Option> allOptions(Subcommand &Chosen, Arguments &Parsed);
+std::vector<Option> allOptions(Subcommand &Command, Arguments &Parsed);
 /// Those of `lintOptions` that have one of these as their first spelling.
 std::vector<Option> lintOptionsNamed(Arguments &Parsed, llvm::ArrayRef<llvm::StringRef> Names);
 std::vector<llvm::StringRef> checkNames();

@@ -34,11 +34,11 @@ public:
           << toString(Result.takeError());
       return;
     }
-    for (const report::Finding &Found : Result->Findings)
-      if (llvm::is_contained(Checks, Found.Check))
-        show(Found, Unit);
+    for (const report::Finding &Finding : Result->Findings)
+      if (llvm::is_contained(Checks, Finding.Check))
+        show(Finding, Unit);
     for (const report::FileReport &File : Result->Files)
-      showGap(File);
+      showIncompleteFile(File);
   }
 
   bool isVerbose() const {
@@ -48,47 +48,47 @@ public:
 private:
   /// Every finding is a warning: clang-tidy takes an error for code that does not compile, which
   /// NOLINT cannot silence and which stops all fixes.
-  void show(const report::Finding &Found, TranslationUnit &Unit) {
+  void show(const report::Finding &Finding, TranslationUnit &Unit) {
     auto Emit = [&](DiagnosticIDs::Level Level, const report::Span &Where, StringRef Message,
                     ArrayRef<FixItHint> Hints = {}) {
       // No file may be loaded while a diagnostic is being built.
       CharSourceRange Range = Unit.rangeOf(Where);
-      DiagnosticBuilder Built = Range.isValid()
-                                    ? Context.diag(Found.Check, Range.getBegin(), "%0", Level)
-                                    : Context.diag(Found.Check, "%0", Level);
-      Built << Message << Hints;
+      DiagnosticBuilder Diagnostic =
+          Range.isValid() ? Context.diag(Finding.Check, Range.getBegin(), "%0", Level)
+                          : Context.diag(Finding.Check, "%0", Level);
+      Diagnostic << Message << Hints;
       if (Range.getBegin() != Range.getEnd())
-        Built << Range;
+        Diagnostic << Range;
     };
 
-    SmallVector<FixItHint> Safe;
-    for (const report::Fix &Remedy : Found.Fixes)
-      if (Remedy.IsSafe)
-        Safe.append(hintsFor(Remedy, Unit));
-    Emit(DiagnosticIDs::Warning, Found.Where, Found.Message, Safe);
-    for (const report::Note &Step : Found.Notes)
-      Emit(DiagnosticIDs::Note, Step.Where, Step.Message);
+    SmallVector<FixItHint> SafeHints;
+    for (const report::Fix &Fix : Finding.Fixes)
+      if (Fix.IsSafe)
+        SafeHints.append(hintsFor(Fix, Unit));
+    Emit(DiagnosticIDs::Warning, Finding.Where, Finding.Message, SafeHints);
+    for (const report::Note &Note : Finding.Notes)
+      Emit(DiagnosticIDs::Note, Note.Where, Note.Message);
     // clang-tidy applies a note's fix only with --fix-notes.
-    for (const report::Fix &Guess : Found.Fixes)
-      if (!Guess.IsSafe && !Guess.Edits.empty())
-        Emit(DiagnosticIDs::Note, Guess.Edits.front().Where, "possible fix: " + Guess.Description,
-             hintsFor(Guess, Unit));
+    for (const report::Fix &Fix : Finding.Fixes)
+      if (!Fix.IsSafe && !Fix.Edits.empty())
+        Emit(DiagnosticIDs::Note, Fix.Edits.front().Where, "possible fix: " + Fix.Description,
+             hintsFor(Fix, Unit));
   }
 
   /// All of the fix's edits, or none.
-  static SmallVector<FixItHint> hintsFor(const report::Fix &Remedy, TranslationUnit &Unit) {
+  static SmallVector<FixItHint> hintsFor(const report::Fix &Fix, TranslationUnit &Unit) {
     SmallVector<FixItHint> Hints;
-    for (const report::Edit &Change : Remedy.Edits) {
-      CharSourceRange Range = Unit.rangeOf(Change.Where);
+    for (const report::Edit &Edit : Fix.Edits) {
+      CharSourceRange Range = Unit.rangeOf(Edit.Where);
       if (Range.isInvalid())
         return {};
-      Hints.push_back(FixItHint::CreateReplacement(Range, Change.Replacement));
+      Hints.push_back(FixItHint::CreateReplacement(Range, Edit.Replacement));
     }
     return Hints;
   }
 
-  /// Silence must not pass for a clean file.
-  void showGap(const report::FileReport &File) {
+  /// Reports a file that was not checked in full, which would otherwise look clean.
+  void showIncompleteFile(const report::FileReport &File) {
     if (File.Status == report::FileStatus::Failed)
       Context.configurationDiag("cuda-lint: %0: %1", DiagnosticIDs::Error)
           << File.File << File.Reason;
@@ -134,8 +134,8 @@ public:
         *Current = Shared = std::make_shared<Analysis>(*Context);
       return std::make_unique<Check>(Name, Context, std::move(Shared));
     };
-    for (const lint::CheckInfo &Listed : checks::catalogue())
-      Factories.registerCheckFactory(Listed.Name, MakeCheck);
+    for (const lint::CheckInfo &Info : checks::catalogue())
+      Factories.registerCheckFactory(Info.Name, MakeCheck);
   }
 };
 

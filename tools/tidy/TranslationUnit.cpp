@@ -23,7 +23,7 @@ namespace {
 
 constexpr StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
 
-class Narrator final : public RunObserver {
+class VerboseObserver final : public RunObserver {
 public:
   void explain(StringRef Path, const Twine &Choice) override {
     errs() << (Path.empty() ? "cuda-lint" : Path) << ": " << Choice << '\n';
@@ -49,7 +49,7 @@ std::string resolvedPath(FileEntryRef File, const FileManager &Manager) {
 
 /// The front end has Clang's built-in headers and nvcc's dialect, and finds the C++ library by
 /// itself.
-bool isCompilersOwn(StringRef Folder, const HeaderSearchOptions &Search) {
+bool isCompilerInclude(StringRef Folder, const HeaderSearchOptions &Search) {
   return isWithin(Folder, Search.ResourceDir) || Folder.ends_with("/cuda-lint/dialect") ||
          Folder.contains("/lib/gcc/") || Folder.contains("/include/c++/") || Folder == "/include";
 }
@@ -63,7 +63,7 @@ std::vector<std::string> flagsOf(const Preprocessor &PP) {
       append_values(Flags, "-iquote", Folder.Path);
     else if (Folder.Group == clang::frontend::Angled)
       append_values(Flags, "-I", Folder.Path);
-    else if (!isCompilersOwn(Folder.Path, Search))
+    else if (!isCompilerInclude(Folder.Path, Search))
       append_values(Flags, "-isystem", Folder.Path);
 
   const PreprocessorOptions &Options = PP.getPreprocessorOpts();
@@ -94,10 +94,10 @@ TranslationUnit::TranslationUnit(const Preprocessor &PP) : PP(PP) {
     if (!Entry.isFile() || SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
       continue;
     FileID File = Sources.getFileID(SourceLocation::getFromRawEncoding(Entry.getOffset()));
-    OptionalFileEntryRef Read = Sources.getFileEntryRefForID(File);
-    if (!Read)
+    OptionalFileEntryRef FileRef = Sources.getFileEntryRefForID(File);
+    if (!FileRef)
       continue;
-    std::string Path = resolvedPath(*Read, PP.getFileManager());
+    std::string Path = resolvedPath(*FileRef, PP.getFileManager());
     Files.try_emplace(Path, File);
     if (File == Sources.getMainFileID())
       MainPath = Path;
@@ -126,7 +126,7 @@ Expected<report::Report> TranslationUnit::lint(ArrayRef<std::string> Checks, boo
       Request.Unsaved[Path] = std::move(*Text);
   }
 
-  Narrator Verbose;
+  VerboseObserver Verbose;
   RunObserver Silent;
   Expected<driver::Outcome> Result = driver::run(Request, IsVerbose ? Verbose : Silent);
   if (!Result)
@@ -145,11 +145,11 @@ CharSourceRange TranslationUnit::rangeOf(const report::Span &Where) {
 
 /// A note or a fix may lie in a file that this one calls or loads, and does not include.
 FileID TranslationUnit::fileAt(StringRef Path) {
-  auto [Known, IsNew] = Files.try_emplace(Path);
+  auto [It, IsNew] = Files.try_emplace(Path);
   if (IsNew)
     if (OptionalFileEntryRef File = PP.getFileManager().getOptionalFileRef(Path))
-      Known->second = PP.getSourceManager().getOrCreateFileID(*File, SrcMgr::C_User);
-  return Known->second;
+      It->second = PP.getSourceManager().getOrCreateFileID(*File, SrcMgr::C_User);
+  return It->second;
 }
 
 SourceLocation TranslationUnit::locate(FileID File, unsigned Line, unsigned Column) const {
