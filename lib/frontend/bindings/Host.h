@@ -1,4 +1,4 @@
-// What the front ends of Java and Python are given, and what they tell of a text unparsed.
+// The input of the Java and Python front ends, and the result of their quick scan of a file.
 #pragma once
 
 #include "api/Table.h"
@@ -9,16 +9,17 @@
 namespace cudalint::frontend {
 
 struct HostRequest {
-  /// Absolute.
+  /// The absolute path of the file to lower.
   std::string Path;
   /// The text of that file, or of one that it refers to.
   std::function<std::optional<std::string>(llvm::StringRef Path)> Read;
   /// The tree's files whose path ends in `Spelled`, nearest to `From` first.
-  std::function<std::vector<std::string>(llvm::StringRef Spelled, llvm::StringRef From)> Find;
+  std::function<std::vector<std::string>(llvm::StringRef Suffix, llvm::StringRef From)> Find;
   /// The JCuda classes whose exceptions some file of the tree enables.
   std::vector<std::string> ThrowingClasses;
 };
 
+/// What a file's text shows without being parsed.
 struct HostScan {
   /// Whether it names a binding's package.
   bool MentionsCuda = false;

@@ -36,21 +36,21 @@ void Node::forEachChild(function_ref<void(Node, const char *)> Visit) const {
 }
 
 std::vector<Node> Node::all(StringRef Field) const {
-  std::vector<Node> Found;
-  forEachChild([&](Node Each, const char *Name) {
+  std::vector<Node> Result;
+  forEachChild([&](Node Child, const char *Name) {
     if (Name && Field == Name)
-      Found.push_back(Each);
+      Result.push_back(Child);
   });
-  return Found;
+  return Result;
 }
 
 std::vector<Node> Node::children() const {
-  std::vector<Node> Found;
-  forEachChild([&](Node Each, const char *) {
-    if (ts_node_is_named(Each.Raw) && (!ts_node_is_extra(Each.Raw) || Each.is("ERROR")))
-      Found.push_back(Each);
+  std::vector<Node> Result;
+  forEachChild([&](Node Child, const char *) {
+    if (ts_node_is_named(Child.Raw) && (!ts_node_is_extra(Child.Raw) || Child.is("ERROR")))
+      Result.push_back(Child);
   });
-  return Found;
+  return Result;
 }
 
 Node Node::first() const {
@@ -59,19 +59,19 @@ Node Node::first() const {
 }
 
 Node Node::child(StringRef Kind) const {
-  Node Found;
-  forEachChild([&](Node Each, const char *) {
-    if (!Found && Each.kind() == Kind)
-      Found = Each;
+  Node Result;
+  forEachChild([&](Node Child, const char *) {
+    if (!Result && Child.kind() == Kind)
+      Result = Child;
   });
-  return Found;
+  return Result;
 }
 
 void Node::walk(function_ref<bool(Node)> Visit) const {
   for (SmallVector<Node> Pending{*this}; !Pending.empty();)
-    if (Node Next = Pending.pop_back_val(); Next && Visit(Next)) {
+    if (Node Current = Pending.pop_back_val(); Current && Visit(Current)) {
       size_t First = Pending.size();
-      Next.forEachChild([&](Node Each, const char *) { Pending.push_back(Each); });
+      Current.forEachChild([&](Node Child, const char *) { Pending.push_back(Child); });
       std::reverse(Pending.begin() + First, Pending.end());
     }
 }
@@ -80,43 +80,43 @@ SyntaxTree::SyntaxTree(const TSLanguage *Grammar, std::string Source, const ir::
     : Text(std::move(Source)), File(File) {
   TSParser *Parser = ts_parser_new();
   ts_parser_set_language(Parser, Grammar);
-  Parsed = ts_parser_parse_string(Parser, nullptr, Text.data(), Text.size());
+  Tree = ts_parser_parse_string(Parser, nullptr, Text.data(), Text.size());
   ts_parser_delete(Parser);
 }
 
 std::string SyntaxTree::problem() const {
-  // The innermost of the first nodes that hold an error is the error, or the missing token.
-  Node Faulty;
-  root().walk([&](Node Each) {
-    bool IsWithin =
-        !Faulty || (!Faulty.is("ERROR") && Each.offset() <= Faulty.offset() + Faulty.text().size());
-    if (IsWithin && Each.hasError())
-      Faulty = Each;
-    return IsWithin && Each.hasError();
+  // Descend through the first node that contains an error, down to the error or missing token.
+  Node ErrorNode;
+  root().walk([&](Node N) {
+    bool IsWithin = !ErrorNode || (!ErrorNode.is("ERROR") &&
+                                   N.offset() <= ErrorNode.offset() + ErrorNode.text().size());
+    if (IsWithin && N.hasError())
+      ErrorNode = N;
+    return IsWithin && N.hasError();
   });
-  return Faulty ? "has a syntax error at line " + utostr(Faulty.location().Line) : "";
+  return ErrorNode ? "has a syntax error at line " + utostr(ErrorNode.location().Line) : "";
 }
 
 void forEachWord(StringRef Text, function_ref<void(StringRef)> Visit) {
-  auto IsInWord = [](char Each) { return isAlnum(Each) || Each == '_'; };
+  auto IsInWord = [](char C) { return isAlnum(C) || C == '_'; };
   while (!(Text = Text.drop_until(IsInWord)).empty()) {
     Visit(Text.take_while(IsInWord));
     Text = Text.drop_while(IsInWord);
   }
 }
 
-std::string unescape(StringRef Written) {
+std::string unescape(StringRef Literal) {
   constexpr StringLiteral Letters = "ntr0\\'\"";
   constexpr char Meanings[] = {'\n', '\t', '\r', '\0', '\\', '\'', '"'};
   std::string Text;
-  for (size_t At = 0; At < Written.size(); ++At) {
-    StringRef Next = Written[At] == '\\' ? Written.substr(At + 1) : "";
-    if (Next.starts_with("\n") || Next.starts_with("\r\n"))
-      At += Next.find('\n') + 1;
-    else if (!Next.empty() && Letters.contains(Next[0]))
-      Text += Meanings[Letters.find(Written[++At])];
+  for (size_t Pos = 0; Pos < Literal.size(); ++Pos) {
+    StringRef Escape = Literal[Pos] == '\\' ? Literal.substr(Pos + 1) : "";
+    if (Escape.starts_with("\n") || Escape.starts_with("\r\n"))
+      Pos += Escape.find('\n') + 1;
+    else if (!Escape.empty() && Letters.contains(Escape[0]))
+      Text += Meanings[Letters.find(Literal[++Pos])];
     else
-      Text += Written[At];
+      Text += Literal[Pos];
   }
   return Text;
 }

@@ -1,4 +1,4 @@
-// tree-sitter's syntax trees, with places as the IR has them.
+// tree-sitter's syntax trees, with source locations in the IR's form.
 #pragma once
 
 #include "ir/Source.h"
@@ -14,11 +14,13 @@ namespace cudalint::frontend {
 
 class SyntaxTree;
 
-/// A node, or none. What is asked of none is empty, so a part that did not parse needs no test.
+/// A syntax node, possibly null. Every query on a null node gives an empty result, so a chain such
+/// as `Call["function"]["object"].text()` is safe even where the code did not parse.
 class Node {
 public:
   Node() = default;
-  Node(TSNode Raw, const SyntaxTree *In) : Raw(Raw), Owner(ts_node_is_null(Raw) ? nullptr : In) {}
+  Node(TSNode Raw, const SyntaxTree *Tree)
+      : Raw(Raw), Owner(ts_node_is_null(Raw) ? nullptr : Tree) {}
 
   explicit operator bool() const { return Owner != nullptr; }
   bool operator==(const Node &Other) const { return id() == Other.id(); }
@@ -26,8 +28,8 @@ public:
 
   /// The grammar's name for it; a token's is its text.
   llvm::StringRef kind() const { return Owner ? ts_node_type(Raw) : ""; }
-  template <typename... Kinds> bool is(Kinds... Wanted) const {
-    return ((kind() == Wanted) || ...);
+  template <typename... Kinds> bool is(Kinds... Candidates) const {
+    return ((kind() == Candidates) || ...);
   }
   llvm::StringRef text() const;
   uint32_t offset() const { return Owner ? ts_node_start_byte(Raw) : 0; }
@@ -38,13 +40,13 @@ public:
   /// The child that the grammar gives this name, or all of them.
   Node operator[](const char *Field) const;
   std::vector<Node> all(llvm::StringRef Field) const;
-  /// Without tokens and comments.
+  /// The named children, which excludes tokens and comments.
   std::vector<Node> children() const;
   Node first() const;
   /// The first child of a kind, which may be a token.
   Node child(llvm::StringRef Kind) const;
-  /// Visits it and all below it in the order of the text. A visit that gives false skips what is
-  /// below its node.
+  /// Visits this node and its descendants in source order. If `Visit` returns false, that node's
+  /// descendants are skipped.
   void walk(llvm::function_ref<bool(Node)> Visit) const;
 
 private:
@@ -59,9 +61,9 @@ public:
   SyntaxTree(const TSLanguage *Grammar, std::string Source, const ir::SourceFile &File);
   SyntaxTree(const SyntaxTree &) = delete;
   SyntaxTree &operator=(const SyntaxTree &) = delete;
-  ~SyntaxTree() { ts_tree_delete(Parsed); }
+  ~SyntaxTree() { ts_tree_delete(Tree); }
 
-  Node root() const { return {ts_tree_root_node(Parsed), this}; }
+  Node root() const { return {ts_tree_root_node(Tree), this}; }
   /// Says where the first syntax error is; empty if there is none.
   std::string problem() const;
 
@@ -69,12 +71,12 @@ public:
   const ir::SourceFile &File;
 
 private:
-  TSTree *Parsed = nullptr;
+  TSTree *Tree = nullptr;
 };
 
-/// The words of a text, those in comments and strings too.
+/// Visits every word of a text, including those in comments and strings.
 void forEachWord(llvm::StringRef Text, llvm::function_ref<void(llvm::StringRef)> Visit);
-/// A string literal's text with the backslash escapes that Java and Python share worked out.
-std::string unescape(llvm::StringRef Written);
+/// Decodes the backslash escapes that Java's and Python's string literals share.
+std::string unescape(llvm::StringRef Literal);
 
 } // namespace cudalint::frontend

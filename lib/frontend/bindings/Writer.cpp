@@ -9,75 +9,77 @@ namespace cudalint::frontend {
 
 using ir::Operand;
 
-/// Code in further files is unknown, so that one file does not cost a whole application.
+/// Files beyond these limits are treated as unknown code, so that checking one file does not parse
+/// a whole application.
 constexpr size_t MaxFiles = 48;
 constexpr size_t MaxNeededFiles = 512;
 constexpr size_t MaxArgumentText = 200;
 
-ModuleWriter::ModuleWriter(ir::Module &Written, const HostRequest &Request,
+ModuleWriter::ModuleWriter(ir::Module &Target, const HostRequest &Request,
                            const TSLanguage *Grammar)
-    : TypeTable(Written), Request(Request), Grammar(Grammar) {
-  Void = named({.Kind = ir::Type::Void, .Name = "void"});
-  Bool = named({.Kind = ir::Type::Bool, .Size = 1, .Name = "boolean"});
+    : TypeTable(Target), Request(Request), Grammar(Grammar) {
+  Void = internType({.Kind = ir::Type::Void, .Name = "void"});
+  Bool = internType({.Kind = ir::Type::Bool, .Size = 1, .Name = "boolean"});
   Int = integerType("int", 4);
   Size = Difference = integerType("long", 8);
-  VoidPointer = named({.Kind = ir::Type::Pointer, .Size = 8, .Name = "pointer", .Element = Void});
+  VoidPointer =
+      internType({.Kind = ir::Type::Pointer, .Size = 8, .Name = "pointer", .Element = Void});
   CString = VoidPointer;
 }
 
 const SyntaxTree *ModuleWriter::parse(StringRef Path, bool IsNeeded) {
   if (!Trees.contains(Path) && Trees.size() >= (IsNeeded ? MaxNeededFiles : MaxFiles))
     return nullptr;
-  auto [Known, IsNew] = Trees.try_emplace(Path);
+  auto [It, IsNew] = Trees.try_emplace(Path);
   if (std::optional<std::string> Text = IsNew ? Request.Read(Path) : std::nullopt) {
     const ir::SourceFile &File = Module.Files.emplace_back(Module.save(Path));
     Module.Main = &Module.Files.front();
-    Known->second = std::make_unique<SyntaxTree>(Grammar, std::move(*Text), File);
+    It->second = std::make_unique<SyntaxTree>(Grammar, std::move(*Text), File);
   }
-  return Known->second.get();
+  return It->second.get();
 }
 
-void ModuleWriter::cover(std::vector<uint32_t> Written, std::vector<uint32_t> Seen,
-                         StringRef Problem) {
+void ModuleWriter::recordCoverage(std::vector<uint32_t> AllCalls,
+                                  std::vector<uint32_t> LoweredCalls, StringRef Problem) {
   std::string SyntaxError = parse(Request.Path)->problem();
-  append_range(Written, Seen);
-  for (std::vector<uint32_t> *Offsets : {&Written, &Seen}) {
+  append_range(AllCalls, LoweredCalls);
+  for (std::vector<uint32_t> *Offsets : {&AllCalls, &LoweredCalls}) {
     sort(*Offsets);
     Offsets->erase(unique(*Offsets), Offsets->end());
   }
   Module.Coverage.push_back({.File = Module.Main,
-                             .Written = std::move(Written),
-                             .Seen = std::move(Seen),
+                             .Written = std::move(AllCalls),
+                             .Seen = std::move(LoweredCalls),
                              .Problem = Module.save(SyntaxError.empty() ? Problem : SyntaxError)});
 }
 
-const ir::Type *ModuleWriter::named(ir::Type Made) {
-  const ir::Type *&Known = Named[Made.Name];
-  Made.Name = Made.Canonical = Module.save(Made.Name);
-  Made.Align = Made.Fields.empty() ? Made.Size : Made.Fields.front().Ty->Align;
-  return Known ? Known : Known = &Module.Types.emplace_back(std::move(Made));
+const ir::Type *ModuleWriter::internType(ir::Type Ty) {
+  const ir::Type *&Cached = TypesByName[Ty.Name];
+  Ty.Name = Ty.Canonical = Module.save(Ty.Name);
+  Ty.Align = Ty.Fields.empty() ? Ty.Size : Ty.Fields.front().Ty->Align;
+  return Cached ? Cached : Cached = &Module.Types.emplace_back(std::move(Ty));
 }
 
 const ir::Type *ModuleWriter::integerType(StringRef Name, uint64_t Bytes, bool IsSigned) {
-  return named({.Kind = ir::Type::Integer, .IsSigned = IsSigned, .Size = Bytes, .Name = Name});
+  return internType({.Kind = ir::Type::Integer, .IsSigned = IsSigned, .Size = Bytes, .Name = Name});
 }
 
 const ir::Type *ModuleWriter::floatType(StringRef Name, uint64_t Bytes) {
-  return named({.Kind = ir::Type::Float, .Size = Bytes, .Name = Name});
+  return internType({.Kind = ir::Type::Float, .Size = Bytes, .Name = Name});
 }
 
 const ir::Type *ModuleWriter::recordType(StringRef Name, const ir::Type *Part, uint64_t Count) {
-  ir::Type Made{.Kind = ir::Type::Record, .Size = Part->Size * Count, .Name = Name};
+  ir::Type Record{.Kind = ir::Type::Record, .Size = Part->Size * Count, .Name = Name};
   for (uint64_t Index = 0; Index < Count; ++Index)
-    Made.Fields.push_back({"", Index * Part->Size, Part});
-  return named(std::move(Made));
+    Record.Fields.push_back({"", Index * Part->Size, Part});
+  return internType(std::move(Record));
 }
 
-Operand ModuleWriter::string(StringRef Text, Node Written) {
-  auto [Known, IsNew] = Strings.try_emplace(Text, Module.Strings.size());
+Operand ModuleWriter::string(StringRef Text, Node Syntax) {
+  auto [It, IsNew] = Strings.try_emplace(Text, Module.Strings.size());
   if (IsNew)
-    Module.Strings.push_back({Module.save(Text), Written.range()});
-  return {Operand::String, Known->second, 0, CString};
+    Module.Strings.push_back({Module.save(Text), Syntax.range()});
+  return {Operand::String, It->second, 0, CString};
 }
 
 std::optional<StringRef> ModuleWriter::textOf(const Operand &Value) const {
@@ -109,67 +111,68 @@ Operand ModuleWriter::define(StringRef Name, ir::Location Where, const ir::Type 
 Operand ModuleWriter::library(StringRef Name, const ir::Type *Returns,
                               ArrayRef<const ir::Type *> Params) {
   std::string Signature = (Name + " " + Returns->Name).str();
-  for (const ir::Type *Each : Params)
-    Signature += "," + Each->Name.str();
-  auto [Known, IsNew] = Declared.try_emplace(Signature, Module.Functions.size());
+  for (const ir::Type *Param : Params)
+    Signature += "," + Param->Name.str();
+  auto [It, IsNew] = LibraryFunctions.try_emplace(Signature, Module.Functions.size());
   if (IsNew) {
-    ir::Function &Added = function(define(Name, {}, Returns));
-    Added.Origin = ir::Function::Library;
-    for (const ir::Type *Each : Params)
-      Added.Params.push_back({"", Each});
+    ir::Function &Fn = function(define(Name, {}, Returns));
+    Fn.Origin = ir::Function::Library;
+    for (const ir::Type *Param : Params)
+      Fn.Params.push_back({"", Param});
   }
-  return {Operand::Function, Known->second, 0, VoidPointer};
+  return {Operand::Function, It->second, 0, VoidPointer};
 }
 
 BodyWriter::BodyWriter(ModuleWriter &Out, const Operand &Function)
-    : Builder(Out.function(Function), Out), Out(Out), Written(Out.function(Function)) {
-  Where = Written.Where;
-  for (const ir::Parameter &Each : Written.Params)
-    local(Each.Ty, Each.Name, Where);
+    : Builder(Out.function(Function), Out), Out(Out), Fn(Out.function(Function)) {
+  Where = Fn.Where;
+  for (const ir::Parameter &Param : Fn.Params)
+    local(Param.Ty, Param.Name, Where);
 }
 
 Operand BodyWriter::parameter(uint32_t Index) {
-  return {Operand::Local, Index, 0, Out.pointerTo(Written.Params[Index].Ty)};
+  return {Operand::Local, Index, 0, Out.pointerTo(Fn.Params[Index].Ty)};
 }
 
-Operand BodyWriter::call(StringRef Name, const ir::Type *Returns, ArrayRef<Passed> Arguments,
-                         Spelling At) {
-  auto Params = to_vector(map_range(Arguments, [](const Passed &Each) { return Each.Value.Ty; }));
-  return invoke(Out.library(Name, Returns, Params), Returns, Arguments, At);
+Operand BodyWriter::call(StringRef Name, const ir::Type *Returns, ArrayRef<CallArgument> Arguments,
+                         CallSyntax Call) {
+  auto Params =
+      to_vector(map_range(Arguments, [](const CallArgument &Arg) { return Arg.Value.Ty; }));
+  return invoke(Out.library(Name, Returns, Params), Returns, Arguments, Call);
 }
 
-Operand BodyWriter::allocate(StringRef Name, const ir::Type *Element, Operand Bytes, Node At) {
-  Operand Made = call(Name, Out.VoidPointer, {Bytes}, {At});
+Operand BodyWriter::allocate(StringRef Name, const ir::Type *Element, Operand Bytes, Node Expr) {
+  Operand Memory = call(Name, Out.VoidPointer, {Bytes}, {Expr});
   lastSite().ResultAs = Out.pointerTo(Element);
-  return Made;
+  return Memory;
 }
 
-static std::string onOneLine(Node Written) {
+static std::string onOneLine(Node Syntax) {
   SmallVector<StringRef> Words;
-  SplitString(Written.text().take_front(MaxArgumentText), Words);
+  SplitString(Syntax.text().take_front(MaxArgumentText), Words);
   return join(Words, " ");
 }
 
-Operand BodyWriter::invoke(Operand Callee, const ir::Type *Returns, ArrayRef<Passed> Arguments,
-                           Spelling At) {
+Operand BodyWriter::invoke(Operand Callee, const ir::Type *Returns,
+                           ArrayRef<CallArgument> Arguments, CallSyntax Call) {
   ir::Module &Module = Out.module();
   ir::CallSite &Site = Module.Sites.emplace_back();
-  Site.Where = At.Call.range();
-  Site.Callee = Module.save(onOneLine(At.Callee));
-  Site.Arguments.push_back({At.Callee.range(), Site.Callee, Callee.Ty, Callee.Ty});
-  ir::Instruction Step{.Code = ir::Opcode::Call,
+  Site.Where = Call.Expr.range();
+  Site.Callee = Module.save(onOneLine(Call.Callee));
+  Site.Arguments.push_back({Call.Callee.range(), Site.Callee, Callee.Ty, Callee.Ty});
+  ir::Instruction Inst{.Code = ir::Opcode::Call,
                        .Ty = Returns,
                        .Operands = {Callee},
                        .Unwind = Unwind,
                        .Site = &Site};
-  for (const Passed &Each : Arguments) {
-    Step.Operands.push_back(Each.Value);
-    Site.Arguments.push_back({Each.Written.range(), Module.save(onOneLine(Each.Written)),
-                              Each.Value.Ty, Each.Value.Ty, Each.IsEditable});
+  for (const CallArgument &Arg : Arguments) {
+    Inst.Operands.push_back(Arg.Value);
+    Site.Arguments.push_back({Arg.Syntax.range(), Module.save(onOneLine(Arg.Syntax)), Arg.Value.Ty,
+                              Arg.Value.Ty, Arg.IsEditable});
   }
-  if (At.Call)
-    Where = At.Call.location();
-  return append(std::move(Step));
+  if (Call.Expr)
+    Where = Call.Expr.location();
+  return append(std::move(Inst));
 }
 
 void BodyWriter::name(Operand Memory, StringRef Name) {

@@ -11,26 +11,26 @@ namespace cudalint::frontend {
 
 class ModuleWriter : public TypeTable {
 public:
-  ModuleWriter(ir::Module &Written, const HostRequest &Request, const TSLanguage *Grammar);
+  ModuleWriter(ir::Module &Target, const HostRequest &Request, const TSLanguage *Grammar);
 
   ir::Module &module() { return Module; }
-  /// The file's tree, which is parsed once. Null if it cannot be read, or is one file too many.
-  /// There is room for many more of those that the main file needs.
+  /// The file's tree, which is parsed once. Null if it cannot be read, or the limit on files is
+  /// reached. `IsNeeded` marks a file that the main file depends on, for which the limit is higher.
   const SyntaxTree *parse(llvm::StringRef Path, bool IsNeeded = false);
-  /// Says which calls of CUDA the main file has, which of them were lowered, and what else than a
-  /// syntax error left some of it unchecked.
-  void cover(std::vector<uint32_t> Written, std::vector<uint32_t> Seen,
-             llvm::StringRef Problem = "");
+  /// Records the offsets of the main file's CUDA calls, and of those that were lowered. `Problem`
+  /// is any reason, other than a syntax error, why part of the file is unchecked.
+  void recordCoverage(std::vector<uint32_t> AllCalls, std::vector<uint32_t> LoweredCalls,
+                      llvm::StringRef Problem = "");
 
   const ir::Type *integerType(llvm::StringRef Name, uint64_t Bytes, bool IsSigned = true);
   const ir::Type *floatType(llvm::StringRef Name, uint64_t Bytes);
-  /// A type that is made of `Count` values of one scalar, or of bytes that mean nothing to us.
+  /// A type that is made of `Count` values of one scalar, or of opaque bytes.
   const ir::Type *recordType(llvm::StringRef Name, const ir::Type *Part, uint64_t Count);
 
-  ir::Operand string(llvm::StringRef Text, Node Written = {});
+  ir::Operand string(llvm::StringRef Text, Node Syntax = {});
   /// The text of a constant string.
   std::optional<llvm::StringRef> textOf(const ir::Operand &Value) const;
-  /// The address of a new global, which begins as zeros or as nothing known.
+  /// The address of a new global, whose initial contents are zero or unknown.
   ir::Operand global(const ir::Type *Ty, llvm::StringRef Name, bool IsZeroed);
   /// A new function of the user's, whose body is still to be written.
   ir::Operand define(llvm::StringRef Name, ir::Location Where, const ir::Type *Returns);
@@ -48,47 +48,50 @@ public:
   const HostRequest &Request;
 
 private:
-  const ir::Type *named(ir::Type Made);
+  const ir::Type *internType(ir::Type Ty);
 
   const TSLanguage *Grammar;
   llvm::StringMap<std::unique_ptr<SyntaxTree>> Trees;
-  llvm::StringMap<const ir::Type *> Named;
+  llvm::StringMap<const ir::Type *> TypesByName;
   llvm::StringMap<uint32_t> Strings;
-  llvm::StringMap<uint32_t> Declared;
+  llvm::StringMap<uint32_t> LibraryFunctions;
 };
 
 /// One argument of a call, and what the user wrote for it.
-struct Passed {
-  Passed(ir::Operand Value, Node Written = {}, bool IsEditable = false)
-      : Value(Value), Written(Written), IsEditable(IsEditable) {}
+struct CallArgument {
+  CallArgument(ir::Operand Value, Node Syntax = {}, bool IsEditable = false)
+      : Value(Value), Syntax(Syntax), IsEditable(IsEditable) {}
 
   ir::Operand Value;
-  Node Written;
+  Node Syntax;
+  /// Whether a fix may replace the argument's text.
   bool IsEditable;
 };
 
-/// The call that the user wrote, and its callee.
-struct Spelling {
-  Node Call;
+/// The call expression that the user wrote, and its callee.
+struct CallSyntax {
+  Node Expr;
   Node Callee;
 };
 
+/// Emits the instructions of one function.
 class BodyWriter : public Builder {
 public:
   /// The function's parameters get the first locals.
   BodyWriter(ModuleWriter &Out, const ir::Operand &Function);
 
   /// Calls an entry of the API table.
-  ir::Operand call(llvm::StringRef Name, const ir::Type *Returns, llvm::ArrayRef<Passed> Arguments,
-                   Spelling At = {});
-  void perform(llvm::StringRef Name, llvm::ArrayRef<Passed> Arguments = {}, Spelling At = {}) {
-    call(Name, Out.Void, Arguments, At);
+  ir::Operand call(llvm::StringRef Name, const ir::Type *Returns,
+                   llvm::ArrayRef<CallArgument> Arguments, CallSyntax Call = {});
+  void perform(llvm::StringRef Name, llvm::ArrayRef<CallArgument> Arguments = {},
+               CallSyntax Call = {}) {
+    call(Name, Out.Void, Arguments, Call);
   }
   /// Calls an entry that allocates `Bytes`, which are to hold values of `Element`.
   ir::Operand allocate(llvm::StringRef Name, const ir::Type *Element, ir::Operand Bytes,
-                       Node At = {});
-  ir::Operand invoke(ir::Operand Callee, const ir::Type *Returns, llvm::ArrayRef<Passed> Arguments,
-                     Spelling At = {});
+                       Node Expr = {});
+  ir::Operand invoke(ir::Operand Callee, const ir::Type *Returns,
+                     llvm::ArrayRef<CallArgument> Arguments, CallSyntax Call = {});
   ir::CallSite &lastSite() { return Out.module().Sites.back(); }
   /// The address of the local in which a parameter arrives.
   ir::Operand parameter(uint32_t Index);
@@ -100,7 +103,7 @@ public:
 
 private:
   ModuleWriter &Out;
-  ir::Function &Written;
+  ir::Function &Fn;
 };
 
 } // namespace cudalint::frontend

@@ -1,4 +1,4 @@
-// Finds the method that a call means.
+// Resolves calls to methods, and lowers them.
 #include "frontend/java/Lowering.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -11,207 +11,212 @@ namespace cudalint::frontend::java {
 using ir::Operand;
 
 SmallVector<Value> MethodLowering::arguments(Node List) {
-  SaveAndRestore Unnamed(Destination, StringRef());
-  SmallVector<Value> Given;
-  for (Node Each : List.children())
-    Given.push_back(expression(Each));
-  return Given;
+  SaveAndRestore SavedDestination(Destination, StringRef());
+  SmallVector<Value> Args;
+  for (Node Child : List.children())
+    Args.push_back(expression(Child));
+  return Args;
 }
 
-Value MethodLowering::call(Node Written) {
-  Node Receiver = Written["object"];
-  Spelling At{Written, Written["name"]};
-  StringRef Name = At.Callee.text();
+Value MethodLowering::call(Node Expr) {
+  Node Receiver = Expr["object"];
+  CallSyntax Call{Expr, Expr["name"]};
+  StringRef Name = Call.Callee.text();
   const Type *Scope = asClass(Receiver);
   Value Object = Receiver && !Scope ? expression(Receiver) : Value();
   if (Receiver.is("super")) {
-    Object.Ty = Known.base(*In) ? Known.base(*In) : Known.platform("Object");
+    Object.Ty = Types.base(*CurrentClass) ? Types.base(*CurrentClass) : Types.platform("Object");
     Object.IsExact = true;
   }
-  SmallVector<Value> Given = arguments(Written["arguments"]);
-  Body.Where = Written.location();
-  Value Result = Scope      ? callStatic(*Scope, Name, Given, At)
-                 : Receiver ? callOn(Object, Name, Given, At)
-                            : callUnqualified(Name, Given, At);
-  return withImage(Result, Given, Object.Ty ? &Object : nullptr);
+  SmallVector<Value> Args = arguments(Expr["arguments"]);
+  Body.Where = Expr.location();
+  Value Result = Scope      ? callStatic(*Scope, Name, Args, Call)
+                 : Receiver ? callOn(Object, Name, Args, Call)
+                            : callUnqualified(Name, Args, Call);
+  return withImage(Result, Args, Object.Ty ? &Object : nullptr);
 }
 
-/// What is made from the name of one file of device code, a path or bytes, is taken to hold that
-/// code. Programs compile or read their kernels through helpers that we cannot follow.
-Value MethodLowering::withImage(Value Result, Arguments Given, const Value *Object) {
-  bool MayHoldCode = Result.Ty == Known.String || Result.Ty->Kind == Type::Platform ||
-                     Result.Ty == Known.arrayOf(Known.Byte);
+/// Programs compile or read their kernels through utility methods that we cannot follow, as in
+/// `preparePtxFile("add.cu")`. So a path or bytes computed from the name of exactly one file of
+/// device code are assumed to hold that code.
+Value MethodLowering::withImage(Value Result, Arguments Args, const Value *Object) {
+  bool MayHoldCode = Result.Ty == Types.String || Result.Ty->Kind == Type::Platform ||
+                     Result.Ty == Types.arrayOf(Types.Byte);
   SmallVector<StringRef> Images;
-  for (const Value &Each : concat<const Value>(Given, ArrayRef(Object, Object ? 1 : 0)))
-    if (!Each.Image.empty())
-      Images.push_back(Each.Image);
+  for (const Value &Arg : concat<const Value>(Args, ArrayRef(Object, Object ? 1 : 0)))
+    if (!Arg.Image.empty())
+      Images.push_back(Arg.Image);
   if (!MayHoldCode || Images.size() != 1)
     return Result;
   Result.Image = Images.front();
   Operand Code = Body.call("builtin::image_of", Out.VoidPointer, {Out.string(Result.Image)});
-  Result.Held =
+  Result.IRValue =
       Result.Ty->Kind == Type::Array ? newSlots({Code, frontend::unknown(Out.Int)}) : Code;
   return Result;
 }
 
-Value MethodLowering::callUnqualified(StringRef Name, Arguments Given, Spelling At) {
+Value MethodLowering::callUnqualified(StringRef Name, Arguments Args, CallSyntax Call) {
   auto Declares = [&](Class &Owner) {
-    return any_of(Known.lineage(Owner), [&](const Class *Each) {
-      return is_contained(map_range(Each->Methods, std::mem_fn(&Method::Name)), Name);
+    return any_of(Types.lineage(Owner), [&](const Class *Cls) {
+      return is_contained(map_range(Cls->Methods, std::mem_fn(&Method::Name)), Name);
     });
   };
-  for (Class *Around = In; Around; Around = Around->Outer)
-    if (Declares(*Around))
-      return callDeclared(reference(Around->Itself, self(*Around)), Name, Given, At);
+  for (Class *Enclosing = CurrentClass; Enclosing; Enclosing = Enclosing->Outer)
+    if (Declares(*Enclosing))
+      return callDeclared(reference(Enclosing->SelfType, thisFor(*Enclosing)), Name, Args, Call);
 
   SmallVector<const Type *> Imports = staticImports(Name);
-  bool HasHandle = !Given.empty() && Given.front().Ty->Name == "cublasHandle";
-  const api::Library *Library = Whole.Api.libraryOfName(Name);
-  const Type *Found = nullptr;
-  for (const Type *Each : Imports) {
-    StringRef Prefix = Each->isOfJCuda() ? prefixOfBinding(Each->Name) : "";
-    bool Fits = Each->Of         ? Declares(*Each->Of)
+  bool HasHandle = !Args.empty() && Args.front().Ty->Name == "cublasHandle";
+  const api::Library *Library = Prog.Api.libraryOfName(Name);
+  const Type *Provider = nullptr;
+  for (const Type *Imported : Imports) {
+    StringRef Prefix = Imported->isJCuda() ? prefixOfBinding(Imported->Name) : "";
+    bool Fits = Imported->Decl   ? Declares(*Imported->Decl)
                 : Prefix.empty() ? false
-                : Library        ? Library == Whole.Api.libraryOfName((Prefix + "X").str())
+                : Library        ? Library == Prog.Api.libraryOfName((Prefix + "X").str())
                                  : Name == "setExceptionsEnabled" || Name == "align";
     // The two bindings of cuBLAS share their names.
-    if (Fits && (!Found || (Each->Name == "JCublas2" && HasHandle)))
-      Found = Each;
+    if (Fits && (!Provider || (Imported->Name == "JCublas2" && HasHandle)))
+      Provider = Imported;
   }
-  for (const Type *Each : Imports)
-    if (!Found && (Each->Name == "Math" || (Each->Kind == Type::Pointer && Name == "to")))
-      Found = Each;
-  return Found ? callStatic(*Found, Name, Given, At)
-               : callDeclared(reference(In->Itself, self(*In)), Name, Given, At);
+  for (const Type *Imported : Imports)
+    if (!Provider &&
+        (Imported->Name == "Math" || (Imported->Kind == Type::Pointer && Name == "to")))
+      Provider = Imported;
+  return Provider ? callStatic(*Provider, Name, Args, Call)
+                  : callDeclared(reference(CurrentClass->SelfType, thisFor(*CurrentClass)), Name,
+                                 Args, Call);
 }
 
-Value MethodLowering::callStatic(const Type &Of, StringRef Name, Arguments Given, Spelling At) {
-  if (Of.Of)
-    return callDeclared(unknown(&Of), Name, Given, At);
-  if (Of.Kind == Type::Pointer)
-    return pointerTo(Name, Given, At);
-  if (Of.Kind == Type::Native && !prefixOfBinding(Of.Name).empty())
-    return callBinding(Of, Name, Given, At);
-  return platformStatic(Of, Name, Given, At);
+Value MethodLowering::callStatic(const Type &Owner, StringRef Name, Arguments Args,
+                                 CallSyntax Call) {
+  if (Owner.Decl)
+    return callDeclared(unknown(&Owner), Name, Args, Call);
+  if (Owner.Kind == Type::Pointer)
+    return pointerTo(Name, Args, Call);
+  if (Owner.Kind == Type::Native && !prefixOfBinding(Owner.Name).empty())
+    return callBinding(Owner, Name, Args, Call);
+  return platformStatic(Owner, Name, Args, Call);
 }
 
-Value MethodLowering::callOn(const Value &Object, StringRef Name, Arguments Given, Spelling At) {
+Value MethodLowering::callOn(const Value &Object, StringRef Name, Arguments Args, CallSyntax Call) {
   switch (Object.Ty->Kind) {
   case Type::Declared:
-    return callDeclared(Object, Name, Given, At);
+    return callDeclared(Object, Name, Args, Call);
   case Type::Pointer:
   case Type::Native:
-    return pointerMethod(Object, Name, Given, At);
+    return pointerMethod(Object, Name, Args, Call);
   case Type::Buffer:
-    return bufferMethod(Object, Name, Given, At);
+    return bufferMethod(Object, Name, Args, Call);
   case Type::String:
-    return stringMethod(Object, Name, Given, At);
+    return stringMethod(Object, Name, Args, Call);
   case Type::Array:
-    return callPlatform(Name == "clone" ? Object.Ty : Known.platform(""), Given, At, &Object);
+    return callPlatform(Name == "clone" ? Object.Ty : Types.platform(""), Args, Call, &Object);
   case Type::Platform:
-    return platformMethod(Object, Name, Given, At);
+    return platformMethod(Object, Name, Args, Call);
   default:
-    return callUnknown(Known.Unknown, Given, At, &Object);
+    return callUnknown(Types.Unknown, Args, Call, &Object);
   }
 }
 
-Value MethodLowering::callDeclared(const Value &Object, StringRef Name, Arguments Given,
-                                   Spelling At) {
-  Class &Of = *Object.Ty->Of;
-  Method *Called = overload(Of, Name, Given);
-  if (!Called) {
-    if (Field *Component = Of.Syntax.is("record_declaration") ? Known.field(Of, Name) : nullptr)
-      return load(placeOf(*Component, Object.Held, At.Call));
-    const Type *Base = Known.base(*Known.lineage(Of).back());
+Value MethodLowering::callDeclared(const Value &Object, StringRef Name, Arguments Args,
+                                   CallSyntax Call) {
+  Class &Owner = *Object.Ty->Decl;
+  Method *Callee = resolveOverload(Owner, Name, Args);
+  if (!Callee) {
+    if (Field *Component =
+            Owner.Syntax.is("record_declaration") ? Types.field(Owner, Name) : nullptr)
+      return load(placeOf(*Component, Object.IRValue, Call.Expr));
+    const Type *Base = Types.base(*Types.lineage(Owner).back());
     return Base && Base->Name == "Thread"
-               ? platformMethod(reference(Base, Object.Held), Name, Given, At)
-               : callUnknown(Known.Unknown, Given, At, &Object);
+               ? platformMethod(reference(Base, Object.IRValue), Name, Args, Call)
+               : callUnknown(Types.Unknown, Args, Call, &Object);
   }
-  bool IsCertain = Called->IsStatic || Object.IsExact || !Known.isOverridden(*Called, Of);
-  if (!IsCertain || !Called->Syntax["body"] || Called == Whole.Entry)
-    return callUnknown(Known.resultOf(*Called), Given, At, &Object);
-  return invoke(*Called, Called->IsStatic ? std::nullopt : std::optional(Object.Held), Given, At);
+  bool IsCertain = Callee->IsStatic || Object.IsExact || !Types.isOverridden(*Callee, Owner);
+  if (!IsCertain || !Callee->Syntax["body"] || Callee == Prog.Entry)
+    return callUnknown(Types.resultOf(*Callee), Args, Call, &Object);
+  return invoke(*Callee, Callee->IsStatic ? std::nullopt : std::optional(Object.IRValue), Args,
+                Call);
 }
 
 /// How well an argument suits a parameter; 0 if not at all.
-static int suitability(const Type &Given, const Type &Wanted) {
-  if (&Given == &Wanted)
+static int conversionScore(const Type &From, const Type &To) {
+  if (&From == &To)
     return 16;
-  if (Given.isNumber() && Wanted.isNumber()) {
-    auto Rank = [](const Type &Of) {
-      return static_cast<int>(Of.Held->Size) / 2 + (Of.Held->Kind == ir::Type::Float ? 4 : 0);
+  if (From.isNumber() && To.isNumber()) {
+    auto Rank = [](const Type &Ty) {
+      return static_cast<int>(Ty.IRType->Size) / 2 + (Ty.IRType->Kind == ir::Type::Float ? 4 : 0);
     };
-    return Rank(Wanted) > Rank(Given) ? 15 - Rank(Wanted) : 0;
+    return Rank(To) > Rank(From) ? 15 - Rank(To) : 0;
   }
-  auto IsVague = [](const Type &Of) {
-    return Of.Kind == Type::Unknown || Of.Kind == Type::Platform;
+  auto IsVague = [](const Type &Ty) {
+    return Ty.Kind == Type::Unknown || Ty.Kind == Type::Platform;
   };
-  if (IsVague(Given) || IsVague(Wanted))
+  if (IsVague(From) || IsVague(To))
     return 1;
-  if (Given.Kind == Type::Array && Wanted.Kind == Type::Array)
-    return Given.Element->isReference() ? suitability(*Given.Element, *Wanted.Element) : 0;
-  bool MayBeBase =
-      Given.Kind == Wanted.Kind && Given.Kind != Type::Primitive &&
-      (Given.Kind == Type::Declared || Wanted.Name == "Pointer" || Wanted.Name == "Buffer");
-  return MayBeBase || (Given.isOfJCuda() && Wanted.Name == "NativePointerObject") ? 2 : 0;
+  if (From.Kind == Type::Array && To.Kind == Type::Array)
+    return From.Element->isReference() ? conversionScore(*From.Element, *To.Element) : 0;
+  bool MayBeBase = From.Kind == To.Kind && From.Kind != Type::Primitive &&
+                   (From.Kind == Type::Declared || To.Name == "Pointer" || To.Name == "Buffer");
+  return MayBeBase || (From.isJCuda() && To.Name == "NativePointerObject") ? 2 : 0;
 }
 
-static bool passesArray(const Method &Called, ArrayRef<Value> Given) {
-  return Given.size() == Called.Params.size() && Given.back().Ty->Kind == Type::Array;
+static bool passesArray(const Method &Callee, ArrayRef<Value> Args) {
+  return Args.size() == Callee.Params.size() && Args.back().Ty->Kind == Type::Array;
 }
 
 /// Null if no method fits, or two fit equally.
-Method *MethodLowering::overload(Class &Of, StringRef Name, Arguments Given) {
+Method *MethodLowering::resolveOverload(Class &Cls, StringRef Name, Arguments Args) {
   Method *Best = nullptr;
   int BestScore = 0;
   bool IsTied = false;
-  for (Class *Owner : Known.lineage(Of))
-    for (Method &Each : Owner->Methods) {
-      bool Spreads = Each.isVariadic() && !passesArray(Each, Given);
-      size_t Count = Each.Params.size();
-      if (Each.Name != Name || (Spreads ? Given.size() + 1 < Count : Given.size() != Count))
+  for (Class *Owner : Types.lineage(Cls))
+    for (Method &Candidate : Owner->Methods) {
+      bool Spreads = Candidate.isVariadic() && !passesArray(Candidate, Args);
+      size_t Count = Candidate.Params.size();
+      if (Candidate.Name != Name || (Spreads ? Args.size() + 1 < Count : Args.size() != Count))
         continue;
       int Score = Spreads ? 1 : 2;
-      for (auto [Index, Argument] : enumerate(Given)) {
-        const Type *Wanted = Known.typeOf(Each.Params[std::min(Index, Count - 1)], *Owner);
-        int Fit =
-            suitability(*Argument.Ty, Spreads && Index + 1 >= Count ? *Wanted->Element : *Wanted);
+      for (auto [Index, Argument] : enumerate(Args)) {
+        const Type *ParamType = Types.typeOf(Candidate.Params[std::min(Index, Count - 1)], *Owner);
+        int Fit = conversionScore(*Argument.Ty,
+                                  Spreads && Index + 1 >= Count ? *ParamType->Element : *ParamType);
         Score = Score && Fit ? Score + 2 * Fit : 0;
       }
-      // An equal one in a base is the one that is overridden.
+      // An equal score in a base class is an overridden method, not an ambiguity.
       IsTied = Score > BestScore ? false
                                  : IsTied || (Best && Score == BestScore && Best->Owner == Owner);
       if (Score > BestScore) {
-        Best = &Each;
+        Best = &Candidate;
         BestScore = Score;
       }
     }
   return IsTied ? nullptr : Best;
 }
 
-Value MethodLowering::invoke(Method &Called, std::optional<Operand> Object, Arguments Given,
-                             Spelling At) {
-  SmallVector<Passed> Passing;
+Value MethodLowering::invoke(Method &Callee, std::optional<Operand> Object, Arguments Args,
+                             CallSyntax Call) {
+  SmallVector<CallArgument> CallArgs;
   if (Object)
-    Passing.emplace_back(*Object);
-  for (auto [Index, Each] : enumerate(Called.Params)) {
-    const Type *Wanted = Known.typeOf(Each, *Called.Owner);
-    if (Each.IsVariadic && !passesArray(Called, Given))
-      Passing.emplace_back(arrayOf(Wanted, Given.drop_front(Index), At.Call).Held);
+    CallArgs.emplace_back(*Object);
+  for (auto [Index, Param] : enumerate(Callee.Params)) {
+    const Type *ParamType = Types.typeOf(Param, *Callee.Owner);
+    if (Param.IsVariadic && !passesArray(Callee, Args))
+      CallArgs.emplace_back(arrayOf(ParamType, Args.drop_front(Index), Call.Expr).IRValue);
     else
-      Passing.emplace_back(convert(Given[Index], Wanted), Given[Index].Written);
+      CallArgs.emplace_back(convert(Args[Index], ParamType), Args[Index].Syntax);
   }
-  const Type *Result = Known.resultOf(Called);
-  return {Result, Body.invoke(Whole.functionOf(Called), Result->Held, Passing, At)};
+  const Type *Result = Types.resultOf(Callee);
+  return {Result, Body.invoke(Prog.functionOf(Callee), Result->IRType, CallArgs, Call)};
 }
 
-Value MethodLowering::callUnknown(const Type *Result, Arguments Given, Spelling At,
+Value MethodLowering::callUnknown(const Type *Result, Arguments Args, CallSyntax Call,
                                   const Value *Object) {
-  Whole.CallsUnknownCode = true;
-  SmallVector<Passed> Passing;
-  for (const Value &Each : concat<const Value>(Given, ArrayRef(Object, Object ? 1 : 0)))
-    Passing.emplace_back(exposed(Each));
-  return {Result, Body.invoke(frontend::unknown(Out.VoidPointer), Result->Held, Passing, At)};
+  Prog.CallsUnknownCode = true;
+  SmallVector<CallArgument> CallArgs;
+  for (const Value &Arg : concat<const Value>(Args, ArrayRef(Object, Object ? 1 : 0)))
+    CallArgs.emplace_back(mutablePart(Arg));
+  return {Result, Body.invoke(frontend::unknown(Out.VoidPointer), Result->IRType, CallArgs, Call)};
 }
 
 } // namespace cudalint::frontend::java

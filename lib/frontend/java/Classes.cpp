@@ -44,46 +44,46 @@ static bool isPlatformPackage(StringRef Path) {
 
 static bool isJCudaPackage(StringRef Path) { return Path.split('.').first == "jcuda"; }
 
-static bool isClassDeclaration(Node Each) {
-  return Each.is("class_declaration", "interface_declaration", "enum_declaration",
-                 "record_declaration");
+static bool isClassDeclaration(Node N) {
+  return N.is("class_declaration", "interface_declaration", "enum_declaration",
+              "record_declaration");
 }
 
 static bool hasModifier(Node Declaration, StringRef Word) {
   return static_cast<bool>(Declaration.child("modifiers").child(Word));
 }
 
-bool isAssigned(StringRef Name, Node Within) {
-  bool Found = false;
-  Within.walk([&](Node Each) {
-    Node Target = Each.is("assignment_expression") ? Each["left"]
-                  : Each.is("update_expression")   ? Each.first()
-                                                   : Node();
-    Found |= (Target.is("field_access") ? Target["field"] : Target).text() == Name;
-    return !Found && Each.text().contains(Name);
+bool isAssigned(StringRef Name, Node Root) {
+  bool IsFound = false;
+  Root.walk([&](Node N) {
+    Node Target = N.is("assignment_expression") ? N["left"]
+                  : N.is("update_expression")   ? N.first()
+                                                : Node();
+    IsFound |= (Target.is("field_access") ? Target["field"] : Target).text() == Name;
+    return !IsFound && N.text().contains(Name);
   });
-  return Found;
+  return IsFound;
 }
 
 SmallVector<Parameter> parametersOf(Node List) {
   if (List.is("identifier"))
     return {{List}};
-  SmallVector<Parameter> Found;
-  for (Node Each : List.children()) {
-    if (Each.is("identifier"))
-      Found.push_back({Each});
-    else if (Each.is("formal_parameter"))
-      Found.push_back({Each["name"], Each["type"], Each["dimensions"]});
-    else if (std::vector<Node> Parts = Each.children();
-             Parts.size() >= 2 && Each.is("spread_parameter"))
-      Found.push_back({Parts.back()["name"], Parts[Parts.size() - 2], {}, /*IsVariadic=*/true});
+  SmallVector<Parameter> Result;
+  for (Node Child : List.children()) {
+    if (Child.is("identifier"))
+      Result.push_back({Child});
+    else if (Child.is("formal_parameter"))
+      Result.push_back({Child["name"], Child["type"], Child["dimensions"]});
+    else if (std::vector<Node> Parts = Child.children();
+             Parts.size() >= 2 && Child.is("spread_parameter"))
+      Result.push_back({Parts.back()["name"], Parts[Parts.size() - 2], {}, /*IsVariadic=*/true});
   }
-  return Found;
+  return Result;
 }
 
 Classes::Classes(ModuleWriter &Out) : Out(Out) {
-  auto Primitive = [&](const ir::Type *Held) {
-    return intern({Type::Primitive, Held->Name, Held});
+  auto Primitive = [&](const ir::Type *IRType) {
+    return intern({Type::Primitive, IRType->Name, IRType});
   };
   Unknown = intern({Type::Unknown, "", Out.VoidPointer});
   Void = intern({Type::Void, "void", Out.Void});
@@ -98,12 +98,12 @@ Classes::Classes(ModuleWriter &Out) : Out(Out) {
   String = intern({Type::String, "String", Out.VoidPointer});
 }
 
-const Type *Classes::intern(Type Made) {
-  for (const Type &Each : Types)
-    if (Each.Kind == Made.Kind && Each.Element == Made.Element && Each.Of == Made.Of &&
-        Each.Name == Made.Name)
-      return &Each;
-  return &Types.emplace_back(Made);
+const Type *Classes::intern(Type Ty) {
+  for (const Type &Existing : Types)
+    if (Existing.Kind == Ty.Kind && Existing.Element == Ty.Element && Existing.Decl == Ty.Decl &&
+        Existing.Name == Ty.Name)
+      return &Existing;
+  return &Types.emplace_back(Ty);
 }
 
 const Type *Classes::arrayOf(const Type *Element) {
@@ -118,10 +118,10 @@ const Type *Classes::native(StringRef Name) {
 const Type *Classes::platform(StringRef Name, const Type *Argument) {
   if (Name == "String")
     return String;
-  if (StringRef Of = Name; Of.consume_back("Buffer"))
-    for (const Type *Each : {Byte, Char, Short, Int, Long, Float, Double})
-      if (Of.equals_insensitive(Each->Name) || (Each == Byte && Of.empty()))
-        return intern({Type::Buffer, Name, Out.VoidPointer, Each});
+  if (StringRef Prefix = Name; Prefix.consume_back("Buffer"))
+    for (const Type *Element : {Byte, Char, Short, Int, Long, Float, Double})
+      if (Prefix.equals_insensitive(Element->Name) || (Element == Byte && Prefix.empty()))
+        return intern({Type::Buffer, Name, Out.VoidPointer, Element});
   return intern({Type::Platform, Name, Out.VoidPointer, Argument});
 }
 
@@ -129,93 +129,98 @@ File *Classes::load(StringRef Path) {
   const SyntaxTree *Syntax = Out.parse(Path);
   if (!Syntax)
     return nullptr;
-  File &Read = Files[Path];
-  if (std::exchange(Read.Syntax, Syntax))
-    return &Read;
-  Syntax->root().walk([&](Node Each) {
-    if (Each.is("import_declaration"))
-      Read.Imports.push_back(
-          {Each.first().text(), bool(Each.child("static")), bool(Each.child("asterisk"))});
-    else if (isClassDeclaration(Each))
-      Read.Classes[Each["name"].text()] = &declare(Each, Read, nullptr);
-    return Each.is("program", "ERROR");
+  File &Loaded = Files[Path];
+  if (std::exchange(Loaded.Syntax, Syntax))
+    return &Loaded;
+  Syntax->root().walk([&](Node N) {
+    if (N.is("import_declaration"))
+      Loaded.Imports.push_back(
+          {N.first().text(), bool(N.child("static")), bool(N.child("asterisk"))});
+    else if (isClassDeclaration(N))
+      Loaded.Classes[N["name"].text()] = &declare(N, Loaded, nullptr);
+    return N.is("program", "ERROR");
   });
-  return &Read;
+  return &Loaded;
 }
 
 Class &Classes::declareLocal(Node Syntax, Class &Outer) {
-  auto Known = std::ranges::find(Declared, Syntax, &Class::Syntax);
-  Class &Made = Known != Declared.end() ? *Known : declare(Syntax, *Outer.In, &Outer);
+  auto It = std::ranges::find(Declared, Syntax, &Class::Syntax);
+  Class &Cls = It != Declared.end() ? *It : declare(Syntax, *Outer.DeclaringFile, &Outer);
   if (Syntax["name"])
-    Outer.Nested[Made.Name] = &Made;
-  return Made;
+    Outer.Nested[Cls.Name] = &Cls;
+  return Cls;
 }
 
-Class &Classes::declare(Node Syntax, File &In, Class *Outer) {
-  Class &Made = Declared.emplace_back(&In, Outer, Syntax,
-                                      (Syntax["name"] ? Syntax["name"] : Syntax["type"]).text());
-  Made.IsInner = Outer && !hasModifier(Syntax, "static") &&
-                 Syntax.is("class_declaration", "object_creation_expression");
-  Made.Itself = intern({Type::Declared, Made.Name, Out.VoidPointer, nullptr, &Made});
+Class &Classes::declare(Node Syntax, File &DeclaringFile, Class *Outer) {
+  Class &Cls = Declared.emplace_back(&DeclaringFile, Outer, Syntax,
+                                     (Syntax["name"] ? Syntax["name"] : Syntax["type"]).text());
+  Cls.IsInner = Outer && !hasModifier(Syntax, "static") &&
+                Syntax.is("class_declaration", "object_creation_expression");
+  Cls.SelfType = intern({Type::Declared, Cls.Name, Out.VoidPointer, nullptr, &Cls});
   SmallVector<Parameter> Components = parametersOf(Syntax["parameters"]);
-  for (const Parameter &Each : Components)
-    Made.Fields.push_back({.Owner = &Made, .Name = Each.Name, .TypeName = Each.TypeName});
+  for (const Parameter &Component : Components)
+    Cls.Fields.push_back({.Owner = &Cls, .Name = Component.Name, .TypeName = Component.TypeName});
   for (Node Member : (Syntax["body"] ? Syntax["body"] : Syntax.child("class_body")).children())
-    addMember(Made, Member);
-  for (auto [Index, Each] : enumerate(Made.Fields))
-    Each.Index = Index;
-  if (none_of(Made.Methods, [&](const Method &Each) {
-        return Each.IsConstructor &&
-               (Components.empty() || Each.Params.size() == Components.size());
-      }))
-    Made.Methods.push_back(
-        {.Owner = &Made, .Name = Made.Name, .Params = Components, .IsConstructor = true});
-  return Made;
+    addMember(Cls, Member);
+  for (auto [Index, Member] : enumerate(Cls.Fields))
+    Member.Index = Index;
+  bool DeclaresConstructor = any_of(Cls.Methods, [&](const Method &M) {
+    return M.IsConstructor && (Components.empty() || M.Params.size() == Components.size());
+  });
+  if (!DeclaresConstructor)
+    Cls.Methods.push_back(
+        {.Owner = &Cls, .Name = Cls.Name, .Params = Components, .IsConstructor = true});
+  return Cls;
 }
 
-void Classes::addMember(Class &To, Node Member) {
+void Classes::addMember(Class &Owner, Node Member) {
   bool IsStatic = hasModifier(Member, "static") || Member.is("constant_declaration");
   if (isClassDeclaration(Member)) {
-    To.Nested[Member["name"].text()] = &declare(Member, *To.In, &To);
+    Owner.Nested[Member["name"].text()] = &declare(Member, *Owner.DeclaringFile, &Owner);
   } else if (Member.is("enum_body_declarations", "ERROR")) {
-    for (Node Each : Member.children())
-      addMember(To, Each);
+    for (Node Child : Member.children())
+      addMember(Owner, Child);
   } else if (Member.is("static_initializer")) {
-    To.StaticSetup.push_back(Member.first());
+    Owner.StaticSetup.push_back(Member.first());
   } else if (Member.is("block", "compact_constructor_declaration")) {
-    To.ObjectSetup.push_back(Member["body"] ? Member["body"] : Member);
+    Owner.ObjectSetup.push_back(Member["body"] ? Member["body"] : Member);
   } else if (Member.is("enum_constant")) {
-    To.Fields.push_back(
-        {.Owner = &To, .Name = Member["name"], .TypeName = To.Syntax["name"], .IsStatic = true});
+    Owner.Fields.push_back({.Owner = &Owner,
+                            .Name = Member["name"],
+                            .TypeName = Owner.Syntax["name"],
+                            .IsStatic = true});
   } else if (Member.is("method_declaration", "constructor_declaration")) {
-    To.Methods.push_back({&To, Member, Member["name"].text(), parametersOf(Member["parameters"]),
-                          IsStatic, Member.is("constructor_declaration")});
+    Owner.Methods.push_back({&Owner, Member, Member["name"].text(),
+                             parametersOf(Member["parameters"]), IsStatic,
+                             Member.is("constructor_declaration")});
   }
-  for (Node Each : Member.all("declarator")) {
+  for (Node Declarator : Member.all("declarator")) {
     bool IsFixed = hasModifier(Member, "final") || Member.is("constant_declaration") ||
-                   (hasModifier(Member, "private") && Each["value"] &&
-                    !isAssigned(Each["name"].text(), To.In->Syntax->root()));
-    To.Fields.push_back(
-        {&To, Each["name"], Member["type"], Each["dimensions"], Each["value"], IsStatic, IsFixed});
-    if (Each["value"])
-      (IsStatic ? To.StaticSetup : To.ObjectSetup).push_back(Each["name"]);
+                   (hasModifier(Member, "private") && Declarator["value"] &&
+                    !isAssigned(Declarator["name"].text(), Owner.DeclaringFile->Syntax->root()));
+    Owner.Fields.push_back({&Owner, Declarator["name"], Member["type"], Declarator["dimensions"],
+                            Declarator["value"], IsStatic, IsFixed});
+    if (Declarator["value"])
+      (IsStatic ? Owner.StaticSetup : Owner.ObjectSetup).push_back(Declarator["name"]);
   }
 }
 
-const Type *Classes::fromTree(StringRef Spelled, StringRef Name, File &By, bool IsBeside) {
-  StringRef From = By.Syntax->File.Path;
-  std::string Relative = Spelled.str();
+/// Finds a top-level class in the source tree's file for a qualified name.
+const Type *Classes::findInTree(StringRef Qualified, StringRef Name, File &Importer,
+                                bool MustBeInSameFolder) {
+  StringRef From = Importer.Syntax->File.Path;
+  std::string Relative = Qualified.str();
   std::ranges::replace(Relative, '.', '/');
   std::vector<std::string> Paths = Out.Request.Find(Relative + ".java", From);
   if (Paths.empty() ||
-      (IsBeside && sys::path::parent_path(Paths.front()) != sys::path::parent_path(From)))
+      (MustBeInSameFolder && sys::path::parent_path(Paths.front()) != sys::path::parent_path(From)))
     return nullptr;
-  File *Read = load(Paths.front());
-  Class *Found = Read ? Read->Classes.lookup(Name) : nullptr;
-  return Found ? Found->Itself : nullptr;
+  File *Loaded = load(Paths.front());
+  Class *Cls = Loaded ? Loaded->Classes.lookup(Name) : nullptr;
+  return Cls ? Cls->SelfType : nullptr;
 }
 
-const Type *Classes::imported(StringRef Qualified, File &By) {
+const Type *Classes::imported(StringRef Qualified, File &Importer) {
   auto [Package, Name] = Qualified.rsplit('.');
   if (Name.empty())
     return nullptr;
@@ -225,134 +230,135 @@ const Type *Classes::imported(StringRef Qualified, File &By) {
     return nullptr;
   if (isPlatformPackage(Qualified) || (isJCudaPackage(Package) && Name == "CudaException"))
     return platform(Name);
-  if (const Type *Found = fromTree(Qualified, Name, By, /*IsBeside=*/false))
-    return Found;
-  const Type *Outer = imported(Package, By);
-  Class *Nested = Outer && Outer->Of ? Outer->Of->Nested.lookup(Name) : nullptr;
-  return Nested ? Nested->Itself : nullptr;
+  if (const Type *Result = findInTree(Qualified, Name, Importer, /*MustBeInSameFolder=*/false))
+    return Result;
+  const Type *Outer = imported(Package, Importer);
+  Class *Nested = Outer && Outer->Decl ? Outer->Decl->Nested.lookup(Name) : nullptr;
+  return Nested ? Nested->SelfType : nullptr;
 }
 
-const Type *Classes::inFile(StringRef Name, File &In) {
-  if (Class *Own = In.Classes.lookup(Name))
-    return Own->Itself;
-  for (const Import &Each : In.Imports)
-    if (!Each.IsWildcard && Each.Path.rsplit('.').second == Name)
-      return imported(Each.Path, In);
+/// Resolves a simple name at file scope, in Java's order: the file's own classes, single imports,
+/// the package, `java.lang`, and wildcard imports.
+const Type *Classes::resolveInFile(StringRef Name, File &Importer) {
+  if (Class *Cls = Importer.Classes.lookup(Name))
+    return Cls->SelfType;
+  for (const Import &Imp : Importer.Imports)
+    if (!Imp.IsWildcard && Imp.Path.rsplit('.').second == Name)
+      return imported(Imp.Path, Importer);
   // A package may be spread over several folders, as `src/main` and `src/test` are.
-  StringRef Package = In.Syntax->root().child("package_declaration").first().text();
+  StringRef Package = Importer.Syntax->root().child("package_declaration").first().text();
   if (isUpper(Name.front()))
-    if (const Type *Beside = fromTree(Package.empty() ? Name.str() : (Package + "." + Name).str(),
-                                      Name, In, Package.empty()))
-      return Beside;
+    if (const Type *InPackage =
+            findInTree(Package.empty() ? Name.str() : (Package + "." + Name).str(), Name, Importer,
+                       Package.empty()))
+      return InPackage;
   if (isInJavaLang(Name))
     return platform(Name);
-  bool MayBePlatforms = false;
-  bool MayBeOthers = false;
-  for (const Import &Each : In.Imports) {
-    if (!Each.IsWildcard || Each.IsStatic)
+  bool HasPlatformWildcard = false;
+  bool HasOtherWildcard = false;
+  for (const Import &Imp : Importer.Imports) {
+    if (!Imp.IsWildcard || Imp.IsStatic)
       continue;
-    MayBePlatforms |= isPlatformPackage(Each.Path);
-    MayBeOthers |= !isPlatformPackage(Each.Path) && !isJCudaPackage(Each.Path);
-    if (const Type *Found = isPlatformPackage(Each.Path)
-                                ? nullptr
-                                : imported(Out.module().save((Each.Path + "." + Name).str()), In))
-      return Found;
+    HasPlatformWildcard |= isPlatformPackage(Imp.Path);
+    HasOtherWildcard |= !isPlatformPackage(Imp.Path) && !isJCudaPackage(Imp.Path);
+    if (const Type *Result =
+            isPlatformPackage(Imp.Path)
+                ? nullptr
+                : imported(Out.module().save((Imp.Path + "." + Name).str()), Importer))
+      return Result;
   }
   bool IsSpeltAsClass = isUpper(Name.front()) && any_of(Name, isLower);
-  return MayBePlatforms && !MayBeOthers && IsSpeltAsClass ? platform(Name) : nullptr;
+  return HasPlatformWildcard && !HasOtherWildcard && IsSpeltAsClass ? platform(Name) : nullptr;
 }
 
-const Type *Classes::named(StringRef Name, Class &In) {
+const Type *Classes::named(StringRef Name, Class &Context) {
   if (Name.empty())
     return nullptr;
   if (auto [Scope, Last] = Name.rsplit('.'); !Last.empty()) {
-    const Type *Outer = isUpper(Name.front()) ? named(Scope, In) : nullptr;
-    Class *Nested = Outer && Outer->Of ? Outer->Of->Nested.lookup(Last) : nullptr;
-    return Nested ? Nested->Itself : Outer ? nullptr : imported(Name, *In.In);
+    const Type *Outer = isUpper(Name.front()) ? named(Scope, Context) : nullptr;
+    Class *Nested = Outer && Outer->Decl ? Outer->Decl->Nested.lookup(Last) : nullptr;
+    return Nested ? Nested->SelfType : Outer ? nullptr : imported(Name, *Context.DeclaringFile);
   }
-  for (Class *Around = &In; Around; Around = Around->Outer)
-    if (Class *Nested = Around->Nested.lookup(Name))
-      return Nested->Itself;
-  if (!In.In->Resolved.contains(Name)) {
-    const Type *Found = inFile(Name, *In.In);
-    In.In->Resolved[Name] = Found;
+  for (Class *Enclosing = &Context; Enclosing; Enclosing = Enclosing->Outer)
+    if (Class *Nested = Enclosing->Nested.lookup(Name))
+      return Nested->SelfType;
+  if (!Context.DeclaringFile->Resolved.contains(Name)) {
+    const Type *Result = resolveInFile(Name, *Context.DeclaringFile);
+    Context.DeclaringFile->Resolved[Name] = Result;
   }
-  return In.In->Resolved[Name];
+  return Context.DeclaringFile->Resolved[Name];
 }
 
-const Type *Classes::resolve(Node Written, Class &In, Node Dimensions) {
-  const Type *Found = nullptr;
-  if (Written.is("array_type")) {
-    Found = resolve(Written["element"], In, Written["dimensions"]);
-  } else if (Written.is("generic_type")) {
-    Found = resolve(Written.first(), In);
-    std::vector<Node> Arguments = Written.child("type_arguments").children();
-    if (Found->Kind == Type::Platform && !Arguments.empty())
-      Found = platform(Found->Name, resolve(Arguments.back(), In));
-  } else if (Written.is("type_identifier", "scoped_type_identifier", "identifier")) {
-    Found = named(Written.text(), In);
+const Type *Classes::resolve(Node TypeName, Class &Context, Node Dimensions) {
+  const Type *Result = nullptr;
+  if (TypeName.is("array_type")) {
+    Result = resolve(TypeName["element"], Context, TypeName["dimensions"]);
+  } else if (TypeName.is("generic_type")) {
+    Result = resolve(TypeName.first(), Context);
+    std::vector<Node> Arguments = TypeName.child("type_arguments").children();
+    if (Result->Kind == Type::Platform && !Arguments.empty())
+      Result = platform(Result->Name, resolve(Arguments.back(), Context));
+  } else if (TypeName.is("type_identifier", "scoped_type_identifier", "identifier")) {
+    Result = named(TypeName.text(), Context);
   } else {
-    for (const Type *Each : {Void, Boolean, Byte, Char, Short, Int, Long, Float, Double})
-      if (Each->Name == Written.text())
-        Found = Each;
+    for (const Type *Builtin : {Void, Boolean, Byte, Char, Short, Int, Long, Float, Double})
+      if (Builtin->Name == TypeName.text())
+        Result = Builtin;
   }
-  Found = Found ? Found : Unknown;
+  Result = Result ? Result : Unknown;
   for (size_t Count = Dimensions.text().count('['); Count > 0; --Count)
-    Found = arrayOf(Found);
-  return Found;
+    Result = arrayOf(Result);
+  return Result;
 }
 
-const Type *Classes::typeOf(const Parameter &Param, Class &In) {
-  const Type *Written = resolve(Param.TypeName, In, Param.Dimensions);
-  return Param.IsVariadic ? arrayOf(Written) : Written == Void ? Unknown : Written;
+const Type *Classes::typeOf(const Parameter &Param, Class &Context) {
+  const Type *Ty = resolve(Param.TypeName, Context, Param.Dimensions);
+  return Param.IsVariadic ? arrayOf(Ty) : Ty == Void ? Unknown : Ty;
 }
 
-const Type *Classes::resultOf(const Method &Called) {
-  return Called.IsConstructor
-             ? Void
-             : resolve(Called.Syntax["type"], *Called.Owner, Called.Syntax["dimensions"]);
+const Type *Classes::resultOf(const Method &M) {
+  return M.IsConstructor ? Void : resolve(M.Syntax["type"], *M.Owner, M.Syntax["dimensions"]);
 }
 
-const Type *Classes::base(Class &Of) {
-  if (!Of.Base) {
-    Node Written = Of.Syntax["type"] ? Of.Syntax["type"] : Of.Syntax["superclass"].first();
-    Of.Base = Written ? resolve(Written, Of.Outer ? *Of.Outer : Of) : nullptr;
+const Type *Classes::base(Class &Cls) {
+  if (!Cls.Base) {
+    Node BaseName = Cls.Syntax["type"] ? Cls.Syntax["type"] : Cls.Syntax["superclass"].first();
+    Cls.Base = BaseName ? resolve(BaseName, Cls.Outer ? *Cls.Outer : Cls) : nullptr;
   }
-  return *Of.Base;
+  return *Cls.Base;
 }
 
-SmallVector<Class *> Classes::lineage(Class &Of) {
-  SmallVector<Class *> Line;
-  for (Class *Next = &Of; Next && !is_contained(Line, Next);
-       Next = base(*Next) ? base(*Next)->Of : nullptr)
-    Line.push_back(Next);
-  return Line;
+SmallVector<Class *> Classes::lineage(Class &Cls) {
+  SmallVector<Class *> Result;
+  for (Class *Current = &Cls; Current && !is_contained(Result, Current);
+       Current = base(*Current) ? base(*Current)->Decl : nullptr)
+    Result.push_back(Current);
+  return Result;
 }
 
-Field *Classes::field(Class &Of, StringRef Name) {
-  for (Class *Each : lineage(Of))
-    for (Field &Member : Each->Fields)
+Field *Classes::field(Class &Cls, StringRef Name) {
+  for (Class *Ancestor : lineage(Cls))
+    for (Field &Member : Ancestor->Fields)
       if (Member.Name.text() == Name)
         return &Member;
   return nullptr;
 }
 
-bool Classes::isOverridden(const Method &Called, Class &Below) {
-  auto Replaces = [&](const Method &Each) {
-    return &Each != &Called && Each.Name == Called.Name &&
-           Each.Params.size() == Called.Params.size();
+bool Classes::isOverridden(const Method &M, Class &Receiver) {
+  auto Overrides = [&](const Method &Other) {
+    return &Other != &M && Other.Name == M.Name && Other.Params.size() == M.Params.size();
   };
-  // Finding a base may add classes.
+  // Resolving a base may load more classes, which would invalidate an iterator.
   for (size_t Index = 0; Index < Declared.size(); ++Index)
-    if (Class &Each = Declared[Index];
-        &Each != &Below && any_of(Each.Methods, Replaces) && is_contained(lineage(Each), &Below))
+    if (Class &Cls = Declared[Index]; &Cls != &Receiver && any_of(Cls.Methods, Overrides) &&
+                                      is_contained(lineage(Cls), &Receiver))
       return true;
-  return Called.Owner->Syntax.is("interface_declaration");
+  return M.Owner->Syntax.is("interface_declaration");
 }
 
 bool Classes::declaresMethod(StringRef Name) const {
-  return any_of(Declared, [&](const Class &Each) {
-    return is_contained(map_range(Each.Methods, std::mem_fn(&Method::Name)), Name);
+  return any_of(Declared, [&](const Class &Cls) {
+    return is_contained(map_range(Cls.Methods, std::mem_fn(&Method::Name)), Name);
   });
 }
 

@@ -23,22 +23,23 @@ struct Type {
     Native,
     /// A buffer of `java.nio`.
     Buffer,
-    /// Any other class of the JDK's, or what one of its methods gives.
+    /// Any other class of the JDK's, or the unmodelled result of one of its methods.
     Platform,
   };
 
   Kinds Kind = Unknown;
   /// Without its package.
   llvm::StringRef Name;
-  /// How a value is held. A reference is a pointer.
-  const ir::Type *Held = nullptr;
+  /// The type of its values in the IR. A reference is a pointer.
+  const ir::Type *IRType = nullptr;
   /// What an Array or Buffer holds; for a Platform class, its last type argument or null.
   const Type *Element = nullptr;
-  Class *Of = nullptr;
+  /// The class of a Declared type.
+  Class *Decl = nullptr;
 
-  bool isNumber() const { return Kind == Primitive && Held->Kind != ir::Type::Bool; }
+  bool isNumber() const { return Kind == Primitive && IRType->Kind != ir::Type::Bool; }
   bool isReference() const { return Kind != Void && Kind != Primitive; }
-  bool isOfJCuda() const { return Kind == Pointer || Kind == Native; }
+  bool isJCuda() const { return Kind == Pointer || Kind == Native; }
 };
 
 struct Field {
@@ -60,20 +61,20 @@ struct Parameter {
 
 struct Method {
   Class *Owner = nullptr;
-  /// None for a constructor that is not written.
+  /// Null for an implicit constructor.
   Node Syntax;
   llvm::StringRef Name;
   llvm::SmallVector<Parameter> Params;
   bool IsStatic = false;
   bool IsConstructor = false;
-  /// Its function, once it is asked for.
+  /// Its IR function, created on demand.
   std::optional<ir::Operand> Address;
 
   bool isVariadic() const { return !Params.empty() && Params.back().IsVariadic; }
 };
 
 struct Import {
-  /// Without a last `.*`.
+  /// Without a trailing `.*`.
   llvm::StringRef Path;
   bool IsStatic = false;
   bool IsWildcard = false;
@@ -88,24 +89,26 @@ struct File {
 };
 
 struct Class {
-  File *In = nullptr;
+  File *DeclaringFile = nullptr;
   Class *Outer = nullptr;
   Node Syntax;
   llvm::StringRef Name;
-  /// Whether its objects belong to one of the outer class.
+  /// Whether each instance refers to an instance of the outer class.
   bool IsInner = false;
   llvm::StringMap<Class *> Nested;
   std::deque<Field> Fields;
   std::deque<Method> Methods;
-  /// The initialising blocks and the fields' names, in order.
+  /// The initialiser blocks and the names of fields with an initialiser, in source order.
   std::vector<Node> StaticSetup, ObjectSetup;
-  const Type *Itself = nullptr;
+  const Type *SelfType = nullptr;
   /// What it extends, or null. Use `Classes::base`.
   std::optional<const Type *> Base;
-  /// The function that initialises it and the flag that says it has run, once asked for.
+  /// The function that initialises it and the flag that says it has run, created on demand.
   std::optional<std::pair<ir::Operand, ir::Operand>> Setup;
 };
 
+/// Loads classes on demand, resolves the names of types, and owns every `Type`. Types are interned,
+/// so they can be compared by address.
 class Classes {
 public:
   explicit Classes(ModuleWriter &Out);
@@ -113,39 +116,40 @@ public:
   /// Null if it cannot be read.
   File *load(llvm::StringRef Path);
   std::deque<Class> &all() { return Declared; }
-  /// Takes in a class that is declared in a method.
+  /// Registers a class that is declared in a method.
   Class &declareLocal(Node Syntax, Class &Outer);
 
   /// The type that a node spells inside a class.
-  const Type *resolve(Node Written, Class &In, Node Dimensions = {});
+  const Type *resolve(Node TypeName, Class &Context, Node Dimensions = {});
   const Type *typeOf(const Field &Member) {
     return resolve(Member.TypeName, *Member.Owner, Member.Dimensions);
   }
-  const Type *typeOf(const Parameter &Param, Class &In);
-  const Type *resultOf(const Method &Called);
+  const Type *typeOf(const Parameter &Param, Class &Context);
+  const Type *resultOf(const Method &M);
   /// The class with a simple or a qualified name; null if there is none that we know of.
-  const Type *named(llvm::StringRef Name, Class &In);
-  const Type *imported(llvm::StringRef Qualified, File &By);
+  const Type *named(llvm::StringRef Name, Class &Context);
+  const Type *imported(llvm::StringRef Qualified, File &Importer);
   const Type *arrayOf(const Type *Element);
   const Type *platform(llvm::StringRef Name, const Type *Argument = nullptr);
   const Type *native(llvm::StringRef Name);
 
-  const Type *base(Class &Of);
+  const Type *base(Class &Cls);
   /// The class and those of the user's that it extends, nearest first.
-  llvm::SmallVector<Class *> lineage(Class &Of);
-  Field *field(Class &Of, llvm::StringRef Name);
-  /// Whether a class that we have read extends `Below` and replaces the method.
-  bool isOverridden(const Method &Called, Class &Below);
+  llvm::SmallVector<Class *> lineage(Class &Cls);
+  Field *field(Class &Cls, llvm::StringRef Name);
+  /// Whether a class that we have read extends `Receiver` and overrides the method.
+  bool isOverridden(const Method &M, Class &Receiver);
   bool declaresMethod(llvm::StringRef Name) const;
 
   const Type *Unknown, *Void, *Boolean, *Byte, *Char, *Short, *Int, *Long, *Float, *Double, *String;
 
 private:
-  const Type *intern(Type Made);
-  Class &declare(Node Syntax, File &In, Class *Outer);
-  void addMember(Class &To, Node Member);
-  const Type *inFile(llvm::StringRef Name, File &In);
-  const Type *fromTree(llvm::StringRef Spelled, llvm::StringRef Name, File &By, bool IsBeside);
+  const Type *intern(Type Ty);
+  Class &declare(Node Syntax, File &DeclaringFile, Class *Outer);
+  void addMember(Class &Owner, Node Member);
+  const Type *resolveInFile(llvm::StringRef Name, File &Importer);
+  const Type *findInTree(llvm::StringRef Qualified, llvm::StringRef Name, File &Importer,
+                         bool MustBeInSameFolder);
 
   ModuleWriter &Out;
   llvm::StringMap<File> Files;
@@ -154,8 +158,8 @@ private:
 };
 
 llvm::SmallVector<Parameter> parametersOf(Node List);
-/// Whether the name is assigned, or stepped, anywhere in the node.
-bool isAssigned(llvm::StringRef Name, Node Within);
+/// Whether the name is assigned, incremented or decremented anywhere in the node.
+bool isAssigned(llvm::StringRef Name, Node Root);
 /// The prefix of the functions of one of JCuda's binding classes; empty for any other name.
 llvm::StringRef prefixOfBinding(llvm::StringRef ClassName);
 

@@ -12,73 +12,71 @@ namespace cudalint::frontend::java {
 using ir::Operand;
 using ir::Operator;
 
-Value MethodLowering::expression(Node Written, const Type *Wanted) {
-  Value Found = evaluate(Written, Wanted);
-  Found.Written = Written;
-  return Found;
+Value MethodLowering::expression(Node Expr, const Type *Expected) {
+  Value Result = evaluate(Expr, Expected);
+  Result.Syntax = Expr;
+  return Result;
 }
 
-Value MethodLowering::evaluate(Node Written, const Type *Wanted) {
-  if (Written.kind().ends_with("_literal") || Written.is("true", "false"))
-    return literal(Written);
-  if (Written.is("parenthesized_expression"))
-    return expression(Written.first(), Wanted);
-  if (Written.is("identifier", "field_access", "array_access"))
-    return read(Written);
-  if (Written.is("this", "super"))
-    return reference(In->Itself, self(*In));
-  if (Written.is("unary_expression"))
-    return unary(Written);
-  if (Written.is("binary_expression"))
-    return binary(Written);
-  if (Written.is("assignment_expression", "update_expression"))
-    return assign(Written);
-  if (Written.is("method_invocation"))
-    return call(Written);
-  if (Written.is("object_creation_expression"))
-    return create(Written);
-  if (Written.is("array_creation_expression"))
-    return createArray(Written);
-  if (Written.is("lambda_expression"))
-    return closure(Written, Written["parameters"], Written["body"]);
-  if (Written.is("method_reference"))
-    return methodReference(Written);
-  if (Written.is("switch_expression"))
-    return switchOn(Written);
-  if (Written.is("ternary_expression"))
+Value MethodLowering::evaluate(Node Expr, const Type *Expected) {
+  if (Expr.kind().ends_with("_literal") || Expr.is("true", "false"))
+    return literal(Expr);
+  if (Expr.is("parenthesized_expression"))
+    return expression(Expr.first(), Expected);
+  if (Expr.is("identifier", "field_access", "array_access"))
+    return read(Expr);
+  if (Expr.is("this", "super"))
+    return reference(CurrentClass->SelfType, thisFor(*CurrentClass));
+  if (Expr.is("unary_expression"))
+    return unary(Expr);
+  if (Expr.is("binary_expression"))
+    return binary(Expr);
+  if (Expr.is("assignment_expression", "update_expression"))
+    return assign(Expr);
+  if (Expr.is("method_invocation"))
+    return call(Expr);
+  if (Expr.is("object_creation_expression"))
+    return create(Expr);
+  if (Expr.is("array_creation_expression"))
+    return createArray(Expr);
+  if (Expr.is("lambda_expression"))
+    return closure(Expr, Expr["parameters"], Expr["body"]);
+  if (Expr.is("method_reference"))
+    return methodReference(Expr);
+  if (Expr.is("switch_expression"))
+    return switchOn(Expr);
+  if (Expr.is("ternary_expression"))
     return choose(
-        Written["condition"], [&] { return expression(Written["consequence"]); },
-        [&] { return expression(Written["alternative"]); });
-  if (Written.is("cast_expression")) {
-    const Type *To = Known.resolve(Written["type"], *In);
-    return {To, convert(expression(Written["value"]), To)};
+        Expr["condition"], [&] { return expression(Expr["consequence"]); },
+        [&] { return expression(Expr["alternative"]); });
+  if (Expr.is("cast_expression")) {
+    const Type *To = Types.resolve(Expr["type"], *CurrentClass);
+    return {To, convert(expression(Expr["value"]), To)};
   }
-  if (Written.is("instanceof_expression")) {
-    Value Tested = expression(Written["left"]);
-    if (Written["name"])
-      declare(Written["name"], Known.resolve(Written["right"], *In), Tested);
-    return unknown(Known.Boolean);
+  if (Expr.is("instanceof_expression")) {
+    Value Tested = expression(Expr["left"]);
+    if (Expr["name"])
+      declare(Expr["name"], Types.resolve(Expr["right"], *CurrentClass), Tested);
+    return unknown(Types.Boolean);
   }
-  if (Written.is("array_initializer") && Wanted && Wanted->Kind == Type::Array) {
+  if (Expr.is("array_initializer") && Expected && Expected->Kind == Type::Array) {
     SmallVector<Value> Elements;
-    for (Node Each : Written.children())
-      Elements.push_back(expression(Each, Wanted->Element));
-    return arrayOf(Wanted, Elements, Written);
+    for (Node Child : Expr.children())
+      Elements.push_back(expression(Child, Expected->Element));
+    return arrayOf(Expected, Elements, Expr);
   }
-  if (Written)
-    loseVariables(Written, /*IsRun=*/true);
-  return unknown(Known.Unknown);
+  if (Expr)
+    escapeVariables(Expr, /*MayRunNow=*/true);
+  return unknown(Types.Unknown);
 }
 
-Operand MethodLowering::condition(Node Written) {
-  return convert(expression(Written), Known.Boolean);
-}
+Operand MethodLowering::condition(Node Expr) { return convert(expression(Expr), Types.Boolean); }
 
 Operand MethodLowering::convert(const Value &From, const Type *To) {
   if (From.Ty->Kind == Type::Primitive && To->Kind == Type::Primitive)
-    return Body.convert(From.Held, To->Held);
-  return From.Ty->isReference() && To->isReference() ? withType(From.Held, To->Held)
-                                                     : frontend::unknown(To->Held);
+    return Body.convert(From.IRValue, To->IRType);
+  return From.Ty->isReference() && To->isReference() ? withType(From.IRValue, To->IRType)
+                                                     : frontend::unknown(To->IRType);
 }
 
 static bool namesDeviceCode(StringRef Text) {
@@ -86,70 +84,73 @@ static bool namesDeviceCode(StringRef Text) {
          is_contained({"cu", "ptx", "cubin", "fatbin"}, Text.rsplit('.').second);
 }
 
-Value MethodLowering::literal(Node Written) {
-  StringRef Text = Written.text();
-  if (Written.is("true", "false"))
-    return {Known.Boolean, integer(Written.is("true"), Out.Bool)};
-  if (Written.is("null_literal"))
-    return reference(Known.Unknown, Out.null());
-  if (Written.is("class_literal"))
-    return unknown(Known.platform("Class"));
-  if (Written.is("string_literal", "character_literal")) {
+Value MethodLowering::literal(Node Expr) {
+  StringRef Text = Expr.text();
+  if (Expr.is("true", "false"))
+    return {Types.Boolean, integer(Expr.is("true"), Out.Bool)};
+  if (Expr.is("null_literal"))
+    return reference(Types.Unknown, Out.null());
+  if (Expr.is("class_literal"))
+    return unknown(Types.platform("Class"));
+  if (Expr.is("string_literal", "character_literal")) {
     size_t Quotes = Text.starts_with(R"(""")") ? 3 : 1;
-    std::string Meant = unescape(Text.slice(Quotes, Text.size() - Quotes));
-    if (Written.is("character_literal"))
-      return Meant.size() == 1 ? Value{Known.Char, integer(Meant[0], Known.Char->Held)}
-                               : unknown(Known.Char);
-    Operand Held = Out.string(Meant, Written);
-    return {Known.String, Held, {}, namesDeviceCode(Meant) ? Out.module().save(Meant) : ""};
+    std::string Decoded = unescape(Text.slice(Quotes, Text.size() - Quotes));
+    if (Expr.is("character_literal"))
+      return Decoded.size() == 1 ? Value{Types.Char, integer(Decoded[0], Types.Char->IRType)}
+                                 : unknown(Types.Char);
+    Operand IRValue = Out.string(Decoded, Expr);
+    return {Types.String, IRValue, {}, namesDeviceCode(Decoded) ? Out.module().save(Decoded) : ""};
   }
   std::string Digits = Text.lower();
   llvm::erase(Digits, '_');
   StringRef Number = Digits;
-  if (Written.kind().contains("floating")) {
-    const Type *Ty = Number.consume_back("f") ? Known.Float : Known.Double;
+  if (Expr.kind().contains("floating")) {
+    const Type *Ty = Number.consume_back("f") ? Types.Float : Types.Double;
     Number.consume_back("d");
     double Real = 0;
-    return to_float(Number, Real) ? Value{Ty, floating(Real, Ty->Held)} : unknown(Ty);
+    return to_float(Number, Real) ? Value{Ty, floating(Real, Ty->IRType)} : unknown(Ty);
   }
-  const Type *Ty = Number.consume_back("l") ? Known.Long : Known.Int;
+  const Type *Ty = Number.consume_back("l") ? Types.Long : Types.Int;
   uint64_t Bits = 0;
-  return to_integer(Number, Bits) ? Value{Ty, integer(static_cast<int64_t>(Bits), Ty->Held)}
+  return to_integer(Number, Bits) ? Value{Ty, integer(static_cast<int64_t>(Bits), Ty->IRType)}
                                   : unknown(Ty);
 }
 
-Value MethodLowering::unary(Node Written) {
-  Value Inner = expression(Written["operand"]);
-  StringRef Sign = Written["operator"].text();
-  if (Sign == "!")
-    return {Known.Boolean,
-            Body.binary(Operator::Equal, convert(Inner, Known.Boolean), integer(0, Out.Bool))};
-  if (Sign == "-" && Inner.Held.Kind == Operand::Integer && Inner.Held.Value > 0)
-    return {Inner.Ty, integer(-Inner.Held.Value, Inner.Held.Ty)};
-  return Sign == "+" ? Inner : combine("-", number(Sign == "~" ? -1 : 0), Inner);
+Value MethodLowering::unary(Node Expr) {
+  Value Inner = expression(Expr["operand"]);
+  StringRef Spelling = Expr["operator"].text();
+  if (Spelling == "!")
+    return {Types.Boolean,
+            Body.binary(Operator::Equal, convert(Inner, Types.Boolean), integer(0, Out.Bool))};
+  if (Spelling == "-" && Inner.IRValue.Kind == Operand::Integer && Inner.IRValue.Value > 0)
+    return {Inner.Ty, integer(-Inner.IRValue.Value, Inner.IRValue.Ty)};
+  return Spelling == "+" ? Inner : combine("-", number(Spelling == "~" ? -1 : 0), Inner);
 }
 
-Value MethodLowering::binary(Node Written) {
-  StringRef Sign = Written["operator"].text();
-  if (Sign == "&&" || Sign == "||") {
-    auto Right = [&] { return Value{Known.Boolean, condition(Written["right"])}; };
-    auto Decided = [&] { return Value{Known.Boolean, integer(Sign == "||", Out.Bool)}; };
-    return Sign == "&&" ? choose(Written["left"], Right, Decided)
-                        : choose(Written["left"], Decided, Right);
+Value MethodLowering::binary(Node Expr) {
+  StringRef Spelling = Expr["operator"].text();
+  if (Spelling == "&&" || Spelling == "||") {
+    auto Right = [&] { return Value{Types.Boolean, condition(Expr["right"])}; };
+    auto ShortCircuit = [&] { return Value{Types.Boolean, integer(Spelling == "||", Out.Bool)}; };
+    return Spelling == "&&" ? choose(Expr["left"], Right, ShortCircuit)
+                            : choose(Expr["left"], ShortCircuit, Right);
   }
-  // A kernel's source may be a sum of hundreds of lines, which is joined at once.
-  std::vector<Node> Terms{Written["right"]};
-  Node Rest = Written["left"];
-  for (; Sign == "+" && Rest["operator"].text() == "+" && Rest["left"]; Rest = Rest["left"])
+  // A kernel's source may be hundreds of literals joined by `+`, so the chain is flattened and
+  // concatenated in one step.
+  std::vector<Node> Terms{Expr["right"]};
+  Node Rest = Expr["left"];
+  for (; Spelling == "+" && Rest["operator"].text() == "+" && Rest["left"]; Rest = Rest["left"])
     Terms.push_back(Rest["right"]);
   SmallVector<Value> Parts{expression(Rest)};
-  for (Node Each : reverse(Terms)) {
-    Value Next = expression(Each);
-    Body.Where = Written.location();
-    if (Sign == "+" && (Parts.size() > 1 || Parts[0].Ty == Known.String || Next.Ty == Known.String))
-      Parts.push_back(Next);
+  for (Node Term : reverse(Terms)) {
+    Value TermValue = expression(Term);
+    Body.Where = Expr.location();
+    bool HasString =
+        Parts.size() > 1 || Parts[0].Ty == Types.String || TermValue.Ty == Types.String;
+    if (Spelling == "+" && HasString)
+      Parts.push_back(TermValue);
     else
-      Parts[0] = combine(Sign, Parts[0], Next);
+      Parts[0] = combine(Spelling, Parts[0], TermValue);
   }
   return Parts.size() > 1 ? concatenate(Parts) : Parts[0];
 }
@@ -157,34 +158,35 @@ Value MethodLowering::binary(Node Written) {
 Value MethodLowering::concatenate(Arguments Parts) {
   std::optional<Operand> Joined;
   std::string Text;
-  auto Append = [&](Operand Next) {
-    Joined = Joined ? Body.call("builtin::concat", Out.CString, {*Joined, Next}) : Next;
+  auto Append = [&](Operand Suffix) {
+    Joined = Joined ? Body.call("builtin::concat", Out.CString, {*Joined, Suffix}) : Suffix;
   };
-  for (const Value &Each : Parts) {
-    if (std::optional<StringRef> Piece = Out.textOf(Each.Held)) {
+  for (const Value &Part : Parts) {
+    if (std::optional<StringRef> Piece = Out.textOf(Part.IRValue)) {
       Text += *Piece;
-    } else if (Each.Held.Kind == Operand::Integer &&
-               (Each.Ty == Known.Int || Each.Ty == Known.Long)) {
-      Text += itostr(Each.Held.Value);
+    } else if (Part.IRValue.Kind == Operand::Integer &&
+               (Part.Ty == Types.Int || Part.Ty == Types.Long)) {
+      Text += itostr(Part.IRValue.Value);
     } else {
       Append(Out.string(std::exchange(Text, {})));
-      if (Each.Ty->Kind == Type::Primitive)
-        Body.perform("builtin::use", {Each.Held});
-      Append(Each.Ty == Known.String ? Each.Held : frontend::unknown(Out.CString));
+      if (Part.Ty->Kind == Type::Primitive)
+        Body.perform("builtin::use", {Part.IRValue});
+      Append(Part.Ty == Types.String ? Part.IRValue : frontend::unknown(Out.CString));
     }
   }
-  // A folder that we cannot tell may stand before a file's name, but not a part of that name.
+  // An unknown prefix may be a folder, as in `dir + "/add.ptx"`, but not part of the file's name,
+  // as in `name + ".ptx"`.
   bool IsFile = namesDeviceCode(Text) && (!Joined || isAlnum(Text[0]) || Text[0] == '/');
-  Append(Out.string(Text, Parts.front().Written));
-  return {Known.String, *Joined, {}, IsFile ? Out.module().save(Text) : ""};
+  Append(Out.string(Text, Parts.front().Syntax));
+  return {Types.String, *Joined, {}, IsFile ? Out.module().save(Text) : ""};
 }
 
-Value MethodLowering::combine(StringRef Sign, const Value &Left, const Value &Right) {
-  if (Sign == ">" || Sign == ">=")
-    return combine(Sign == ">" ? "<" : "<=", Right, Left);
-  if (Sign == "+" && (Left.Ty == Known.String || Right.Ty == Known.String))
+Value MethodLowering::combine(StringRef Spelling, const Value &Left, const Value &Right) {
+  if (Spelling == ">" || Spelling == ">=")
+    return combine(Spelling == ">" ? "<" : "<=", Right, Left);
+  if (Spelling == "+" && (Left.Ty == Types.String || Right.Ty == Types.String))
     return concatenate({Left, Right});
-  std::optional<Operator> Op = StringSwitch<std::optional<Operator>>(Sign)
+  std::optional<Operator> Op = StringSwitch<std::optional<Operator>>(Spelling)
                                    .Case("+", Operator::Add)
                                    .Case("-", Operator::Sub)
                                    .Case("*", Operator::Mul)
@@ -204,21 +206,21 @@ Value MethodLowering::combine(StringRef Sign, const Value &Left, const Value &Ri
                                    .Default(std::nullopt);
   bool Compares = Op >= Operator::Equal;
   bool Shifts = !Op || Op == Operator::ShiftLeft || Op == Operator::ShiftRight;
-  const Type *Common = Left.Ty == Known.Boolean && Right.Ty == Known.Boolean ? Known.Boolean
-                       : Left.Ty->isNumber() && Right.Ty->isNumber()         ? Known.Int
-                                                                             : Known.Unknown;
-  for (const Type *Wider : {Known.Long, Known.Float, Known.Double})
+  const Type *Common = Left.Ty == Types.Boolean && Right.Ty == Types.Boolean ? Types.Boolean
+                       : Left.Ty->isNumber() && Right.Ty->isNumber()         ? Types.Int
+                                                                             : Types.Unknown;
+  for (const Type *Wider : {Types.Long, Types.Float, Types.Double})
     if (Common->isNumber() && (Left.Ty == Wider || (Right.Ty == Wider && !Shifts)))
       Common = Wider;
   bool AreObjects = Left.Ty->isReference() && Right.Ty->isReference() &&
                     (Op == Operator::Equal || Op == Operator::NotEqual);
-  if (Op && (Common != Known.Unknown || AreObjects))
-    return {Compares ? Known.Boolean : Common,
+  if (Op && (Common != Types.Unknown || AreObjects))
+    return {Compares ? Types.Boolean : Common,
             Body.binary(*Op, convert(Left, Common), convert(Right, Common))};
-  for (const Value &Each : {Left, Right})
-    if (Each.Ty->Kind == Type::Primitive)
-      Body.perform("builtin::use", {Each.Held});
-  return unknown(Compares ? Known.Boolean : Common);
+  for (const Value &Side : {Left, Right})
+    if (Side.Ty->Kind == Type::Primitive)
+      Body.perform("builtin::use", {Side.IRValue});
+  return unknown(Compares ? Types.Boolean : Common);
 }
 
 Value MethodLowering::choose(Node Condition, function_ref<Value()> Then,
@@ -231,13 +233,13 @@ Value MethodLowering::choose(Node Condition, function_ref<Value()> Then,
     Arms[Arm] = Arm == 0 ? Then() : Else();
     Blocks[Arm] = Body.currentBlock();
   }
-  const Type *Ty = Arms[0].Ty == Known.Unknown ? Arms[1].Ty : Arms[0].Ty;
+  const Type *Ty = Arms[0].Ty == Types.Unknown ? Arms[1].Ty : Arms[0].Ty;
   if (Arms[0].Ty != Arms[1].Ty && Arms[0].Ty->isNumber() && Arms[1].Ty->isNumber())
     Ty = combine("+", unknown(Arms[0].Ty), unknown(Arms[1].Ty)).Ty;
-  // Two classes may share no more than a base, whose method is not the one to call.
-  if (Arms[0].Ty->Of && Arms[1].Ty->Of && Arms[0].Ty != Arms[1].Ty)
-    Ty = Known.Unknown;
-  Operand Result = Body.local(Ty->Held);
+  // With two different classes, neither arm's class tells which method a later call runs.
+  if (Arms[0].Ty->Decl && Arms[1].Ty->Decl && Arms[0].Ty != Arms[1].Ty)
+    Ty = Types.Unknown;
+  Operand Result = Body.local(Ty->IRType);
   uint32_t After = Body.newBlock();
   for (int Arm = 0; Arm < 2; ++Arm) {
     Body.moveTo(Blocks[Arm]);
@@ -248,25 +250,26 @@ Value MethodLowering::choose(Node Condition, function_ref<Value()> Then,
   return load({Ty, Result});
 }
 
-Value MethodLowering::assign(Node Written) {
-  bool Steps = Written.is("update_expression");
-  Node Target = Steps ? Written.first() : Written["left"];
-  StringRef Sign = !Steps ? Written["operator"].text().drop_back(Written["operator"] ? 1 : 0)
-                   : Written.child("++") ? "+"
-                                         : "-";
+Value MethodLowering::assign(Node Expr) {
+  bool IsUpdate = Expr.is("update_expression");
+  Node Target = IsUpdate ? Expr.first() : Expr["left"];
+  StringRef Spelling = !IsUpdate ? Expr["operator"].text().drop_back(Expr["operator"] ? 1 : 0)
+                       : Expr.child("++") ? "+"
+                                          : "-";
   std::optional<Place> To = place(Target);
-  const Type *Ty = To ? To->Ty : Known.Unknown;
-  Value Old = To && !Sign.empty() ? load(*To) : unknown(Ty);
+  const Type *Ty = To ? To->Ty : Types.Unknown;
+  Value Old = To && !Spelling.empty() ? load(*To) : unknown(Ty);
   Destination = Target.text();
-  Value New = Steps ? number(1) : expression(Written["right"], Ty);
-  Body.Where = Written.location();
-  if (!Sign.empty())
-    New = combine(Sign, Old, New);
+  Value New = IsUpdate ? number(1) : expression(Expr["right"], Ty);
+  Body.Where = Expr.location();
+  if (!Spelling.empty())
+    New = combine(Spelling, Old, New);
   if (!To)
-    return callPlatform(Known.Unknown, {New}, {});
+    return callPlatform(Types.Unknown, {New}, {});
   New = {Ty, convert(New, Ty)};
-  Body.store(To->Address, New.Held, Out.module().save(Target.text()));
-  return Steps && Target.offset() == Written.offset() ? Old : New;
+  Body.store(To->Address, New.IRValue, Out.module().save(Target.text()));
+  bool IsPostfix = IsUpdate && Target.offset() == Expr.offset();
+  return IsPostfix ? Old : New;
 }
 
 } // namespace cudalint::frontend::java

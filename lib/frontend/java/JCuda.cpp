@@ -14,100 +14,104 @@ namespace cudalint::frontend::java {
 using ir::Operand;
 using ir::Operator;
 
+/// The address or handle that a JCuda object wraps.
 Operand MethodLowering::nativeValue(const Value &Object) {
   if (!Object.Ty->isReference())
     return frontend::unknown(Out.VoidPointer);
   // `new Pointer()` is how a program writes C's NULL.
   bool IsNull =
-      Object.Held.Kind == Operand::Integer ||
-      (Object.Written.is("object_creation_expression") && !Object.Written["arguments"].first());
-  return IsNull ? Out.null() : loadSlot(Object.Held, 0);
+      Object.IRValue.Kind == Operand::Integer ||
+      (Object.Syntax.is("object_creation_expression") && !Object.Syntax["arguments"].first());
+  return IsNull ? Out.null() : loadSlot(Object.IRValue, 0);
 }
 
-Value MethodLowering::pointerTo(StringRef Name, Arguments Given, Spelling At) {
-  const Type *Ty = Known.native("Pointer");
+Value MethodLowering::pointerTo(StringRef Name, Arguments Args, CallSyntax Call) {
+  const Type *Ty = Types.native("Pointer");
   auto Wrap = [&](Operand Address) { return reference(Ty, newSlots({Address})); };
-  const Type *First = Given.size() == 1 ? Given[0].Ty : Known.Unknown;
+  const Type *First = Args.size() == 1 ? Args[0].Ty : Types.Unknown;
   if (First->Kind == Type::Buffer)
-    return Wrap(bufferAddress(Given[0], Name == "toBuffer", At));
+    return Wrap(bufferAddress(Args[0], Name == "toBuffer", Call));
   if (First->Kind == Type::Array && !First->Element->isReference())
-    return Wrap(exposed(Given[0]));
-  // The object's own slot shows a value that a later call puts there.
-  if (First->isOfJCuda())
-    return Wrap(Given[0].Held);
+    return Wrap(mutablePart(Args[0]));
+  // Point at the object's own slot, so that a value which a later call stores there is seen.
+  if (First->isJCuda())
+    return Wrap(Args[0].IRValue);
   if (First->Kind == Type::Array) {
-    Operand Length = loadSlot(Given[0].Held, LengthSlot, Out.Int);
-    Value List = newArray(Known.arrayOf(Ty), Length, At.Call);
+    Operand Length = loadSlot(Args[0].IRValue, LengthSlot, Out.Int);
+    Value List = newArray(Types.arrayOf(Ty), Length, Call.Expr);
     Body.forEachIndex(Length, [&](Operand Index) {
-      Value Member = load({Ty, elementAt(Given[0], Index)});
+      Value Member = load({Ty, elementAt(Args[0], Index)});
       Operand Address = nativeValue(Member);
       Body.store(elementAt(List, Index), Address);
-      // One that is still null is there to be filled through the list.
+      // A pointer that is still null is an output, which a call fills through the list.
       Operand IsNull = Body.binary(Operator::Equal, Address, Out.null());
       Body.ifThen(Body.call("builtin::surely", Out.Bool, {IsNull}),
-                  [&] { Body.perform("builtin::escape", {Member.Held}); });
+                  [&] { Body.perform("builtin::escape", {Member.IRValue}); });
     });
-    return Wrap(exposed(List));
+    return Wrap(mutablePart(List));
   }
-  if (Given.size() == 1)
-    return callPlatform(Ty, Given, At);
+  if (Args.size() == 1)
+    return callPlatform(Ty, Args, Call);
   return Wrap(
-      newSlots(to_vector(map_range(Given, [&](const Value &Each) { return nativeValue(Each); }))));
+      newSlots(to_vector(map_range(Args, [&](const Value &Arg) { return nativeValue(Arg); }))));
 }
 
-Value MethodLowering::pointerMethod(const Value &Object, StringRef Name, Arguments Given,
-                                    Spelling At) {
-  auto Moved = [&] {
+Value MethodLowering::pointerMethod(const Value &Object, StringRef Name, Arguments Args,
+                                    CallSyntax Call) {
+  auto OffsetAddress = [&] {
     return Body.advance(nativeValue(Object),
-                        Given.empty() ? Out.size(0) : convert(Given[0], Known.Long), Out.size(1));
+                        Args.empty() ? Out.size(0) : convert(Args[0], Types.Long), Out.size(1));
   };
   if (Name == "withByteOffset")
-    return reference(Object.Ty, newSlots({Moved()}));
+    return reference(Object.Ty, newSlots({OffsetAddress()}));
   if (Name == "getByteBuffer")
-    return bufferOver(Moved(),
-                      Given.size() == 2 ? convert(Given[1], Known.Long) : unknown(Known.Long).Held);
-  return callPlatform(Known.platform(""), Given, At);
+    return bufferOver(OffsetAddress(), Args.size() == 2 ? convert(Args[1], Types.Long)
+                                                        : unknown(Types.Long).IRValue);
+  return callPlatform(Types.platform(""), Args, Call);
 }
 
-Value MethodLowering::align(Arguments Given, Spelling At) {
-  Operand Offset = convert(Given[0], Known.Int);
-  Operand Alignment = convert(Given[1], Known.Int);
-  if (Syntax.text().contains("cuParamSet"))
-    Body.perform("param_alignment::align",
-                 {{Offset, Given[0].Written}, {Alignment, Given[1].Written}}, At);
-  Operand Mask = Body.binary(Operator::Sub, Alignment, number(1).Held);
-  return {Known.Int, Body.binary(Operator::And, Body.binary(Operator::Add, Offset, Mask),
-                                 Body.binary(Operator::Sub, number(-1).Held, Mask))};
+Value MethodLowering::align(Arguments Args, CallSyntax Call) {
+  Operand Offset = convert(Args[0], Types.Int);
+  Operand Alignment = convert(Args[1], Types.Int);
+  if (EnclosingSyntax.text().contains("cuParamSet"))
+    Body.perform("param_alignment::align", {{Offset, Args[0].Syntax}, {Alignment, Args[1].Syntax}},
+                 Call);
+  Operand Mask = Body.binary(Operator::Sub, Alignment, number(1).IRValue);
+  return {Types.Int, Body.binary(Operator::And, Body.binary(Operator::Add, Offset, Mask),
+                                 Body.binary(Operator::Sub, number(-1).IRValue, Mask))};
 }
 
 static const api::Operand *operandAt(const api::Entry &Entry, unsigned Position) {
-  const auto Found = find_if(Entry.Operands, [&](const api::Operand &Each) {
-    return Each.Position == Position && Each.Pointer.Kind == api::Expression::Parameter;
+  const auto It = find_if(Entry.Operands, [&](const api::Operand &Spec) {
+    return Spec.Position == Position && Spec.Pointer.Kind == api::Expression::Parameter;
   });
-  return Found == Entry.Operands.end() ? nullptr : &*Found;
+  return It == Entry.Operands.end() ? nullptr : &*It;
 }
 
-static bool isOn(const api::Operand &Described, api::Sides Side) {
-  return Described.Side.Kind == api::Expression::Constant && Described.Side.Value == Side;
+static bool isOn(const api::Operand &Spec, api::Sides Side) {
+  return Spec.Side.Kind == api::Expression::Constant && Spec.Side.Value == Side;
 }
 
-/// The type of an operand's elements, which C's declaration would give and the name tells too.
-static const ir::Type *elementOf(StringRef Name, const api::Operand &Described, ModuleWriter &Out) {
+/// The type of an operand's elements, derived from the function's name since we have no C
+/// declaration.
+static const ir::Type *elementOf(StringRef Name, const api::Operand &Spec, ModuleWriter &Out) {
   const ir::Type *Float = Out.floatType("float", 4);
   const ir::Type *Double = Out.floatType("double", 8);
   if (Name.consume_front("curandGenerate"))
     return Name.empty() || Name.starts_with("Poisson") || Name.starts_with("Long") ? nullptr
            : Name.ends_with("Double")                                              ? Double
                                                                                    : Float;
-  if (Described.IsOneBasedIndex)
+  if (Spec.IsOneBasedIndex)
     return Out.Int;
-  bool HasShape =
-      Described.Shape == api::Operand::Vector || Described.Shape == api::Operand::Matrix;
-  if ((!Name.consume_front("cublas") && !Name.consume_front("cusolverDn")) || Name.size() < 3 ||
-      Name.contains("Ex") || Name.starts_with("Set") || Described.ElementSize ||
-      Described.ElementType || (!HasShape && Described.Role != api::Operand::Scalar))
+  bool HasShape = Spec.Shape == api::Operand::Vector || Spec.Shape == api::Operand::Matrix;
+  bool IsBlasStyle = Name.consume_front("cublas") || Name.consume_front("cusolverDn");
+  bool NameHasTypeLetter =
+      IsBlasStyle && Name.size() >= 3 && !Name.contains("Ex") && !Name.starts_with("Set");
+  bool TableGivesElement = Spec.ElementSize || Spec.ElementType;
+  bool HoldsNumbers = HasShape || Spec.Role == api::Operand::Scalar;
+  if (!NameHasTypeLetter || TableGivesElement || !HoldsNumbers)
     return nullptr;
-  // The second letter is the vector's in `Isamax`, `Scnrm2` and `Dzasum`.
+  // The vector's type is the second letter in `Isamax`, `Scnrm2` and `Dzasum`.
   bool IsSecond =
       Name[0] == 'I' || (Name.substr(2).starts_with("nrm2") || Name.substr(2).starts_with("asum"));
   char Letter = toUpper(Name[IsSecond && HasShape]);
@@ -120,120 +124,125 @@ static const ir::Type *elementOf(StringRef Name, const api::Operand &Described, 
                          : nullptr;
 }
 
+/// What the C function receives for a Java argument.
 Operand MethodLowering::nativeArgument(const api::Entry *Entry, unsigned Position,
-                                       const Value &Given) {
-  const Type &Ty = *Given.Ty;
-  if (Ty.Kind == Type::Primitive || Ty.Kind == Type::String || Given.Held.Kind == Operand::Integer)
-    return Given.Held;
+                                       const Value &Arg) {
+  const Type &Ty = *Arg.Ty;
+  if (Ty.Kind == Type::Primitive || Ty.Kind == Type::String || Arg.IRValue.Kind == Operand::Integer)
+    return Arg.IRValue;
   if (Ty.Kind == Type::Array && !Ty.Element->isReference())
-    return withType(exposed(Given), Out.pointerTo(Ty.Element->Held));
-  auto Lose = [&] {
-    Body.perform("builtin::escape", {exposed(Given)});
+    return withType(mutablePart(Arg), Out.pointerTo(Ty.Element->IRType));
+  auto Escape = [&] {
+    Body.perform("builtin::escape", {mutablePart(Arg)});
     return frontend::unknown(Out.VoidPointer);
   };
-  if (!Ty.isOfJCuda())
-    return Lose();
-  Operand Place = withType(Given.Held, Out.pointerTo(Out.VoidPointer));
+  if (!Ty.isJCuda())
+    return Escape();
+  Operand SlotAddress = withType(Arg.IRValue, Out.pointerTo(Out.VoidPointer));
   if (!Entry)
-    return Place;
-  for (const api::Lifetime &Each : Entry->Lifetimes)
-    if (Each.Position == Position)
-      return Each.Kind == api::Lifetime::Creates ? Place : nativeValue(Given);
-  const api::Operand *Described = operandAt(*Entry, Position);
-  if (!Described)
-    return nativeValue(Given);
-  if (Described->Writes && Described->Role == api::Operand::Plain &&
-      Described->Shape == api::Operand::Unsized && isOn(*Described, api::HostSide))
-    return Ty.Kind == Type::Pointer || Described->Yields ? Place : Lose();
+    return SlotAddress;
+  for (const api::Lifetime &Lifetime : Entry->Lifetimes)
+    if (Lifetime.Position == Position)
+      return Lifetime.Kind == api::Lifetime::Creates ? SlotAddress : nativeValue(Arg);
+  const api::Operand *Spec = operandAt(*Entry, Position);
+  if (!Spec)
+    return nativeValue(Arg);
+  bool IsOutParameter = Spec->Writes && Spec->Role == api::Operand::Plain &&
+                        Spec->Shape == api::Operand::Unsized && isOn(*Spec, api::HostSide);
+  if (IsOutParameter)
+    return Ty.Kind == Type::Pointer || Spec->Yields ? SlotAddress : Escape();
   // The fields of JCuda's structures are not followed.
   if (Ty.Kind != Type::Pointer)
-    return Lose();
-  const ir::Type *Element = elementOf(Entry->Name, *Described, Out);
-  if (Element && Described->PointerCount)
+    return Escape();
+  const ir::Type *Element = elementOf(Entry->Name, *Spec, Out);
+  if (Element && Spec->PointerCount)
     Element = Out.pointerTo(Element);
-  return withType(nativeValue(Given), Element ? Out.pointerTo(Element) : Out.VoidPointer);
+  return withType(nativeValue(Arg), Element ? Out.pointerTo(Element) : Out.VoidPointer);
 }
 
 /// Null for a status. The routines of the legacy cuBLAS give their result, or nothing.
-const Type *MethodLowering::resultOfBinding(const Type &Of, StringRef Name) {
-  if (Name.contains("GetError") && !Name.ends_with("Error") && Of.Name != "JCudaDriver")
-    return Known.String;
-  if (Of.Name != "JCublas" || !Name.consume_front("cublas") || Name.empty() ||
+const Type *MethodLowering::resultOfBinding(const Type &Owner, StringRef Name) {
+  if (Name.contains("GetError") && !Name.ends_with("Error") && Owner.Name != "JCudaDriver")
+    return Types.String;
+  if (Owner.Name != "JCublas" || !Name.consume_front("cublas") || Name.empty() ||
       Name.starts_with("Set") || Name.starts_with("Get") ||
       is_contained({"Init", "Shutdown", "Alloc", "Free"}, Name))
     return nullptr;
-  return Name[0] == 'I'   ? Known.Int
-         : Name[0] == 'S' ? Known.Float
-         : Name[0] == 'D' ? Known.Double
-                          : Known.platform("");
+  return Name[0] == 'I'   ? Types.Int
+         : Name[0] == 'S' ? Types.Float
+         : Name[0] == 'D' ? Types.Double
+                          : Types.platform("");
 }
 
 /// JCuda adds overloads that take Java's arrays and copy them to the device and back.
-static bool isConvenience(const api::Entry &Entry, ArrayRef<Value> Given) {
-  return any_of(enumerate(Given), [&](auto Each) {
-    const Type &Ty = *Each.value().Ty;
-    const api::Operand *Described = operandAt(Entry, Each.index());
+static bool isCopyingOverload(const api::Entry &Entry, ArrayRef<Value> Args) {
+  return any_of(enumerate(Args), [&](auto Arg) {
+    const Type &Ty = *Arg.value().Ty;
+    const api::Operand *Spec = operandAt(Entry, Arg.index());
     if (Ty.Kind == Type::String)
-      return Described && Described->Role == api::Operand::Symbol;
-    return Ty.Kind == Type::Array && ((Ty.Element->Name.ends_with("Complex")) ||
-                                      (Described && !isOn(*Described, api::HostSide) &&
-                                       Described->Role == api::Operand::Plain));
+      return Spec && Spec->Role == api::Operand::Symbol;
+    return Ty.Kind == Type::Array &&
+           ((Ty.Element->Name.ends_with("Complex")) ||
+            (Spec && !isOn(*Spec, api::HostSide) && Spec->Role == api::Operand::Plain));
   });
 }
 
-Value MethodLowering::callBinding(const Type &Of, StringRef Name, Arguments Given, Spelling At) {
-  if (Name == "setExceptionsEnabled" && Given.size() == 1 &&
-      (Given[0].Held.Kind != Operand::Integer || Given[0].Held.Value))
-    Whole.Enablings.push_back({Of.Name, At.Callee, &Function});
-  if (Name == "align" && Given.size() == 2)
-    return align(Given, At);
-  const api::Library *Library = Whole.Api.libraryOfName(Name);
+Value MethodLowering::callBinding(const Type &Owner, StringRef Name, Arguments Args,
+                                  CallSyntax Call) {
+  if (Name == "setExceptionsEnabled" && Args.size() == 1 &&
+      (Args[0].IRValue.Kind != Operand::Integer || Args[0].IRValue.Value))
+    Prog.EnablingCalls.push_back({Owner.Name, Call.Callee, &Function});
+  if (Name == "align" && Args.size() == 2)
+    return align(Args, Call);
+  const api::Library *Library = Prog.Api.libraryOfName(Name);
   if (!Library || Library->StatusTypes.empty())
-    return callPlatform(Known.platform(""), Given, At);
-  const api::Entry *Entry = Whole.Api.find(Name, Given.size());
-  if (Entry && isConvenience(*Entry, Given)) {
+    return callPlatform(Types.platform(""), Args, Call);
+  const api::Entry *Entry = Prog.Api.find(Name, Args.size());
+  if (Entry && isCopyingOverload(*Entry, Args)) {
     Body.perform("builtin::may_wait");
-    Value Result = callPlatform(Known.Int, Given, At);
-    Whole.Calls.push_back({Of.Name, At.Callee, &Function, &Body.lastSite()});
+    Value Result = callPlatform(Types.Int, Args, Call);
+    Prog.Calls.push_back({Owner.Name, Call.Callee, &Function, &Body.lastSite()});
     return Result;
   }
 
-  SmallVector<Passed> Passing;
-  for (auto [Position, Each] : enumerate(Given)) {
-    // Only the last part of `cudaMemcpyKind.cudaMemcpyDefault` can be replaced by its like.
-    bool IsConstant = Each.Held.Kind == Operand::Integer && !Each.Held.SizeOf;
-    Node Member = IsConstant ? Each.Written["field"] : Node();
-    bool IsEditable = Each.Ty->isNumber() && (Member || !Each.Written.text().starts_with("cu"));
-    Passing.emplace_back(nativeArgument(Entry, Position, Each),
-                         Member.text().starts_with("cudaMemcpy") ? Member : Each.Written,
-                         IsEditable);
+  SmallVector<CallArgument> CallArgs;
+  for (auto [Position, Arg] : enumerate(Args)) {
+    // A fix that changes `cudaMemcpyKind.cudaMemcpyDefault` must replace only the last part.
+    bool IsConstant = Arg.IRValue.Kind == Operand::Integer && !Arg.IRValue.SizeOf;
+    Node Member = IsConstant ? Arg.Syntax["field"] : Node();
+    bool IsEditable = Arg.Ty->isNumber() && (Member || !Arg.Syntax.text().starts_with("cu"));
+    CallArgs.emplace_back(nativeArgument(Entry, Position, Arg),
+                          Member.text().starts_with("cudaMemcpy") ? Member : Arg.Syntax,
+                          IsEditable);
   }
   // NVRTC's text comes back in an array of one string.
-  for (auto [Position, Each] : enumerate(Given)) {
-    const api::Operand *Described = Entry ? operandAt(*Entry, Position) : nullptr;
-    if (!Described || !Described->Writes || Each.Ty != Known.arrayOf(Known.String))
+  for (auto [Position, Arg] : enumerate(Args)) {
+    const api::Operand *Spec = Entry ? operandAt(*Entry, Position) : nullptr;
+    if (!Spec || !Spec->Writes || Arg.Ty != Types.arrayOf(Types.String))
       continue;
-    Operand Place = elementAt(Each, Out.size(0));
+    Operand Place = elementAt(Arg, Out.size(0));
     bool GetsAddress = is_contained(map_range(Entry->Actions, std::mem_fn(&api::Action::What)),
                                     api::Verb::LoweredName);
-    Operand Text = Body.allocate("builtin::host_buffer", Out.Void, unknown(Known.Long).Held);
+    Operand Text = Body.allocate("builtin::host_buffer", Out.Void, unknown(Types.Long).IRValue);
     Body.store(Place, Text);
-    Passing[Position].Value = GetsAddress ? withType(Place, Out.pointerTo(Out.CString)) : Text;
+    CallArgs[Position].Value = GetsAddress ? withType(Place, Out.pointerTo(Out.CString)) : Text;
   }
 
-  const Type *Result = resultOfBinding(Of, Name);
-  Operand Returned = Body.call(
-      Name, Result ? Result->Held : Out.integerType(Library->StatusTypes.back(), 4), Passing, At);
+  const Type *Result = resultOfBinding(Owner, Name);
+  Operand Returned =
+      Body.call(Name, Result ? Result->IRType : Out.integerType(Library->StatusTypes.back(), 4),
+                CallArgs, Call);
   ir::CallSite &Site = Body.lastSite();
-  // What C's declaration says of a pointer is not what the user wrote.
-  for (auto [Argument, Each] : zip(drop_begin(Site.Arguments), Given))
-    if (Each.Ty->isOfJCuda())
+  // The user wrote an untyped `Pointer`, whatever element type we derived for it.
+  for (auto [Argument, Arg] : zip(drop_begin(Site.Arguments), Args))
+    if (Arg.Ty->isJCuda())
       Argument.Written = Argument.Uncast = Out.VoidPointer;
-  Whole.Calls.push_back({Of.Name, At.Callee, &Function, &Site});
-  // A lookup whose exception is caught is a probe, as one whose status is compared with a failure.
-  if (IsTried && !Result && Name.ends_with("GetFunction"))
+  Prog.Calls.push_back({Owner.Name, Call.Callee, &Function, &Site});
+  // A lookup whose exception is caught is a probe. The analysis recognises a probe by its status
+  // being compared with a failure, so emit such a comparison.
+  if (IsInShortTry && !Result && Name.ends_with("GetFunction"))
     Body.binary(Operator::Equal, Returned, integer(1, Returned.Ty));
-  return Result ? Value{Result, Returned} : Value{Known.Int, withType(Returned, Out.Int)};
+  return Result ? Value{Result, Returned} : Value{Types.Int, withType(Returned, Out.Int)};
 }
 
 } // namespace cudalint::frontend::java

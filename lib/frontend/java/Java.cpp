@@ -38,14 +38,14 @@ HostScan scanJava(StringRef Text) {
 }
 
 std::unique_ptr<ir::Module> lowerJava(const HostRequest &Request, const api::Table &Api) {
-  auto Lowered = std::make_unique<ir::Module>();
-  ModuleWriter Out(*Lowered, Request, tree_sitter_java());
-  java::Program Whole(Out, Api);
-  java::File *Main = Whole.Known.load(Request.Path);
+  auto Module = std::make_unique<ir::Module>();
+  ModuleWriter Out(*Module, Request, tree_sitter_java());
+  java::Program Prog(Out, Api);
+  java::File *Main = Prog.Types.load(Request.Path);
   if (!Main)
     return nullptr;
-  Whole.lower(*Main);
-  return Lowered;
+  Prog.lower(*Main);
+  return Module;
 }
 
 } // namespace cudalint::frontend

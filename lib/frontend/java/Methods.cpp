@@ -9,89 +9,93 @@ namespace cudalint::frontend::java {
 
 using ir::Operand;
 
-MethodLowering::MethodLowering(Program &Whole, Class &In, const Operand &Function, Node Syntax)
-    : Whole(Whole), In(&In), Function(Out.function(Function)), Body(Out, Function), Syntax(Syntax) {
+MethodLowering::MethodLowering(Program &Prog, Class &Owner, const Operand &Function, Node Syntax)
+    : Prog(Prog), CurrentClass(&Owner), Function(Out.function(Function)), Body(Out, Function),
+      EnclosingSyntax(Syntax) {
   this->Function.HasErrors = Syntax.hasError();
 }
 
-void MethodLowering::lowerMethod(Method &Lowered) {
-  Returns = Known.resultOf(Lowered);
-  if (Lowered.IsStatic || Lowered.IsConstructor)
-    initialize(*In);
-  if (&Lowered == Whole.Entry) {
+void MethodLowering::lowerMethod(Method &M) {
+  Returns = Types.resultOf(M);
+  if (M.IsStatic || M.IsConstructor)
+    initialize(*CurrentClass);
+  if (&M == Prog.Entry) {
     Operand Length = withType(Body.load(Function.Params[1].Ty, Body.parameter(1)), Out.Int);
-    declare(Lowered.Params[0].Name, Known.arrayOf(Known.String),
-            reference(Known.arrayOf(Known.String),
+    declare(M.Params[0].Name, Types.arrayOf(Types.String),
+            reference(Types.arrayOf(Types.String),
                       newSlots({frontend::unknown(Out.VoidPointer), Length})));
   } else {
-    if (!Lowered.IsStatic)
+    if (!M.IsStatic)
       This = Body.parameter(0);
-    for (auto [Index, Each] : enumerate(Lowered.Params))
-      Variables.push_back(
-          {Each.Name.text(), Known.typeOf(Each, *In), Body.parameter(Index + !Lowered.IsStatic)});
+    for (auto [Index, Param] : enumerate(M.Params))
+      Variables.push_back({Param.Name.text(), Types.typeOf(Param, *CurrentClass),
+                           Body.parameter(Index + !M.IsStatic)});
   }
-  if (Lowered.IsConstructor)
-    construct(Lowered);
+  if (M.IsConstructor)
+    construct(M);
   else
-    statement(Syntax["body"]);
+    statement(EnclosingSyntax["body"]);
   finish();
 }
 
-void MethodLowering::construct(Method &Lowered) {
-  Node Chained = Syntax["body"].child("explicit_constructor_invocation");
-  SmallVector<Value> Given = arguments(Chained["arguments"]);
-  Spelling At{Chained, Chained["constructor"]};
-  const Type *Next = At.Callee.is("this") ? In->Itself : Known.base(*In);
-  Value Object = reference(In->Itself, self(*In));
-  if (Method *Called = Next && Next->Of ? overload(*Next->Of, Next->Name, Given) : nullptr)
-    invoke(*Called, Object.Held, Given, At);
-  else if (Next && Next->Kind == Type::Platform)
-    callPlatform(Known.Void, Given, At);
-  else if (Next)
-    callUnknown(Known.Void, Given, At, &Object);
+void MethodLowering::construct(Method &M) {
+  Node Chained = EnclosingSyntax["body"].child("explicit_constructor_invocation");
+  SmallVector<Value> Args = arguments(Chained["arguments"]);
+  CallSyntax Call{Chained, Chained["constructor"]};
+  const Type *Target = Call.Callee.is("this") ? CurrentClass->SelfType : Types.base(*CurrentClass);
+  Value Object = reference(CurrentClass->SelfType, thisFor(*CurrentClass));
+  if (Method *Callee =
+          Target && Target->Decl ? resolveOverload(*Target->Decl, Target->Name, Args) : nullptr)
+    invoke(*Callee, Object.IRValue, Args, Call);
+  else if (Target && Target->Kind == Type::Platform)
+    callPlatform(Types.Void, Args, Call);
+  else if (Target)
+    callUnknown(Types.Void, Args, Call, &Object);
 
-  if (!At.Callee.is("this"))
-    setUp(In->ObjectSetup);
-  // A record's constructor that is not written sets the fields.
-  for (auto [Member, Param] : zip(In->Fields, Lowered.Params))
-    if (!Syntax)
-      Body.store(slot(Object.Held, slotOf(Member)), read(Param.Name).Held);
-  statement(Syntax["body"]);
+  if (!Call.Callee.is("this"))
+    runInitializers(CurrentClass->ObjectSetup);
+  // A record's implicit constructor sets the fields.
+  for (auto [Member, Param] : zip(CurrentClass->Fields, M.Params))
+    if (!EnclosingSyntax)
+      Body.store(slot(Object.IRValue, slotOf(Member)), read(Param.Name).IRValue);
+  statement(EnclosingSyntax["body"]);
 }
 
 void MethodLowering::lowerSetup() {
-  // Run on its own, it must not be taken to run again.
-  Body.store(Whole.setupOf(*In).second, integer(1, Out.Bool));
-  setUp(In->StaticSetup);
+  // The flag is set here and not by callers, so that the initialiser does not seem to run a second
+  // time when it is analysed on its own.
+  Body.store(Prog.setupOf(*CurrentClass).second, integer(1, Out.Bool));
+  runInitializers(CurrentClass->StaticSetup);
   finish();
 }
 
-void MethodLowering::setUp(ArrayRef<Node> Steps) {
+void MethodLowering::runInitializers(ArrayRef<Node> Steps) {
   // The initialisers do not see a constructor's parameters.
-  std::deque<Variable> Hidden = std::exchange(Variables, {});
-  for (Node Each : Steps) {
-    Field *Member = Each.is("identifier") ? Known.field(*In, Each.text()) : nullptr;
+  std::deque<Variable> SavedVariables = std::exchange(Variables, {});
+  for (Node Step : Steps) {
+    Field *Member = Step.is("identifier") ? Types.field(*CurrentClass, Step.text()) : nullptr;
     if (!Member) {
-      statement(Each);
+      statement(Step);
     } else if (!Member->IsStatic || !isConstant(*Member)) {
-      Body.Where = Each.location();
-      Destination = Each.text();
-      const Type *Ty = Known.typeOf(*Member);
-      Operand First = convert(expression(Member->Initializer, Ty), Ty);
-      Body.store(placeOf(*Member, self(*In), Each).Address, First, Out.module().save(Each.text()));
+      Body.Where = Step.location();
+      Destination = Step.text();
+      const Type *Ty = Types.typeOf(*Member);
+      Operand Initial = convert(expression(Member->Initializer, Ty), Ty);
+      Body.store(placeOf(*Member, thisFor(*CurrentClass), Step).Address, Initial,
+                 Out.module().save(Step.text()));
     }
   }
-  Variables = std::move(Hidden);
+  Variables = std::move(SavedVariables);
 }
 
 /// Java initialises a class at its first use. Where we cannot tell that this is the first, the
 /// class's fields are unknown anyway.
 void MethodLowering::initialize(Class &Used) {
-  SmallVector<Class *> Lineage = Known.lineage(Used);
-  for (Class *Each : reverse(Lineage)) {
-    if (Each->StaticSetup.empty())
+  SmallVector<Class *> Lineage = Types.lineage(Used);
+  for (Class *Cls : reverse(Lineage)) {
+    if (Cls->StaticSetup.empty())
       continue;
-    std::pair<Operand, Operand> Setup = Whole.setupOf(*Each);
+    std::pair<Operand, Operand> Setup = Prog.setupOf(*Cls);
     Operand IsFirst =
         Body.binary(ir::Operator::Equal, Body.load(Out.Bool, Setup.second), integer(0, Out.Bool));
     Body.ifThen(Body.call("builtin::surely", Out.Bool, {IsFirst}),
@@ -100,79 +104,81 @@ void MethodLowering::initialize(Class &Used) {
 }
 
 void MethodLowering::finish() {
-  if (ir::Range Whole = Syntax.range())
-    Body.Where = {Whole.Begin.File, Whole.EndLine, std::max(Whole.EndColumn - 1, 1U)};
-  if (Returns == Known.Void)
+  if (ir::Range Range = EnclosingSyntax.range())
+    Body.Where = {Range.Begin.File, Range.EndLine, std::max(Range.EndColumn - 1, 1U)};
+  if (Returns == Types.Void)
     Body.ret();
   else
-    Body.ret(unknown(Returns).Held);
+    Body.ret(unknown(Returns).IRValue);
   Body.finish();
 }
 
-MethodLowering::Variable &MethodLowering::declare(Node Name, const Type *Ty, const Value &First) {
+MethodLowering::Variable &MethodLowering::declare(Node Name, const Type *Ty, const Value &Initial) {
   StringRef Saved = Out.module().save(Name.text());
-  Operand Address = Body.local(Ty->Held, Saved, Name.location());
-  Body.store(Address, convert(First, Ty), Saved);
+  Operand Address = Body.local(Ty->IRType, Saved, Name.location());
+  Body.store(Address, convert(Initial, Ty), Saved);
   return Variables.emplace_back(Saved, Ty, Address);
 }
 
-Value MethodLowering::makeClosure(Node Written, function_ref<void(MethodLowering &)> LowerBody,
+/// A closure is an object whose slots hold its code, `this`, and then the captured variables.
+Value MethodLowering::makeClosure(Node Syntax, function_ref<void(MethodLowering &)> LowerBody,
                                   ArrayRef<Parameter> Params) {
-  Operand Code = Out.define("lambda", Written.location(), Out.VoidPointer);
+  Operand Code = Out.define("lambda", Syntax.location(), Out.VoidPointer);
   Out.function(Code).Params.push_back({"", Out.VoidPointer});
-  MethodLowering Inner(Whole, *In, Code, Written);
-  Inner.Returns = Known.Unknown;
-  Operand Captured = Inner.Body.load(Out.VoidPointer, Inner.Body.parameter(0));
-  SmallVector<Operand> Slots{Code, self(*In)};
+  MethodLowering Inner(Prog, *CurrentClass, Code, Syntax);
+  Inner.Returns = Types.Unknown;
+  Operand Closure = Inner.Body.load(Out.VoidPointer, Inner.Body.parameter(0));
+  SmallVector<Operand> Slots{Code, thisFor(*CurrentClass)};
   if (This) {
     Inner.This = Inner.Body.local(Out.VoidPointer);
-    Inner.Body.store(*Inner.This, Inner.loadSlot(Captured, OuterSlot));
+    Inner.Body.store(*Inner.This, Inner.loadSlot(Closure, OuterSlot));
   }
-  // What a lambda uses of its method's variables cannot change, so it takes copies.
-  StringSet<> Met;
-  Written.walk([&](Node Each) {
-    const Variable *Outer = Each.is("identifier") ? variable(Each.text()) : nullptr;
-    if (Outer && Met.insert(Outer->Name).second) {
+  // Captured variables are effectively final, so the closure holds copies of them.
+  StringSet<> CapturedNames;
+  Syntax.walk([&](Node N) {
+    const Variable *Outer = N.is("identifier") ? variable(N.text()) : nullptr;
+    if (Outer && CapturedNames.insert(Outer->Name).second) {
       Value Copy{Outer->Ty,
-                 Inner.loadSlot(Captured, static_cast<int64_t>(Slots.size()), Outer->Ty->Held)};
-      Inner.declare(Each, Outer->Ty, Copy).Fixed = Outer->Fixed;
-      Slots.push_back(Body.load(Outer->Ty->Held, Outer->Address));
+                 Inner.loadSlot(Closure, static_cast<int64_t>(Slots.size()), Outer->Ty->IRType)};
+      Inner.declare(N, Outer->Ty, Copy).Fixed = Outer->Fixed;
+      Slots.push_back(Body.load(Outer->Ty->IRType, Outer->Address));
     }
     return true;
   });
-  for (const Parameter &Each : Params)
-    Inner.declare(Each.Name, Known.typeOf(Each, *In), unknown(Known.Unknown));
+  for (const Parameter &Param : Params)
+    Inner.declare(Param.Name, Types.typeOf(Param, *CurrentClass), unknown(Types.Unknown));
   LowerBody(Inner);
   Inner.finish();
-  return reference(Known.platform("Runnable"), newSlots(Slots));
+  return reference(Types.platform("Runnable"), newSlots(Slots));
 }
 
-Value MethodLowering::closure(Node Written, Node Params, Node Code) {
+Value MethodLowering::closure(Node Syntax, Node Params, Node Code) {
   return makeClosure(
-      Written,
+      Syntax,
       [&](MethodLowering &Inner) {
         if (Code.is("block"))
           return Inner.statement(Code);
         Value Result = Inner.expression(Code);
-        Inner.Body.perform("builtin::use", {Result.Ty == Known.Void ? Out.null() : Result.Held});
-        Inner.Body.ret(Inner.convert(Result, Known.Unknown));
+        Inner.Body.perform("builtin::use", {Result.Ty == Types.Void ? Out.null() : Result.IRValue});
+        Inner.Body.ret(Inner.convert(Result, Types.Unknown));
       },
       parametersOf(Params));
 }
 
-Value MethodLowering::methodReference(Node Written) {
-  return makeClosure(Written,
+Value MethodLowering::methodReference(Node Syntax) {
+  return makeClosure(Syntax,
                      [&](MethodLowering &Inner) {
-                       std::vector<Node> Parts = Written.children();
-                       Spelling At{Written, Parts.back()};
+                       std::vector<Node> Parts = Syntax.children();
+                       CallSyntax Call{Syntax, Parts.back()};
                        const Type *Scope = Inner.asClass(Parts.front());
                        Value Object = Scope ? unknown(Scope) : Inner.expression(Parts.front());
-                       Method *Called =
-                           Object.Ty->Of ? overload(*Object.Ty->Of, At.Callee.text(), {}) : nullptr;
-                       if (Called && Parts.size() > 1)
-                         Inner.callOn(Object, At.Callee.text(), {}, At);
+                       Method *Callee = Object.Ty->Decl ? resolveOverload(*Object.Ty->Decl,
+                                                                          Call.Callee.text(), {})
+                                                        : nullptr;
+                       if (Callee && Parts.size() > 1)
+                         Inner.callOn(Object, Call.Callee.text(), {}, Call);
                        else
-                         Inner.callUnknown(Known.Void, {}, At, &Object);
+                         Inner.callUnknown(Types.Void, {}, Call, &Object);
                      },
                      {});
 }

@@ -10,199 +10,207 @@ namespace cudalint::frontend::java {
 
 using ir::Operand;
 
-/// Also ends a circle of constants, which Java refuses.
+/// Also stops the recursion on cyclic constants, which Java rejects.
 constexpr unsigned MaxConstantDepth = 8;
 
 MethodLowering::Variable *MethodLowering::variable(StringRef Name) {
-  for (Variable &Each : reverse(Variables))
-    if (Each.Name == Name)
-      return &Each;
+  for (Variable &Var : reverse(Variables))
+    if (Var.Name == Name)
+      return &Var;
   return nullptr;
 }
 
 SmallVector<const Type *> MethodLowering::staticImports(StringRef Member) {
-  SmallVector<const Type *> Found;
-  // One that names the member hides those of all members.
+  SmallVector<const Type *> Result;
+  // An import that names the member takes precedence over wildcard imports.
   for (bool IsWildcard : {false, true})
-    for (const Import &Each : In->In->Imports) {
-      auto [Scope, Last] = Each.Path.rsplit('.');
-      if (!Each.IsStatic || Each.IsWildcard != IsWildcard || (!IsWildcard && Last != Member))
+    for (const Import &Imp : CurrentClass->DeclaringFile->Imports) {
+      auto [Scope, Last] = Imp.Path.rsplit('.');
+      if (!Imp.IsStatic || Imp.IsWildcard != IsWildcard || (!IsWildcard && Last != Member))
         continue;
-      if (const Type *From = Known.imported(IsWildcard ? Each.Path : Scope, *In->In))
-        Found.push_back(From);
+      if (const Type *From =
+              Types.imported(IsWildcard ? Imp.Path : Scope, *CurrentClass->DeclaringFile))
+        Result.push_back(From);
     }
-  return Found;
+  return Result;
 }
 
 Field *MethodLowering::visibleField(StringRef Name) {
-  for (Class *Around = In; Around; Around = Around->Outer)
-    if (Field *Found = Known.field(*Around, Name))
-      return Found;
-  for (const Type *Each : staticImports(Name))
-    if (Field *Found = Each->Of ? Known.field(*Each->Of, Name) : nullptr)
-      return Found;
+  for (Class *Enclosing = CurrentClass; Enclosing; Enclosing = Enclosing->Outer)
+    if (Field *Member = Types.field(*Enclosing, Name))
+      return Member;
+  for (const Type *Imported : staticImports(Name))
+    if (Field *Member = Imported->Decl ? Types.field(*Imported->Decl, Name) : nullptr)
+      return Member;
   return nullptr;
 }
 
-const Type *MethodLowering::asClass(Node Written) {
-  Node First = Written;
+const Type *MethodLowering::asClass(Node Expr) {
+  Node First = Expr;
   while (First.is("field_access"))
     First = First["object"];
   if (!First.is("identifier", "type_identifier") || variable(First.text()) ||
       visibleField(First.text()))
     return nullptr;
   // `System.out` is a field of a class, whatever the class is.
-  if (Written.is("field_access"))
-    if (const Type *Scope = asClass(Written["object"]); Scope && !Scope->Of)
+  if (Expr.is("field_access"))
+    if (const Type *Scope = asClass(Expr["object"]); Scope && !Scope->Decl)
       return nullptr;
-  return Known.named(Written.text(), *In);
+  return Types.named(Expr.text(), *CurrentClass);
 }
 
-Operand MethodLowering::self(Class &Of) {
+/// `this`, or the enclosing instance that belongs to the class `Target`.
+Operand MethodLowering::thisFor(Class &Target) {
   Operand Object = This ? Body.load(Out.VoidPointer, *This) : frontend::unknown(Out.VoidPointer);
-  for (Class *Around = In; Around && !is_contained(Known.lineage(*Around), &Of);
-       Around = Around->Outer)
+  for (Class *Enclosing = CurrentClass;
+       Enclosing && !is_contained(Types.lineage(*Enclosing), &Target); Enclosing = Enclosing->Outer)
     Object = loadSlot(Object, OuterSlot);
   return Object;
 }
 
 bool MethodLowering::isConstant(Field &Member, unsigned Depth) {
-  Type::Kinds Kind = Known.typeOf(Member)->Kind;
-  bool IsSo = Member.IsFixed && Member.Initializer && Depth < MaxConstantDepth &&
-              (Kind == Type::Primitive || Kind == Type::String);
-  SaveAndRestore Scope(In, Member.Owner);
-  Member.Initializer.walk([&](Node Each) {
-    const Type *Of = Each.is("field_access") ? Known.named(Each["object"].text(), *In) : nullptr;
-    Field *Named = Each.is("identifier") ? visibleField(Each.text())
-                   : Of && Of->Of        ? Known.field(*Of->Of, Each["field"].text())
-                                         : nullptr;
-    if (Each.is("identifier", "field_access"))
-      IsSo = IsSo && (Named ? isConstant(*Named, Depth + 1) : Of && !Of->Of);
-    IsSo &= !Each.is("method_invocation", "object_creation_expression", "array_access",
-                     "assignment_expression", "update_expression", "switch_expression", "ERROR");
-    return IsSo && !Each.is("field_access", "string_literal");
+  Type::Kinds Kind = Types.typeOf(Member)->Kind;
+  bool IsConstant = Member.IsFixed && Member.Initializer && Depth < MaxConstantDepth &&
+                    (Kind == Type::Primitive || Kind == Type::String);
+  SaveAndRestore SavedClass(CurrentClass, Member.Owner);
+  Member.Initializer.walk([&](Node N) {
+    const Type *Qualifier =
+        N.is("field_access") ? Types.named(N["object"].text(), *CurrentClass) : nullptr;
+    Field *Referenced = N.is("identifier") ? visibleField(N.text())
+                        : Qualifier && Qualifier->Decl
+                            ? Types.field(*Qualifier->Decl, N["field"].text())
+                            : nullptr;
+    if (N.is("identifier", "field_access"))
+      IsConstant = IsConstant && (Referenced ? isConstant(*Referenced, Depth + 1)
+                                             : Qualifier && !Qualifier->Decl);
+    IsConstant &= !N.is("method_invocation", "object_creation_expression", "array_access",
+                        "assignment_expression", "update_expression", "switch_expression", "ERROR");
+    return IsConstant && !N.is("field_access", "string_literal");
   });
-  return IsSo;
+  return IsConstant;
 }
 
-/// A constant is worked out where it is used, so that it holds whatever has run before.
+/// A constant is evaluated at each use, so that its value is known whatever code has run before.
 std::optional<Value> MethodLowering::constant(Field &Member) {
-  const Type *Ty = Known.typeOf(Member);
+  const Type *Ty = Types.typeOf(Member);
   if (Member.Owner->Syntax.is("enum_declaration") &&
       Member.TypeName == Member.Owner->Syntax["name"])
     return reference(Ty, integer(Member.Index + 1, Out.VoidPointer));
   if (!isConstant(Member))
     return std::nullopt;
-  SaveAndRestore Scope(In, Member.Owner);
-  SaveAndRestore Hidden(Variables, std::deque<Variable>());
-  SaveAndRestore Placed(Body.Where);
-  Value Found = expression(Member.Initializer);
-  return Value{Ty, convert(Found, Ty), {}, Found.Image};
+  SaveAndRestore SavedClass(CurrentClass, Member.Owner);
+  SaveAndRestore SavedVariables(Variables, std::deque<Variable>());
+  SaveAndRestore SavedLocation(Body.Where);
+  Value Initial = expression(Member.Initializer);
+  return Value{Ty, convert(Initial, Ty), {}, Initial.Image};
 }
 
-std::optional<Value> MethodLowering::libraryConstant(const Type &Of, StringRef Name) {
-  const Type *Primitives[] = {Known.Byte, Known.Char,  Known.Short, Known.Int,
-                              Known.Long, Known.Float, Known.Double};
-  if (Of.isOfJCuda()) {
-    if (Of.Name == "Sizeof" && Name == "POINTER")
-      return Value{Known.Int, Out.sizeOf(Out.VoidPointer, Out.Int)};
-    for (const Type *Each : Primitives)
-      if (Of.Name == "Sizeof" && Name == Each->Name.upper())
-        return Value{Known.Int, Out.sizeOf(Each->Held, Out.Int)};
+std::optional<Value> MethodLowering::libraryConstant(const Type &Owner, StringRef Name) {
+  const Type *Primitives[] = {Types.Byte, Types.Char,  Types.Short, Types.Int,
+                              Types.Long, Types.Float, Types.Double};
+  if (Owner.isJCuda()) {
+    if (Owner.Name == "Sizeof" && Name == "POINTER")
+      return Value{Types.Int, Out.sizeOf(Out.VoidPointer, Out.Int)};
+    for (const Type *Ty : Primitives)
+      if (Owner.Name == "Sizeof" && Name == Ty->Name.upper())
+        return Value{Types.Int, Out.sizeOf(Ty->IRType, Out.Int)};
     if (Name.ends_with("_SUCCESS") || Name == "cudaSuccess")
       return number(0);
-    if (auto Found = Whole.Constants.find(Name); Found != Whole.Constants.end())
-      return number(Found->second);
-    return Name.starts_with_insensitive("cu") ? std::optional(unknown(Known.Int)) : std::nullopt;
+    if (auto It = Prog.Constants.find(Name); It != Prog.Constants.end())
+      return number(It->second);
+    return Name.starts_with_insensitive("cu") ? std::optional(unknown(Types.Int)) : std::nullopt;
   }
-  if (Of.Name == "ByteOrder")
-    return reference(&Of, Out.null());
-  for (const Type *Each : Primitives) {
-    if (!Of.Name.starts_with_insensitive(Each->Name))
+  if (Owner.Name == "ByteOrder")
+    return reference(&Owner, Out.null());
+  for (const Type *Ty : Primitives) {
+    if (!Owner.Name.starts_with_insensitive(Ty->Name))
       continue;
     if (Name == "BYTES")
-      return Value{Known.Int, Out.sizeOf(Each->Held, Out.Int)};
+      return Value{Types.Int, Out.sizeOf(Ty->IRType, Out.Int)};
     if (Name == "SIZE")
-      return number(static_cast<int64_t>(Each->Held->Size) * 8);
+      return number(static_cast<int64_t>(Ty->IRType->Size) * 8);
     if (Name.ends_with("_VALUE"))
-      return unknown(Each);
+      return unknown(Ty);
   }
   return std::nullopt;
 }
 
-MethodLowering::Place MethodLowering::placeOf(Field &Member, Operand Object, Node Written) {
-  const Type *Ty = Known.typeOf(Member);
+MethodLowering::Place MethodLowering::placeOf(Field &Member, Operand Object, Node Expr) {
+  const Type *Ty = Types.typeOf(Member);
   if (!Member.IsStatic)
-    return {Ty, slot(Object, slotOf(Member)), Written};
-  if (Member.Owner != In)
+    return {Ty, slot(Object, slotOf(Member)), Expr};
+  if (Member.Owner != CurrentClass)
     initialize(*Member.Owner);
   if (!Member.Address)
-    Member.Address = Out.global(Ty->Held, Member.Name.text(), /*IsZeroed=*/true);
-  return {Ty, *Member.Address, Written};
+    Member.Address = Out.global(Ty->IRType, Member.Name.text(), /*IsZeroed=*/true);
+  return {Ty, *Member.Address, Expr};
 }
 
-std::optional<MethodLowering::Place> MethodLowering::place(Node Written) {
-  if (Written.is("array_access")) {
-    Value Array = expression(Written["array"]);
-    Operand Index = convert(expression(Written["index"]), Known.Int);
+std::optional<MethodLowering::Place> MethodLowering::place(Node Expr) {
+  if (Expr.is("array_access")) {
+    Value Array = expression(Expr["array"]);
+    Operand Index = convert(expression(Expr["index"]), Types.Int);
     if (Array.Ty->Kind == Type::Array)
-      return Place{Array.Ty->Element, elementAt(Array, Index), Written};
-    callPlatform(Known.Void, {Array}, {});
+      return Place{Array.Ty->Element, elementAt(Array, Index), Expr};
+    callPlatform(Types.Void, {Array}, {});
     return std::nullopt;
   }
-  if (!Written.is("field_access")) {
-    if (const Variable *Local = variable(Written.text()))
-      return Place{Local->Ty, Local->Address, Written};
-    Field *Member = visibleField(Written.text());
-    return Member ? std::optional(placeOf(*Member, self(*Member->Owner), Written)) : std::nullopt;
+  if (!Expr.is("field_access")) {
+    if (const Variable *Local = variable(Expr.text()))
+      return Place{Local->Ty, Local->Address, Expr};
+    Field *Member = visibleField(Expr.text());
+    return Member ? std::optional(placeOf(*Member, thisFor(*Member->Owner), Expr)) : std::nullopt;
   }
-  const Type *Scope = asClass(Written["object"]);
-  Value Object = Scope ? unknown(Scope) : expression(Written["object"]);
-  StringRef Name = Written["field"].text();
-  if (Field *Member = Object.Ty->Of ? Known.field(*Object.Ty->Of, Name) : nullptr) {
+  const Type *Scope = asClass(Expr["object"]);
+  Value Object = Scope ? unknown(Scope) : expression(Expr["object"]);
+  StringRef Name = Expr["field"].text();
+  if (Field *Member = Object.Ty->Decl ? Types.field(*Object.Ty->Decl, Name) : nullptr) {
     std::optional<Value> Fixed = Member->IsStatic ? constant(*Member) : std::nullopt;
     if (!Fixed)
-      return placeOf(*Member, Object.Held, Written);
-    Place Copy{Fixed->Ty, Body.local(Fixed->Ty->Held), Written};
-    Body.store(Copy.Address, Fixed->Held);
+      return placeOf(*Member, Object.IRValue, Expr);
+    Place Copy{Fixed->Ty, Body.local(Fixed->Ty->IRType), Expr};
+    Body.store(Copy.Address, Fixed->IRValue);
     return Copy;
   }
   if (Object.Ty->Kind == Type::Array && Name == "length")
-    return Place{Known.Int, slot(Object.Held, LengthSlot), Written};
-  if (!Scope && !Object.Ty->isOfJCuda())
-    callPlatform(Known.Void, {Object}, {});
+    return Place{Types.Int, slot(Object.IRValue, LengthSlot), Expr};
+  if (!Scope && !Object.Ty->isJCuda())
+    callPlatform(Types.Void, {Object}, {});
   return std::nullopt;
 }
 
 Value MethodLowering::load(const Place &From) {
-  return {From.Ty, Body.load(From.Ty->Held, From.Address, Out.module().save(From.Written.text()))};
+  return {From.Ty, Body.load(From.Ty->IRType, From.Address, Out.module().save(From.Syntax.text()))};
 }
 
-Value MethodLowering::read(Node Written) {
-  StringRef Name = (Written.is("field_access") ? Written["field"] : Written).text();
-  const Type *Scope = asClass(Written["object"]);
-  const Variable *Local = Written.is("identifier") ? variable(Name) : nullptr;
-  if (Scope && Scope->Of && Name == "this")
-    return reference(Scope, self(*Scope->Of));
-  if (Scope && !Scope->Of)
-    return libraryConstant(*Scope, Name).value_or(unknown(Known.platform("")));
+Value MethodLowering::read(Node Expr) {
+  StringRef Name = (Expr.is("field_access") ? Expr["field"] : Expr).text();
+  const Type *Scope = asClass(Expr["object"]);
+  const Variable *Local = Expr.is("identifier") ? variable(Name) : nullptr;
+  if (Scope && Scope->Decl && Name == "this")
+    return reference(Scope, thisFor(*Scope->Decl));
+  if (Scope && !Scope->Decl)
+    return libraryConstant(*Scope, Name).value_or(unknown(Types.platform("")));
   if (Local && Local->Fixed.Ty) {
-    Value Found = Local->Fixed;
-    if (!Out.textOf(Found.Held))
-      Found.Held = load({Local->Ty, Local->Address, Written}).Held;
-    return Found;
+    Value Result = Local->Fixed;
+    if (!Out.textOf(Result.IRValue))
+      Result.IRValue = load({Local->Ty, Local->Address, Expr}).IRValue;
+    return Result;
   }
 
-  bool IsPlain = Written.is("identifier") && !Local;
-  Field *Member = IsPlain ? visibleField(Name) : Scope ? Known.field(*Scope->Of, Name) : nullptr;
-  if (std::optional<Value> Found = Member ? constant(*Member) : std::nullopt)
-    return *Found;
-  if (IsPlain && !Member)
-    for (const Type *Each : staticImports(Name))
-      if (std::optional<Value> Found = Each->Of ? std::nullopt : libraryConstant(*Each, Name))
-        return *Found;
-  std::optional<Place> From = place(Written);
-  return From ? load(*From) : unknown(Known.Unknown);
+  bool IsNonLocalName = Expr.is("identifier") && !Local;
+  Field *Member = IsNonLocalName ? visibleField(Name)
+                  : Scope        ? Types.field(*Scope->Decl, Name)
+                                 : nullptr;
+  if (std::optional<Value> Result = Member ? constant(*Member) : std::nullopt)
+    return *Result;
+  if (IsNonLocalName && !Member)
+    for (const Type *Imported : staticImports(Name))
+      if (std::optional<Value> Result =
+              Imported->Decl ? std::nullopt : libraryConstant(*Imported, Name))
+        return *Result;
+  std::optional<Place> From = place(Expr);
+  return From ? load(*From) : unknown(Types.Unknown);
 }
 
 } // namespace cudalint::frontend::java

@@ -10,134 +10,138 @@ namespace cudalint::frontend::java {
 using ir::Operand;
 
 /// Whether it is a task that may call the user's methods, and so CUDA.
-static bool mayCallBack(const Value &Given) {
-  bool Calls = !Given.Written.is("lambda_expression");
-  Given.Written.walk([&](Node Each) {
-    Calls |= Each.is("object_creation_expression", "assignment_expression", "update_expression") ||
-             (Each.is("method_invocation") && Each["object"].text() != "Math");
-    return !Calls;
+static bool mayCallBack(const Value &Arg) {
+  bool HasEffects = !Arg.Syntax.is("lambda_expression");
+  Arg.Syntax.walk([&](Node N) {
+    HasEffects |=
+        N.is("object_creation_expression", "assignment_expression", "update_expression") ||
+        (N.is("method_invocation") && N["object"].text() != "Math");
+    return !HasEffects;
   });
-  return Given.Ty->Name == "Runnable" && Calls;
+  return Arg.Ty->Name == "Runnable" && HasEffects;
 }
 
 /// The JDK may keep or change what it is given. It uses CUDA only through the user's own code.
-Value MethodLowering::callPlatform(const Type *Result, Arguments Given, Spelling At,
+Value MethodLowering::callPlatform(const Type *Result, Arguments Args, CallSyntax Call,
                                    const Value *Object) {
-  if (any_of(Given, mayCallBack))
-    return callUnknown(Result, Given, At, Object);
-  SmallVector<Passed> Passing;
-  for (const Value &Each : concat<const Value>(Given, ArrayRef(Object, Object ? 1 : 0)))
-    Passing.emplace_back(exposed(Each));
-  // The analysis takes a name that is reserved in C for the standard library's.
-  return {Result, Body.call("__java", Result->Held, Passing, At)};
+  if (any_of(Args, mayCallBack))
+    return callUnknown(Result, Args, Call, Object);
+  SmallVector<CallArgument> CallArgs;
+  for (const Value &Arg : concat<const Value>(Args, ArrayRef(Object, Object ? 1 : 0)))
+    CallArgs.emplace_back(mutablePart(Arg));
+  // The analysis treats a name that is reserved in C as part of the standard library.
+  return {Result, Body.call("__java", Result->IRType, CallArgs, Call)};
 }
 
-Value MethodLowering::platformStatic(const Type &Of, StringRef Name, Arguments Given, Spelling At) {
-  if (std::optional<Value> Made = bufferStatic(Of, Name, Given, At))
-    return *Made;
-  if (Of.Name == "System" && Name == "exit") {
-    callPlatform(Known.Void, Given, At);
+Value MethodLowering::platformStatic(const Type &Owner, StringRef Name, Arguments Args,
+                                     CallSyntax Call) {
+  if (std::optional<Value> Buffer = bufferStatic(Owner, Name, Args, Call))
+    return *Buffer;
+  if (Owner.Name == "System" && Name == "exit") {
+    callPlatform(Types.Void, Args, Call);
     Body.stop();
-    return unknown(Known.Void);
+    return unknown(Types.Void);
   }
-  if (Of.Name == "System" && (Name == "nanoTime" || Name == "currentTimeMillis"))
-    return {Known.Long, Body.call("builtin::clock", Known.Long->Held, {}, At)};
-  if (Of.Name == "Math" && Given.size() == 2 && (Name == "min" || Name == "max"))
-    return combine(Name, Given[0], Given[1]);
-  if (Of.Name == "Math" && is_contained({"ceil", "floor", "sqrt", "pow", "log"}, Name))
-    return callPlatform(Known.Double, Given, At);
+  if (Owner.Name == "System" && (Name == "nanoTime" || Name == "currentTimeMillis"))
+    return {Types.Long, Body.call("builtin::clock", Types.Long->IRType, {}, Call)};
+  if (Owner.Name == "Math" && Args.size() == 2 && (Name == "min" || Name == "max"))
+    return combine(Name, Args[0], Args[1]);
+  if (Owner.Name == "Math" && is_contained({"ceil", "floor", "sqrt", "pow", "log"}, Name))
+    return callPlatform(Types.Double, Args, Call);
   if (Name == "parseInt" || Name == "parseLong") {
-    const Type *Ty = Name == "parseInt" ? Known.Int : Known.Long;
-    return {Ty, Body.call("Integer::parseInt", Ty->Held, {}, At)};
+    const Type *Ty = Name == "parseInt" ? Types.Int : Types.Long;
+    return {Ty, Body.call("Integer::parseInt", Ty->IRType, {}, Call)};
   }
-  if (Of.Name == "ByteOrder")
-    return reference(&Of, Out.null());
+  if (Owner.Name == "ByteOrder")
+    return reference(&Owner, Out.null());
   // Threads from a factory may be given a context as they start.
-  if (Of.Name == "Executors" && Name.starts_with("new") &&
-      all_of(Given, [](const Value &Each) { return Each.Ty->isNumber(); }))
-    return reference(Known.platform("ExecutorService"), newSlots({integer(0, Out.Bool)}));
-  if (Of.Name == "CompletableFuture" && Name.ends_with("Async") && !Given.empty())
-    return startTask(Given.size() == 1 ? Whole.CommonPool : convert(Given[1], Known.Unknown),
-                     Given[0], At);
+  if (Owner.Name == "Executors" && Name.starts_with("new") &&
+      all_of(Args, [](const Value &Arg) { return Arg.Ty->isNumber(); }))
+    return reference(Types.platform("ExecutorService"), newSlots({integer(0, Out.Bool)}));
+  if (Owner.Name == "CompletableFuture" && Name.ends_with("Async") && !Args.empty())
+    return startTask(Args.size() == 1 ? Prog.CommonPool : convert(Args[1], Types.Unknown), Args[0],
+                     Call);
 
-  const Type *Result = Known.platform("");
-  if (Of.Kind == Type::String || is_contained({"toString", "readString", "stringFor"}, Name))
-    Result = Known.String;
+  const Type *Result = Types.platform("");
+  if (Owner.Kind == Type::String || is_contained({"toString", "readString", "stringFor"}, Name))
+    Result = Types.String;
   else if (Name == "readAllBytes")
-    Result = Known.arrayOf(Known.Byte);
-  else if (Of.Name == "Arrays" && Name.starts_with("copyOf") && !Given.empty())
-    Result = Given[0].Ty;
-  return callPlatform(Result, Given, At);
+    Result = Types.arrayOf(Types.Byte);
+  else if (Owner.Name == "Arrays" && Name.starts_with("copyOf") && !Args.empty())
+    Result = Args[0].Ty;
+  return callPlatform(Result, Args, Call);
 }
 
-/// Only a pool's first task surely has a new thread: an earlier one may have left a context.
-Value MethodLowering::startTask(Operand WasUsed, const Value &Task, Spelling At) {
-  Operand Object = convert(Task, Known.Unknown);
+/// Only a pool's first task surely runs on a new thread. A later one may reuse a thread on which an
+/// earlier task set a context.
+Value MethodLowering::startTask(Operand WasUsed, const Value &Task, CallSyntax Call) {
+  Operand Object = convert(Task, Types.Unknown);
   Operand IsNew =
       Body.binary(ir::Operator::Equal, Body.load(Out.Bool, WasUsed), integer(0, Out.Bool));
   Body.store(WasUsed, integer(1, Out.Bool));
   Body.ifThen(
       Body.call("builtin::surely", Out.Bool, {IsNew}),
-      [&] { Body.perform("builtin::thread", {loadSlot(Object, RunSlot), Object}, At); },
-      [&] { Body.invoke(frontend::unknown(Out.VoidPointer), Out.Void, {Object}, At); });
-  return unknown(Known.platform("Future"));
+      [&] { Body.perform("builtin::thread", {loadSlot(Object, RunSlot), Object}, Call); },
+      [&] { Body.invoke(frontend::unknown(Out.VoidPointer), Out.Void, {Object}, Call); });
+  return unknown(Types.platform("Future"));
 }
 
-Value MethodLowering::platformMethod(const Value &Object, StringRef Name, Arguments Given,
-                                     Spelling At) {
-  StringRef Of = Object.Ty->Name;
-  const Type *Result = Known.platform("");
-  if (Of == "Thread" && Name == "start") {
-    Body.perform("builtin::thread", {loadSlot(Object.Held, RunSlot), Object.Held}, At);
-    return unknown(Known.Void);
+Value MethodLowering::platformMethod(const Value &Object, StringRef Name, Arguments Args,
+                                     CallSyntax Call) {
+  StringRef ClassName = Object.Ty->Name;
+  const Type *Result = Types.platform("");
+  if (ClassName == "Thread" && Name == "start") {
+    Body.perform("builtin::thread", {loadSlot(Object.IRValue, RunSlot), Object.IRValue}, Call);
+    return unknown(Types.Void);
   }
-  if (Of == "Thread" && Name != "run")
-    return callPlatform(Result, Given, At);
-  if (Of.contains("Executor") &&
-      (Name == "submit" || Name == "execute" || Name.starts_with("schedule")) && !Given.empty())
-    return startTask(Object.Held, Given[0], At);
-  if (is_contained({"Runnable", "Callable", "Supplier", "Thread"}, Of))
-    return {Object.Ty->Element ? Object.Ty->Element : Known.Unknown,
-            Body.invoke(loadSlot(Object.Held, RunSlot), Out.VoidPointer, {Object.Held}, At)};
+  if (ClassName == "Thread" && Name != "run")
+    return callPlatform(Result, Args, Call);
+  if (ClassName.contains("Executor") &&
+      (Name == "submit" || Name == "execute" || Name.starts_with("schedule")) && !Args.empty())
+    return startTask(Object.IRValue, Args[0], Call);
+  if (is_contained({"Runnable", "Callable", "Supplier", "Thread"}, ClassName))
+    return {
+        Object.Ty->Element ? Object.Ty->Element : Types.Unknown,
+        Body.invoke(loadSlot(Object.IRValue, RunSlot), Out.VoidPointer, {Object.IRValue}, Call)};
 
   // An interface of the JDK's may stand for any class of the user's.
-  bool MayBeUsers = (Known.declaresMethod(Name) && (Of.empty() || Name == "close")) ||
-                    Of.contains("Function") || Of.contains("Consumer") || Of.contains("Operator") ||
-                    Name.starts_with("invoke");
-  if (MayBeUsers)
-    return callUnknown(Known.Unknown, Given, At, &Object);
+  bool MayCallUserCode = (Types.declaresMethod(Name) && (ClassName.empty() || Name == "close")) ||
+                         ClassName.contains("Function") || ClassName.contains("Consumer") ||
+                         ClassName.contains("Operator") || Name.starts_with("invoke");
+  if (MayCallUserCode)
+    return callUnknown(Types.Unknown, Args, Call, &Object);
   if (is_contained({"print", "println", "printf"}, Name)) {
-    for (const Value &Each : Given)
-      Body.perform("builtin::use", {exposed(Each)});
-    return unknown(Known.Void);
+    for (const Value &Arg : Args)
+      Body.perform("builtin::use", {mutablePart(Arg)});
+    return unknown(Types.Void);
   }
   if (Object.Ty->Element &&
       is_contained({"get", "remove", "poll", "pop", "peek", "take", "next"}, Name))
     Result = Object.Ty->Element;
   else if (is_contained({"toString", "getPath", "getAbsolutePath"}, Name))
-    Result = Known.String;
+    Result = Types.String;
   else if (Name == "readAllBytes" || Name == "toByteArray")
-    Result = Known.arrayOf(Known.Byte);
+    Result = Types.arrayOf(Types.Byte);
   else if (Name == "size")
-    Result = Known.Int;
-  return callPlatform(Result, Given, At, &Object);
+    Result = Types.Int;
+  return callPlatform(Result, Args, Call, &Object);
 }
 
-Value MethodLowering::stringMethod(const Value &Object, StringRef Name, Arguments Given,
-                                   Spelling At) {
+Value MethodLowering::stringMethod(const Value &Object, StringRef Name, Arguments Args,
+                                   CallSyntax Call) {
   if (Name == "getBytes")
-    return reference(Known.arrayOf(Known.Byte),
-                     newSlots({Object.Held, frontend::unknown(Out.Int)}));
+    return reference(Types.arrayOf(Types.Byte),
+                     newSlots({Object.IRValue, frontend::unknown(Out.Int)}));
   if (Name == "stripIndent" || Name == "intern" || Name == "toString")
     return Object;
-  const Type *Result = Known.platform("");
+  const Type *Result = Types.platform("");
   if (Name == "split")
-    Result = Known.arrayOf(Known.String);
+    Result = Types.arrayOf(Types.String);
   else if (Name == "length" || Name.ends_with_insensitive("indexOf"))
-    Result = Known.Int;
+    Result = Types.Int;
   else if (Name.starts_with("replace") || Name == "substring" || Name == "formatted")
-    Result = Known.String;
-  return callPlatform(Result, Given, At);
+    Result = Types.String;
+  return callPlatform(Result, Args, Call);
 }
 
 } // namespace cudalint::frontend::java

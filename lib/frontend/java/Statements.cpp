@@ -11,133 +11,135 @@ namespace cudalint::frontend::java {
 using ir::Operand;
 using ir::Operator;
 
-/// A longer `try` block guards a piece of work, and tries no single call.
+/// A `try` block up to this long may be probing whether one call succeeds. A longer one is general
+/// error handling.
 constexpr size_t MaxProbeStatements = 2;
 
-void MethodLowering::statement(Node Written) {
-  if (!Written)
+void MethodLowering::statement(Node Stmt) {
+  if (!Stmt)
     return;
-  Body.Where = Written.location();
+  Body.Where = Stmt.location();
   Destination = {};
   size_t Visible = Variables.size();
-  if (Written.is("local_variable_declaration")) {
-    for (Node Each : Written.all("declarator"))
-      localVariable(Written, Each);
+  if (Stmt.is("local_variable_declaration")) {
+    for (Node Child : Stmt.all("declarator"))
+      localVariable(Stmt, Child);
     return;
   }
-  StringRef Label = Written.is("labeled_statement") ? Written.first().text() : "";
-  Node Inner = Label.empty() ? Written : Written.children().back();
-  if (Written.is("block", "constructor_body", "synchronized_statement")) {
-    for (Node Each : Written.children())
-      statement(Each);
-  } else if (Written.is("expression_statement", "parenthesized_expression")) {
-    expression(Written.first());
-  } else if (Written.is("if_statement")) {
+  StringRef Label = Stmt.is("labeled_statement") ? Stmt.first().text() : "";
+  Node Inner = Label.empty() ? Stmt : Stmt.children().back();
+  if (Stmt.is("block", "constructor_body", "synchronized_statement")) {
+    for (Node Child : Stmt.children())
+      statement(Child);
+  } else if (Stmt.is("expression_statement", "parenthesized_expression")) {
+    expression(Stmt.first());
+  } else if (Stmt.is("if_statement")) {
     Body.ifThen(
-        condition(Written["condition"]), [&] { statement(Written["consequence"]); },
-        [&] { statement(Written["alternative"]); });
+        condition(Stmt["condition"]), [&] { statement(Stmt["consequence"]); },
+        [&] { statement(Stmt["alternative"]); });
   } else if (Inner.is("for_statement", "while_statement", "do_statement")) {
     loop(Inner, Label);
   } else if (Inner.is("enhanced_for_statement")) {
     forEach(Inner, Label);
   } else if (!Label.empty()) {
     Regions.push_back({Label, Body.newBlock()});
-    statement(Inner == Written.first() ? Node() : Inner);
+    statement(Inner == Stmt.first() ? Node() : Inner);
     Body.fallInto(Regions.back().Break);
     Regions.pop_back();
-  } else if (Written.is("switch_expression")) {
-    switchOn(Written);
-  } else if (Written.is("try_statement", "try_with_resources_statement")) {
-    tryStatement(Written);
-  } else if (Written.is("return_statement", "break_statement", "continue_statement",
-                        "yield_statement")) {
-    leave(Written);
-  } else if (Written.is("throw_statement")) {
-    throwValue(Written);
-  } else if (Written.is("assert_statement")) {
-    assertion(Written);
-  } else if (Written["body"] && Written["name"]) {
-    Whole.lowerAll(Known.declareLocal(Written, *In));
-    loseVariables(Written, /*IsRun=*/false);
-  } else if (Written.is("ERROR")) {
-    loseVariables(Written, /*IsRun=*/true);
+  } else if (Stmt.is("switch_expression")) {
+    switchOn(Stmt);
+  } else if (Stmt.is("try_statement", "try_with_resources_statement")) {
+    tryStatement(Stmt);
+  } else if (Stmt.is("return_statement", "break_statement", "continue_statement",
+                     "yield_statement")) {
+    jumpStatement(Stmt);
+  } else if (Stmt.is("throw_statement")) {
+    throwValue(Stmt);
+  } else if (Stmt.is("assert_statement")) {
+    assertion(Stmt);
+  } else if (Stmt["body"] && Stmt["name"]) {
+    Prog.lowerAll(Types.declareLocal(Stmt, *CurrentClass));
+    escapeVariables(Stmt, /*MayRunNow=*/false);
+  } else if (Stmt.is("ERROR")) {
+    escapeVariables(Stmt, /*MayRunNow=*/true);
   }
   // The variable of a pattern outlives its `if`.
-  if (!Written.is("if_statement"))
+  if (!Stmt.is("if_statement"))
     Variables.resize(Visible);
 }
 
 void MethodLowering::localVariable(Node Declaration, Node Declarator) {
   Node Name = Declarator["name"];
-  const Type *Ty = Declaration["type"].text() == "var"
-                       ? nullptr
-                       : Known.resolve(Declaration["type"], *In, Declarator["dimensions"]);
+  const Type *Ty =
+      Declaration["type"].text() == "var"
+          ? nullptr
+          : Types.resolve(Declaration["type"], *CurrentClass, Declarator["dimensions"]);
   Destination = Name.text();
-  Value First = expression(Declarator["value"], Ty);
-  Ty = Ty ? Ty : First.Ty;
+  Value Initial = expression(Declarator["value"], Ty);
+  Ty = Ty ? Ty : Initial.Ty;
   Body.Where = Name.location();
-  Variable &Added = declare(Name, Ty == Known.Void ? Known.Unknown : Ty, First);
-  bool IsWorthKeeping = First.IsExact || !First.Image.empty() || Out.textOf(First.Held);
-  if (IsWorthKeeping && !isAssigned(Name.text(), Syntax))
-    Added.Fixed = First;
+  Variable &Var = declare(Name, Ty == Types.Void ? Types.Unknown : Ty, Initial);
+  bool IsWorthKeeping = Initial.IsExact || !Initial.Image.empty() || Out.textOf(Initial.IRValue);
+  if (IsWorthKeeping && !isAssigned(Name.text(), EnclosingSyntax))
+    Var.Fixed = Initial;
 }
 
-void MethodLowering::loopBody(Node Written, StringRef Label, uint32_t Break, uint32_t Continue) {
+void MethodLowering::loopBody(Node Stmt, StringRef Label, uint32_t Break, uint32_t Continue) {
   Regions.push_back({Label, Break, Continue, /*TakesPlainBreak=*/true});
-  statement(Written["body"]);
+  statement(Stmt["body"]);
   Regions.pop_back();
   Body.fallInto(Continue);
 }
 
-void MethodLowering::loop(Node Written, StringRef Label) {
-  for (Node Each : Written.all("init"))
-    if (Each.is("local_variable_declaration"))
-      statement(Each);
+void MethodLowering::loop(Node Stmt, StringRef Label) {
+  for (Node Child : Stmt.all("init"))
+    if (Child.is("local_variable_declaration"))
+      statement(Child);
     else
-      expression(Each);
+      expression(Child);
   uint32_t Header = Body.newBlock();
   uint32_t After = Body.newBlock();
   auto Test = [&] {
     uint32_t Next = Body.newBlock();
-    Node Condition = Written["condition"];
+    Node Condition = Stmt["condition"];
     Body.branch(Condition ? condition(Condition) : integer(1, Out.Bool), Next, After);
     Body.moveTo(Next);
   };
   Body.fallInto(Header);
-  if (!Written.is("do_statement"))
+  if (!Stmt.is("do_statement"))
     Test();
-  loopBody(Written, Label, After, Body.newBlock());
-  for (Node Each : Written.all("update"))
-    expression(Each);
-  if (Written.is("do_statement"))
+  loopBody(Stmt, Label, After, Body.newBlock());
+  for (Node Child : Stmt.all("update"))
+    expression(Child);
+  if (Stmt.is("do_statement"))
     Test();
   Body.jump(Header);
   Body.moveTo(After);
 }
 
-void MethodLowering::forEach(Node Written, StringRef Label) {
-  Value Source = expression(Written["value"]);
+void MethodLowering::forEach(Node Stmt, StringRef Label) {
+  Value Source = expression(Stmt["value"]);
   bool IsArray = Source.Ty->Kind == Type::Array;
-  const Type *Element = Source.Ty->Element ? Source.Ty->Element : Known.Unknown;
-  const Type *Ty = Written["type"].text() == "var"
+  const Type *Element = Source.Ty->Element ? Source.Ty->Element : Types.Unknown;
+  const Type *Ty = Stmt["type"].text() == "var"
                        ? Element
-                       : Known.resolve(Written["type"], *In, Written["dimensions"]);
-  Operand Count = IsArray ? loadSlot(Source.Held, LengthSlot, Out.Int)
-                          : callPlatform(Known.Int, {Source}, {}).Held;
+                       : Types.resolve(Stmt["type"], *CurrentClass, Stmt["dimensions"]);
+  Operand Count = IsArray ? loadSlot(Source.IRValue, LengthSlot, Out.Int)
+                          : callPlatform(Types.Int, {Source}, {}).IRValue;
   uint32_t After = Body.newBlock();
   Body.forEachIndex(Count, [&](Operand Index) {
-    declare(Written["name"], Ty, IsArray ? load({Element, elementAt(Source, Index)}) : unknown(Ty));
-    loopBody(Written, Label, After, Body.newBlock());
+    declare(Stmt["name"], Ty, IsArray ? load({Element, elementAt(Source, Index)}) : unknown(Ty));
+    loopBody(Stmt, Label, After, Body.newBlock());
   });
   Body.fallInto(After);
 }
 
 /// The value of a switch expression is followed only if it is an object.
-Value MethodLowering::switchOn(Node Written) {
-  Value Chosen = expression(Written["condition"]);
+Value MethodLowering::switchOn(Node Stmt) {
+  Value Selector = expression(Stmt["condition"]);
   Operand Result = Body.local(Out.VoidPointer);
   Body.store(Result, frontend::unknown(Out.VoidPointer));
-  std::vector<Node> Arms = Written["body"].children();
+  std::vector<Node> Arms = Stmt["body"].children();
   SmallVector<uint32_t> Entries;
   uint32_t After = Body.newBlock();
   uint32_t Default = After;
@@ -147,33 +149,36 @@ Value MethodLowering::switchOn(Node Written) {
       if (Label.is("switch_label") && Label.child("default"))
         Default = Entry;
       for (Node Case : Label.is("switch_label") ? Label.children() : std::vector<Node>()) {
-        Field *Constant = Chosen.Ty->Of ? Known.field(*Chosen.Ty->Of, Case.text()) : nullptr;
-        Value Wanted = Constant ? constant(*Constant).value_or(unknown(Known.Unknown))
-                       : Chosen.Ty->isNumber() ? expression(Case)
-                                               : unknown(Known.Unknown);
+        Field *Constant =
+            Selector.Ty->Decl ? Types.field(*Selector.Ty->Decl, Case.text()) : nullptr;
+        Value CaseValue = Constant ? constant(*Constant).value_or(unknown(Types.Unknown))
+                          : Selector.Ty->isNumber() ? expression(Case)
+                                                    : unknown(Types.Unknown);
         uint32_t Next = Body.newBlock();
-        Body.branch(combine("==", Chosen, Wanted).Held, Entry, Next);
+        Body.branch(combine("==", Selector, CaseValue).IRValue, Entry, Next);
         Body.moveTo(Next);
       }
     }
   }
   Body.jump(Default);
-  Regions.push_back({.Break = After, .TakesPlainBreak = true, .Yielded = Result});
+  Regions.push_back({.Break = After, .TakesPlainBreak = true, .YieldAddress = Result});
   for (auto [Arm, Entry] : zip(Arms, Entries)) {
     Body.fallInto(Entry);
-    for (Node Each : Arm.children())
-      if (Arm.is("switch_rule") && Each.is("expression_statement"))
-        Body.store(Result, convert(expression(Each.first()), Known.Unknown));
+    for (Node Child : Arm.children())
+      if (Arm.is("switch_rule") && Child.is("expression_statement"))
+        Body.store(Result, convert(expression(Child.first()), Types.Unknown));
       else
-        statement(Each);
+        statement(Child);
     if (Arm.is("switch_rule"))
       Body.jump(After);
   }
   Regions.pop_back();
   Body.fallInto(After);
-  return load({Known.Unknown, Result});
+  return load({Types.Unknown, Result});
 }
 
+/// Emits `CleanUp` on both the normal and the exceptional exit from `Guarded`. A jump out of it
+/// gets its own copy from `cleanUpTo`.
 void MethodLowering::withCleanUp(const std::function<void()> &CleanUp,
                                  function_ref<void()> Guarded) {
   uint32_t Outer = Body.Unwind;
@@ -201,132 +206,134 @@ void MethodLowering::withResources(ArrayRef<Node> Resources, Node Block) {
               [&] { withResources(Resources.drop_front(), Block); });
 }
 
-void MethodLowering::tryStatement(Node Written) {
-  std::vector<Node> Clauses = Written.children();
-  llvm::erase_if(Clauses, [](Node Each) { return !Each.is("catch_clause"); });
-  auto Attempt = [&] {
+void MethodLowering::tryStatement(Node Stmt) {
+  std::vector<Node> Clauses = Stmt.children();
+  llvm::erase_if(Clauses, [](Node N) { return !N.is("catch_clause"); });
+  auto LowerTryCatch = [&] {
     if (Clauses.empty())
-      return withResources(Written["resources"].children(), Written["body"]);
+      return withResources(Stmt["resources"].children(), Stmt["body"]);
     uint32_t Handlers = Body.newBlock();
     uint32_t After = Body.newBlock();
     {
-      SaveAndRestore Catching(Body.Unwind, Handlers);
-      SaveAndRestore Trying(IsTried, Written["body"].children().size() <= MaxProbeStatements);
-      withResources(Written["resources"].children(), Written["body"]);
+      SaveAndRestore SavedUnwind(Body.Unwind, Handlers);
+      SaveAndRestore SavedInShortTry(IsInShortTry,
+                                     Stmt["body"].children().size() <= MaxProbeStatements);
+      withResources(Stmt["resources"].children(), Stmt["body"]);
     }
     Body.jump(After);
     Body.moveTo(Handlers);
     Regions.push_back({.Break = After});
-    for (Node Each : Clauses)
-      handle(Each);
+    for (Node Clause : Clauses)
+      catchClause(Clause);
     Regions.pop_back();
     Body.append({.Code = ir::Opcode::Throw, .Unwind = Body.Unwind});
     Body.moveTo(After);
   };
-  if (Node Final = Written.child("finally_clause").first())
-    withCleanUp([this, Final] { statement(Final); }, Attempt);
+  if (Node Finally = Stmt.child("finally_clause").first())
+    withCleanUp([this, Finally] { statement(Finally); }, LowerTryCatch);
   else
-    Attempt();
+    LowerTryCatch();
 }
 
-/// The innermost region's `Break` is what follows the handlers.
-void MethodLowering::handle(Node Clause) {
+/// The caller sets the innermost region's `Break` to the block after the `try` statement.
+void MethodLowering::catchClause(Node Clause) {
   Node Caught = Clause.child("catch_formal_parameter");
   Operand Matches = integer(0, Out.Bool);
-  for (Node Each : Caught.child("catch_type").children()) {
-    bool TakesAll = is_contained({"Throwable", "Exception", "RuntimeException"}, Each.text());
-    Matches =
-        TakesAll
-            ? integer(1, Out.Bool)
-            : Body.binary(Operator::Or, Matches,
-                          Body.compute(Operator::ExceptionIs, Out.Bool, {Out.string(Each.text())}));
+  for (Node TypeName : Caught.child("catch_type").children()) {
+    bool CatchesAll = is_contained({"Throwable", "Exception", "RuntimeException"}, TypeName.text());
+    Matches = CatchesAll ? integer(1, Out.Bool)
+                         : Body.binary(Operator::Or, Matches,
+                                       Body.compute(Operator::ExceptionIs, Out.Bool,
+                                                    {Out.string(TypeName.text())}));
   }
   Body.ifThen(Matches, [&] {
     Body.compute(Operator::Catch, Out.Void, {});
-    declare(Caught["name"], Known.platform("Exception"), unknown(Known.Unknown));
+    declare(Caught["name"], Types.platform("Exception"), unknown(Types.Unknown));
     statement(Clause["body"]);
     Variables.pop_back();
     Body.jump(Regions.back().Break);
   });
 }
 
+/// Emits the clean-ups of the regions that a jump leaves, innermost first.
 void MethodLowering::cleanUpTo(size_t Depth) {
-  std::vector<Region> Entered = Regions;
-  SaveAndRestore Unwinding(Body.Unwind);
-  SaveAndRestore Placed(Body.Where);
+  std::vector<Region> SavedRegions = Regions;
+  SaveAndRestore SavedUnwind(Body.Unwind);
+  SaveAndRestore SavedLocation(Body.Where);
   while (Regions.size() > Depth) {
-    Region Left = std::move(Regions.back());
+    Region Innermost = std::move(Regions.back());
     Regions.pop_back();
-    if (Left.CleanUp) {
-      Body.Unwind = Left.OuterUnwind;
-      Left.CleanUp();
+    if (Innermost.CleanUp) {
+      Body.Unwind = Innermost.OuterUnwind;
+      Innermost.CleanUp();
     }
   }
-  Regions = std::move(Entered);
+  Regions = std::move(SavedRegions);
 }
 
-void MethodLowering::leave(Node Written) {
-  bool GivesValue = Written.is("return_statement", "yield_statement") && Written.first();
-  Value Result = GivesValue ? expression(Written.first(), Returns) : unknown(Returns);
-  Body.Where = Written.location();
-  if (Written.is("return_statement")) {
+void MethodLowering::jumpStatement(Node Stmt) {
+  bool HasValue = Stmt.is("return_statement", "yield_statement") && Stmt.first();
+  Value Result = HasValue ? expression(Stmt.first(), Returns) : unknown(Returns);
+  Body.Where = Stmt.location();
+  if (Stmt.is("return_statement")) {
     // A lambda hands a status to its caller, though the boxed value is not followed.
     if (Result.Ty->Kind == Type::Primitive && Returns->isReference())
-      Body.perform("builtin::use", {Result.Held});
+      Body.perform("builtin::use", {Result.IRValue});
     Operand Returned = convert(Result, Returns);
     cleanUpTo(0);
-    return Returns == Known.Void ? Body.ret() : Body.ret(Returned);
+    return Returns == Types.Void ? Body.ret() : Body.ret(Returned);
   }
-  StringRef Label = GivesValue ? "" : Written.first().text();
-  bool Continues = Written.is("continue_statement");
+  StringRef Label = HasValue ? "" : Stmt.first().text();
+  bool Continues = Stmt.is("continue_statement");
   for (size_t Depth = Regions.size(); Depth-- > 0;) {
     Region Target = Regions[Depth];
-    bool IsMeant = GivesValue       ? Target.Yielded.has_value()
-                   : !Label.empty() ? Target.Label == Label
-                                    : Target.TakesPlainBreak;
-    if (!IsMeant || (Continues && Target.Continue == ir::None))
+    bool IsTarget = HasValue         ? Target.YieldAddress.has_value()
+                    : !Label.empty() ? Target.Label == Label
+                                     : Target.TakesPlainBreak;
+    if (!IsTarget || (Continues && Target.Continue == ir::None))
       continue;
-    if (GivesValue && Target.Yielded)
-      Body.store(*Target.Yielded, convert(Result, Known.Unknown));
+    if (HasValue && Target.YieldAddress)
+      Body.store(*Target.YieldAddress, convert(Result, Types.Unknown));
     cleanUpTo(Depth + 1);
     return Body.jump(Continues ? Target.Continue : Target.Break);
   }
 }
 
-void MethodLowering::throwValue(Node Written) {
-  Value Thrown = expression(Written.first());
-  Body.perform("builtin::escape", {convert(Thrown, Known.Unknown)});
-  ir::Instruction Step{.Code = ir::Opcode::Throw, .Unwind = Body.Unwind};
-  Step.Operands.push_back(Out.string(Thrown.Ty->Name));
-  if (Thrown.Ty->Of)
-    for (Class *Each : Known.lineage(*Thrown.Ty->Of))
-      if (const Type *Base = Known.base(*Each))
-        Step.Operands.push_back(Out.string(Base->Name));
-  Body.Where = Written.location();
-  Body.append(std::move(Step));
+void MethodLowering::throwValue(Node Stmt) {
+  Value Thrown = expression(Stmt.first());
+  Body.perform("builtin::escape", {convert(Thrown, Types.Unknown)});
+  ir::Instruction Inst{.Code = ir::Opcode::Throw, .Unwind = Body.Unwind};
+  Inst.Operands.push_back(Out.string(Thrown.Ty->Name));
+  if (Thrown.Ty->Decl)
+    for (Class *Cls : Types.lineage(*Thrown.Ty->Decl))
+      if (const Type *Base = Types.base(*Cls))
+        Inst.Operands.push_back(Out.string(Base->Name));
+  Body.Where = Stmt.location();
+  Body.append(std::move(Inst));
 }
 
-void MethodLowering::assertion(Node Written) {
-  size_t Earlier = Whole.Calls.size();
-  Operand Holds = condition(Written.first());
-  for (const Program::BindingCall &Each : drop_begin(Whole.Calls, Earlier))
-    Each.Site->Macros.push_back(
-        {.Name = "assert", .Where = Written.range(), .Argument = 0, .IsAssert = true});
-  Body.ifThen(Holds, [] {}, [&] { Body.stop(); });
+void MethodLowering::assertion(Node Stmt) {
+  size_t FirstCall = Prog.Calls.size();
+  Operand Condition = condition(Stmt.first());
+  for (const Program::BindingCall &Call : drop_begin(Prog.Calls, FirstCall))
+    Call.Site->Macros.push_back(
+        {.Name = "assert", .Where = Stmt.range(), .Argument = 0, .IsAssert = true});
+  Body.ifThen(Condition, [] {}, [&] { Body.stop(); });
 }
 
-/// Code that we do not follow has the variables that it names, and may run now.
-void MethodLowering::loseVariables(Node Within, bool IsRun) {
-  Within.walk([&](Node Each) {
-    if (const Variable *Named = Each.is("identifier") ? variable(Each.text()) : nullptr)
-      Body.perform("builtin::escape", {IsRun || !Named->Ty->isReference()
-                                           ? Named->Address
-                                           : Body.load(Out.VoidPointer, Named->Address)});
+/// For code that we do not lower, lets the variables that it mentions escape. `MayRunNow` is false
+/// for code that is only declared here, such as a local class.
+void MethodLowering::escapeVariables(Node Root, bool MayRunNow) {
+  Root.walk([&](Node N) {
+    if (const Variable *Var = N.is("identifier") ? variable(N.text()) : nullptr)
+      Body.perform("builtin::escape", {MayRunNow || !Var->Ty->isReference()
+                                           ? Var->Address
+                                           : Body.load(Out.VoidPointer, Var->Address)});
     return true;
   });
-  Value Object = reference(In->Itself, self(*In));
-  if (IsRun)
-    callUnknown(Known.Void, {}, {}, &Object);
+  Value Object = reference(CurrentClass->SelfType, thisFor(*CurrentClass));
+  if (MayRunNow)
+    callUnknown(Types.Void, {}, {}, &Object);
 }
 
 } // namespace cudalint::frontend::java

@@ -14,233 +14,242 @@ using ir::Operand;
 constexpr size_t MaxCallDepth = 12;
 constexpr size_t MaxSteps = 30'000;
 
-Value Interpreter::call(Node Written) {
-  Node Function = Written["function"];
+Value Interpreter::call(Node Expr) {
+  Node Function = Expr["function"];
   Value Callee = Function["object"]["function"].text() == "super"
                      ? superMethod(Frames.back()->Self, Function["attribute"].text())
                      : expression(Function);
   noteKernelBuilder(Function, Callee);
-  Arguments Given{.At = {Written, Function}};
-  Node List = Written["arguments"];
-  for (Node Each : List.is("argument_list") ? List.children() : std::vector<Node>{List}) {
-    if (Each.is("keyword_argument")) {
-      Given.Keywords[Each["name"].text()] = expression(Each["value"]);
+  Arguments Args{.Call = {Expr, Function}};
+  Node List = Expr["arguments"];
+  for (Node Arg : List.is("argument_list") ? List.children() : std::vector<Node>{List}) {
+    if (Arg.is("keyword_argument")) {
+      Args.Keywords[Arg["name"].text()] = expression(Arg["value"]);
       continue;
     }
-    bool IsSpread = Each.is("list_splat", "dictionary_splat");
-    Value Item = expression(IsSpread ? Each.first() : Each);
+    bool IsSpread = Arg.is("list_splat", "dictionary_splat");
+    Value Item = expression(IsSpread ? Arg.first() : Arg);
     std::optional<std::vector<Value>> Items = IsSpread ? itemsOf(Item) : std::vector{Item};
-    if (Items && !Given.IsOpen) {
-      append_range(Given.Positional, *Items);
-    } else if (Each.is("dictionary_splat") && Item.is(Value::Dict) && !Now[Item.Id].IsOpen) {
-      Given.Keywords.insert(Now[Item.Id].Names.begin(), Now[Item.Id].Names.end());
+    if (Items && !Args.IsOpen) {
+      append_range(Args.Positional, *Items);
+    } else if (Arg.is("dictionary_splat") && Item.is(Value::Dict) && !Env[Item.Id].IsOpen) {
+      Args.Keywords.insert(Env[Item.Id].Names.begin(), Env[Item.Id].Names.end());
     } else {
       escape(Item);
-      Given.IsOpen = true;
+      Args.IsOpen = true;
     }
   }
-  Body->Where = Written.location();
-  return IsAlive ? call(Callee, Given) : Value();
+  Body->Where = Expr.location();
+  return IsReachable ? call(Callee, Args) : Value();
 }
 
-/// The method that the one being run replaces.
+/// Resolves `super().Name`, from the class that defines the running method.
 Value Interpreter::superMethod(const Value &Self, StringRef Name) {
-  ScopeId Class = Self.is(Value::Object) && !Now[Self.Id].Outer.empty() ? Now[Self.Id].Outer[0] : 0;
-  for (bool IsPast = false; Class; Class = Now[Class].Outer.size() == 1 ? Now[Class].Outer[0] : 0) {
-    const std::map<StringRef, Value> &Members = Now[Class].Names;
-    if (auto Found = Members.find(Name); IsPast && Found != Members.end()) {
-      Value Bound = Found->second;
+  ScopeId Class = Self.is(Value::Object) && !Env[Self.Id].Outer.empty() ? Env[Self.Id].Outer[0] : 0;
+  for (bool IsPastCurrent = false; Class;
+       Class = Env[Class].Outer.size() == 1 ? Env[Class].Outer[0] : 0) {
+    const std::map<StringRef, Value> &Members = Env[Class].Names;
+    if (auto It = Members.find(Name); IsPastCurrent && It != Members.end()) {
+      Value Bound = It->second;
       Bound.Self = std::make_shared<Value>(Self);
       return Bound;
     }
-    IsPast |= any_of(make_second_range(Members),
-                     [&](const Value &Each) { return Each.Code == Frames.back()->Code; });
+    IsPastCurrent |= any_of(make_second_range(Members), [&](const Value &Member) {
+      return Member.Code == Frames.back()->Code;
+    });
   }
   return {.Kind = Value::Method, .Name = Name, .Self = std::make_shared<Value>(Self)};
 }
 
-Value Interpreter::call(const Value &Callee, const Arguments &Given) {
+Value Interpreter::call(const Value &Callee, const Arguments &Args) {
   switch (Callee.Kind) {
   case Value::Function:
-    return callFunction(Callee, Given);
+    return callFunction(Callee, Args);
   case Value::Class:
-    return instantiate(Callee, Given);
+    return instantiate(Callee, Args);
   case Value::Object:
-    return call(attribute(Callee, "__call__", Given.At.Callee), Given);
+    return call(attribute(Callee, "__call__", Args.Call.Callee), Args);
   case Value::Path:
-    return callLibrary(Callee.Name, Given);
+    return callLibrary(Callee.Name, Args);
   case Value::Method:
-    return callMethod(*Callee.Self, Callee.Name, Given);
+    return callMethod(*Callee.Self, Callee.Name, Args);
   case Value::Dtype:
-    return scalarOf(Callee, Given.get(0));
+    return scalarOf(Callee, Args.get(0));
   case Value::Kernel:
-    Callee.Name == "cupy" ? launchCupy(Callee, Given) : launchPycuda(Callee, Given);
+    Callee.Library == Binding::CuPy ? launchCupy(Callee, Args) : launchPycuda(Callee, Args);
     return {};
   default:
     escape(Callee);
-    return callUnknown(Given);
+    return callUnknown(Args);
   }
 }
 
-Scope Interpreter::parameters(const Value &Callee, Arguments Given) {
+Scope Interpreter::bindParameters(const Value &Callee, Arguments Args) {
   if (Callee.Self)
-    Given.Positional.insert(Given.Positional.begin(), *Callee.Self);
+    Args.Positional.insert(Args.Positional.begin(), *Callee.Self);
   Scope Locals{.Outer = {Callee.Id}};
-  size_t Next = 0;
-  for (Node Each : Callee.Code["parameters"].children()) {
-    Node Pattern = Each["name"] ? Each["name"] : Each.is("typed_parameter") ? Each.first() : Each;
+  size_t Position = 0;
+  for (Node Param : Callee.Code["parameters"].children()) {
+    Node Pattern = Param["name"]                 ? Param["name"]
+                   : Param.is("typed_parameter") ? Param.first()
+                                                 : Param;
     if (Pattern.is("identifier")) {
-      std::optional<Value> Passed = Given.find(Next, Pattern.text());
-      Next += Next != ByKeyword;
-      Given.Keywords.erase(Pattern.text());
-      SaveAndRestore Around(Frames.back()->Locals, Callee.Id);
-      // A default that is no literal was worked out earlier, and may have changed since.
-      const Value *Named = lookUp(Callee.Id, Each["value"].text());
-      bool IsPlain = !Each["value"].is("call", "list", "dictionary", "identifier") ||
-                     (Named && isBindingImport(*Named));
-      Locals.Names[Pattern.text()] = Passed    ? *Passed
-                                     : IsPlain ? expression(Each["value"])
-                                               : Value();
+      std::optional<Value> Argument = Args.find(Position, Pattern.text());
+      Position += Position != ByKeyword;
+      Args.Keywords.erase(Pattern.text());
+      SaveAndRestore SavedLocals(Frames.back()->Locals, Callee.Id);
+      // A default that is not a literal was evaluated at the definition, and may have changed
+      // since.
+      const Value *DefaultVariable = lookUp(Callee.Id, Param["value"].text());
+      bool CanEvaluateDefault = !Param["value"].is("call", "list", "dictionary", "identifier") ||
+                                (DefaultVariable && isBindingImport(*DefaultVariable));
+      Locals.Names[Pattern.text()] = Argument             ? *Argument
+                                     : CanEvaluateDefault ? expression(Param["value"])
+                                                          : Value();
     } else if (Pattern.is("dictionary_splat_pattern")) {
       Locals.Names[Pattern.first().text()] = {
-          .Kind = Value::Dict, .Id = newScope({.Names = Given.Keywords, .IsOpen = Given.IsOpen})};
+          .Kind = Value::Dict, .Id = newScope({.Names = Args.Keywords, .IsOpen = Args.IsOpen})};
     } else if (!Pattern.is("positional_separator")) {
-      Values Rest = Values(Given.Positional).drop_front(std::min(Next, Given.Positional.size()));
-      Locals.Names[Pattern.first().text()] = sequence(Value::Tuple, Rest.vec(), Given.IsOpen);
-      Next = ByKeyword;
+      Values Rest = Values(Args.Positional).drop_front(std::min(Position, Args.Positional.size()));
+      Locals.Names[Pattern.first().text()] = sequence(Value::Tuple, Rest.vec(), Args.IsOpen);
+      Position = ByKeyword;
     }
   }
   return Locals;
 }
 
-Value Interpreter::callFunction(const Value &Callee, const Arguments &Given, bool IsOnThread) {
-  if (Frames.size() - ImportDepth > MaxCallDepth || (Steps > MaxSteps && Frames.size() > 1) ||
-      any_of(Frames, [&](const Frame *Each) { return Each->Code == Callee.Code; })) {
+Value Interpreter::callFunction(const Value &Callee, const Arguments &Args, bool IsOnThread) {
+  bool IsTooDeep = Frames.size() - ImportDepth > MaxCallDepth;
+  bool IsOverBudget = Steps > MaxSteps && Frames.size() > 1;
+  bool IsRecursive =
+      any_of(Frames, [&](const Frame *Caller) { return Caller->Code == Callee.Code; });
+  if (IsTooDeep || IsOverBudget || IsRecursive) {
     escape(Callee);
-    return callUnknown(Given);
+    return callUnknown(Args);
   }
-  Called.insert(Callee.Code.id());
-  ScopeId Locals = newScope(parameters(Callee, Given));
+  CalledFunctions.insert(Callee.Code.id());
+  ScopeId Locals = newScope(bindParameters(Callee, Args));
   Node Code = Callee.Code;
   Value Result;
   Operand Lowered = lowerFunction(Code["name"] ? Code["name"].text() : "lambda", Code, Locals, [&] {
-    Frame &In = *Frames.back();
-    In.Self = Callee.Self ? *Callee.Self : Given.get(0);
+    Frame &CalleeFrame = *Frames.back();
+    CalleeFrame.Self = Callee.Self ? *Callee.Self : Args.get(0);
     if (Code.is("lambda"))
-      In.Results.push_back(expression(Code["body"]));
+      CalleeFrame.Results.push_back(expression(Code["body"]));
     else
       statement(Code["body"]);
-    if (IsAlive && !Code.is("lambda"))
-      In.Results.push_back({Value::None});
-    rejoin(std::move(In.Returns));
-    for (auto [Index, Each] : enumerate(In.Results))
-      Result = Index == 0 ? Each : join(Result, Each);
+    if (IsReachable && !Code.is("lambda"))
+      CalleeFrame.Results.push_back({Value::None});
+    joinPaths(std::move(CalleeFrame.Returns));
+    for (auto [Index, Returned] : enumerate(CalleeFrame.Results))
+      Result = Index == 0 ? Returned : join(Result, Returned);
   });
   if (IsOnThread)
-    Body->perform("builtin::thread", {Lowered, Out.null()}, Given.At);
+    Body->perform("builtin::thread", {Lowered, Out.null()}, Args.Call);
   else
-    Body->invoke(Lowered, Out.Void, {}, Given.At);
-  IsAlive |= IsOnThread;
+    Body->invoke(Lowered, Out.Void, {}, Args.Call);
+  IsReachable |= IsOnThread;
   return Result;
 }
 
-Value Interpreter::instantiate(const Value &Class, const Arguments &Given) {
-  Value Made{.Kind = Value::Object, .Id = newScope({.Outer = {Class.Id}})};
+Value Interpreter::instantiate(const Value &Class, const Arguments &Args) {
+  Value Instance{.Kind = Value::Object, .Id = newScope({.Outer = {Class.Id}})};
   if (lookUp(Class.Id, "__init__")) {
-    call(attribute(Made, "__init__", {}), Given);
-  } else if (Class.Name == "dataclass" && Now[Class.Id].Outer.empty()) {
-    fillFields(Made, Class, Given);
-  } else if (Given.IsOpen || !Given.Positional.empty() || !Given.Keywords.empty()) {
-    escape(Made);
-    callUnknown(Given);
+    call(attribute(Instance, "__init__", {}), Args);
+  } else if (Class.Decoration == Decorator::DataClass && Env[Class.Id].Outer.empty()) {
+    fillFields(Instance, Class, Args);
+  } else if (Args.IsOpen || !Args.Positional.empty() || !Args.Keywords.empty()) {
+    escape(Instance);
+    callUnknown(Args);
   }
-  return Made;
+  return Instance;
 }
 
 /// Does what the constructor of a data class would.
-void Interpreter::fillFields(const Value &Object, const Value &Class, const Arguments &Given) {
+void Interpreter::fillFields(const Value &Object, const Value &Class, const Arguments &Args) {
   size_t Position = 0;
-  for (Node Each : Class.Code["body"].children())
-    if (Node Field = Each.first(); Field["type"] && !Field["type"].text().contains("ClassVar"))
-      if (std::optional<Value> Passed = Given.find(Position++, Field["left"].text()))
-        Now.edit(Object.Id).Names[Field["left"].text()] = *Passed;
+  for (Node Child : Class.Code["body"].children())
+    if (Node Field = Child.first(); Field["type"] && !Field["type"].text().contains("ClassVar"))
+      if (std::optional<Value> Argument = Args.find(Position++, Field["left"].text()))
+        Env.edit(Object.Id).Names[Field["left"].text()] = *Argument;
   if (lookUp(Class.Id, "__post_init__"))
-    call(attribute(Object, "__post_init__", {}), {.At = Given.At});
+    call(attribute(Object, "__post_init__", {}), {.Call = Args.Call});
 }
 
-/// It may change the containers that it is given, wait for the device and set the context.
-Value Interpreter::callUnknown(const Arguments &Given) {
-  for (const Value &Each :
-       concat<const Value>(Given.Positional, make_second_range(Given.Keywords))) {
-    if (Each.is(Value::Kernel))
+/// Unknown code may change the containers that it is given, wait for the device and set the
+/// context.
+Value Interpreter::callUnknown(const Arguments &Args) {
+  for (const Value &Arg : concat<const Value>(Args.Positional, make_second_range(Args.Keywords))) {
+    if (Arg.is(Value::Kernel))
       allowLargeShared();
-    escape(Each);
+    escape(Arg);
   }
-  for (StringRef Name : Unsteady)
-    for (ScopeId Id = Frames.back()->Locals; Id; Id = Now[Id].Outer.empty() ? 0 : Now[Id].Outer[0])
-      if (Now[Id].Names.contains(Name))
-        Now.edit(Id).Names[Name] = {};
+  for (StringRef Name : VolatileNames)
+    for (ScopeId Id = Frames.back()->Locals; Id; Id = Env[Id].Outer.empty() ? 0 : Env[Id].Outer[0])
+      if (Env[Id].Names.contains(Name))
+        Env.edit(Id).Names[Name] = {};
   Body->perform("builtin::may_wait");
   return {};
 }
 
-Value Interpreter::callLibrary(StringRef Path, const Arguments &Given) {
+Value Interpreter::callLibrary(StringRef Path, const Arguments &Args) {
   if (Value Dtype = dtypeOf({.Kind = Value::Path, .Name = Path});
       Dtype.Ty && !Path.starts_with("builtins."))
-    return scalarOf(Dtype, Given.get(0));
-  if (std::optional<Value> Imported = importByCall(Path, Given))
+    return scalarOf(Dtype, Args.get(0));
+  if (std::optional<Value> Imported = importByCall(Path, Args))
     return *Imported;
   if (StringRef Name = Path; Name.consume_front("cupy."))
-    return cupyFunction(Name, Given);
+    return cupyFunction(Name, Args);
   if (StringRef Name = Path; Name.consume_front("pycuda."))
-    return pycudaFunction(Name, Given);
+    return pycudaFunction(Name, Args);
   // Whatever reads an array on the device waits for it.
-  if (any_of(Given.Positional, [](const Value &Each) {
-        return Each.is(Value::Unknown) || (Each.Of && Each.Of->Space != Array::Host);
-      }))
+  auto MayBeOnDevice = [](const Value &Arg) {
+    return Arg.is(Value::Unknown) || (Arg.ArrayInfo && Arg.ArrayInfo->Space != Array::Host);
+  };
+  if (any_of(Args.Positional, MayBeOnDevice))
     Body->perform("builtin::wait");
   if (StringRef Name = Path; Name.consume_front("builtins."))
-    return builtin(Name, Given);
+    return builtin(Name, Args);
   if (StringRef Name = Path; Name.consume_front("numpy."))
-    return arrayFunction(Array::Host, Name, Given);
-  if (std::optional<Value> Result = standardLibrary(Path, Given))
+    return arrayFunction(Array::Host, Name, Args);
+  if (std::optional<Value> Result = standardLibrary(Path, Args))
     return *Result;
-  return isHarmless(Path) ? Value() : callUnknown(Given);
+  return isHarmless(Path) ? Value() : callUnknown(Args);
 }
 
-Value Interpreter::callMethod(const Value &Object, StringRef Name, const Arguments &Given) {
+Value Interpreter::callMethod(const Value &Object, StringRef Name, const Arguments &Args) {
   if (Object.is(Value::Text))
-    return stringMethod(Object.Name, Name, Given);
+    return stringMethod(Object.Name, Name, Args);
   if (Object.is(Value::NdArray))
-    return arrayMethod(Object, Name, Given);
+    return arrayMethod(Object, Name, Args);
   if (Object.is(Value::Tuple, Value::List, Value::Dict))
-    return containerMethod(Object, Name, Given);
+    return containerMethod(Object, Name, Args);
   if (Object.is(Value::File))
     return Name == "read" || Name == "read_text" ? Object : Value();
   const Value *Base = Object.is(Value::Object) ? lookUp(Object.Id, "<base>") : nullptr;
   if (Object.is(Value::Thread, Value::Pool) || (Base && Base->Name == "threading.Thread"))
-    return threadMethod(Object, Name, Given);
+    return threadMethod(Object, Name, Args);
   if (Object.is(Value::DeviceModule) && Name == "get_function") {
-    Value Kernel = kernelOf(Object, Given.get(0, "name"));
-    lookUpKernel(Kernel, Given.At);
+    Value Kernel = kernelOf(Object, Args.get(0, "name"));
+    lookUpKernel(Kernel, Args.Call);
     return Kernel;
   }
-  if (Object.is(Value::Kernel) && Object.Name == "pycuda")
-    return pycudaKernelMethod(Object, Name, Given);
+  if (Object.is(Value::Kernel) && Object.Library == Binding::PyCuda)
+    return pycudaKernelMethod(Object, Name, Args);
   if (Object.is(Value::Allocation) && Name == "free") {
-    perform("cuMemFree", {addressOf(Object)}, Given.At);
+    perform("cuMemFree", {addressOf(Object)}, Args.Call);
     return {};
   }
   if (!Object.is(Value::Object) || Name != "__init__")
     escape(Object);
-  return callUnknown(Given);
+  return callUnknown(Args);
 }
 
-void Interpreter::startThread(const Value &Task, const Arguments &Given) {
+void Interpreter::startThread(const Value &Task, const Arguments &Args) {
   if (Task.is(Value::Function))
-    callFunction(Task, Given, /*IsOnThread=*/true);
+    callFunction(Task, Args, /*IsOnThread=*/true);
   else
-    callUnknown(Given);
+    callUnknown(Args);
 }
 
 } // namespace cudalint::frontend::python

@@ -1,62 +1,62 @@
-// CuPy's raw kernels. It adds no `extern "C"`, and compares no argument with its parameter.
+// CuPy's raw kernels. CuPy adds no `extern "C"`, and does not check arguments against parameters.
 #include "frontend/python/Interpreter.h"
 
 using namespace llvm;
 
 namespace cudalint::frontend::python {
 
-Value Interpreter::cupyFunction(StringRef Name, const Arguments &Given) {
+Value Interpreter::cupyFunction(StringRef Name, const Arguments &Args) {
   Value None{Value::None};
   if (Name.ends_with("RawKernel")) {
     Value Module =
-        deviceModule("cupy", Given.get(0, "code"), Given.find(2, "options").value_or(None),
+        deviceModule(Binding::CuPy, Args.get(0, "code"), Args.find(2, "options").value_or(None),
                      /*HasCLinkage=*/false);
-    Value Kernel = kernelOf(Module, Given.get(1, "name"));
-    Kernel.Code = Given.At.Call;
-    UnusedKernels[Kernel.Id] = {Kernel, {}, Now};
+    Value Kernel = kernelOf(Module, Args.get(1, "name"));
+    Kernel.Code = Args.Call.Expr;
+    UnusedKernels[Kernel.Id] = {Kernel, {}, Env};
     return Kernel;
   }
   if (Name.ends_with("RawModule")) {
     Value Module =
-        deviceModule("cupy", Given.get(ByKeyword, "code"),
-                     Given.find(ByKeyword, "options").value_or(None), /*HasCLinkage=*/false);
-    Scope &Parts = Now.edit(Module.Id);
-    Parts.Names["expressions"] = Given.find(ByKeyword, "name_expressions").value_or(None);
-    if (Value Path = Given.get(ByKeyword, "path"); Path.is(Value::Text, Value::File))
+        deviceModule(Binding::CuPy, Args.get(ByKeyword, "code"),
+                     Args.find(ByKeyword, "options").value_or(None), /*HasCLinkage=*/false);
+    Scope &Parts = Env.edit(Module.Id);
+    Parts.Names["expressions"] = Args.find(ByKeyword, "name_expressions").value_or(None);
+    if (Value Path = Args.get(ByKeyword, "path"); Path.is(Value::Text, Value::File))
       Parts.Names["path"] = Path;
     return Module;
   }
   Body->perform("builtin::may_wait");
   if (Name == "asnumpy")
-    return Given.get(0).is(Value::NdArray)
-               ? arrayMethod(Given.get(0), "get", {.Keywords = Given.Keywords, .At = Given.At})
+    return Args.get(0).is(Value::NdArray)
+               ? arrayMethod(Args.get(0), "get", {.Keywords = Args.Keywords, .Call = Args.Call})
                : Value();
-  return arrayFunction(Array::Device, Name, Given);
+  return arrayFunction(Array::Device, Name, Args);
 }
 
-void Interpreter::launchCupy(const Value &Kernel, const Arguments &Given) {
-  Value List = Given.get(2, "args");
+void Interpreter::launchCupy(const Value &Kernel, const Arguments &Args) {
+  Value List = Args.get(2, "args");
   std::optional<std::vector<Value>> Items = itemsOf(List);
   SmallVector<Slot> Slots;
-  for (const Value &Each : Items ? Values(*Items) : Values()) {
-    Slot &Added = Slots.emplace_back(Each.is(Value::Number) ? numberSlot(Each)
-                                                            : Slot{.Written = Each.Written});
-    // A `bool` is taken for any integer, as an `int` is.
-    if (Added.Ty == Out.Bool)
-      Added = {Int, unknown(Int), Each.Written};
-    if (!Each.is(Value::NdArray))
+  for (const Value &Arg : Items ? Values(*Items) : Values()) {
+    Slot &ArgSlot =
+        Slots.emplace_back(Arg.is(Value::Number) ? numberSlot(Arg) : Slot{.Syntax = Arg.Syntax});
+    // Like an `int`, a `bool` is accepted for any integer parameter.
+    if (ArgSlot.Ty == Out.Bool)
+      ArgSlot = {Int, unknown(Int), Arg.Syntax};
+    if (!Arg.is(Value::NdArray))
       continue;
     // An array of one value is passed as that value, and any other on the host is refused.
-    if (Each.Of->Space == Array::Host && Each.Of->hasSeveral()) {
-      perform("memory_space::host_array", {{bufferOf(Each), Each.Written}}, Given.At);
-    } else if (Each.Of->Space == Array::Device) {
-      Added = {Out.VoidPointer, bufferOf(Each), Each.Written};
-      judgeLayout(Each, Added.Held, *Items, Given.At);
+    if (Arg.ArrayInfo->Space == Array::Host && Arg.ArrayInfo->hasSeveral()) {
+      perform("memory_space::host_array", {{bufferOf(Arg), Arg.Syntax}}, Args.Call);
+    } else if (Arg.ArrayInfo->Space == Array::Device) {
+      ArgSlot = {Out.VoidPointer, bufferOf(Arg), Arg.Syntax};
+      checkLayout(Arg, ArgSlot.IRValue, *Items, Args.Call);
     }
   }
-  launch(Kernel, {Given.get(0, "grid"), Given.get(1, "block"), Given.find(3, "shared_mem")},
-         {Items ? addressList(Slots) : unknown(Out.VoidPointer), List.Written}, Out.null(),
-         Given.At);
+  launch(Kernel, {Args.get(0, "grid"), Args.get(1, "block"), Args.find(3, "shared_mem")},
+         {Items ? addressList(Slots) : unknown(Out.VoidPointer), List.Syntax}, Out.null(),
+         Args.Call);
 }
 
 } // namespace cudalint::frontend::python

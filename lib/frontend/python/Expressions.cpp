@@ -9,89 +9,89 @@ using namespace llvm;
 
 namespace cudalint::frontend::python {
 
-/// The contents of a longer container are data, not structure.
+/// A longer container is bulk data, whose items are not worth tracking.
 constexpr size_t MaxItems = 64;
 
-Value Interpreter::expression(Node Written) {
+Value Interpreter::expression(Node Expr) {
   ++Steps;
-  Value Found = evaluate(Written);
-  Found.Written = Written;
-  return Found;
+  Value Result = evaluate(Expr);
+  Result.Syntax = Expr;
+  return Result;
 }
 
-Value Interpreter::evaluate(Node Written) {
-  if (Written.is("identifier")) {
-    if (const Value *Found = lookUp(Frames.back()->Locals, Written.text()))
-      return *Found;
-    return isBuiltin(Written.text())
-               ? Value{.Kind = Value::Path, .Name = text("builtins." + Written.text()).Name}
+Value Interpreter::evaluate(Node Expr) {
+  if (Expr.is("identifier")) {
+    if (const Value *Variable = lookUp(Frames.back()->Locals, Expr.text()))
+      return *Variable;
+    return isBuiltin(Expr.text())
+               ? Value{.Kind = Value::Path, .Name = text("builtins." + Expr.text()).Name}
                : Value();
   }
-  if (Written.is("integer", "float"))
-    return numberLiteral(Written);
-  if (Written.is("true", "false", "none"))
-    return Written.is("none") ? Value{Value::None} : boolean(Written.is("true"));
-  if (Written.is("string", "concatenated_string"))
-    return stringLiteral(Written);
-  if (Written.is("parenthesized_expression"))
-    return expression(Written.first());
-  if (Written.is("attribute"))
-    return attribute(expression(Written["object"]), Written["attribute"].text(), Written);
-  if (Written.is("subscript"))
-    return subscript(Written);
-  if (Written.is("call"))
-    return call(Written);
-  if (Written.is("tuple", "list", "expression_list", "dictionary"))
-    return display(Written);
-  if (Written.kind().ends_with("_comprehension") || Written.is("generator_expression"))
-    return comprehension(Written);
-  if (Written.is("unary_operator", "not_operator"))
-    return unary(Written);
-  if (Written.is("comparison_operator"))
-    return compare(Written);
-  if (Written.is("lambda"))
-    return {.Kind = Value::Function, .Id = Frames.back()->Locals, .Code = Written};
-  if (std::vector<Node> Parts = Written.children();
-      Written.is("conditional_expression") && Parts.size() == 3)
+  if (Expr.is("integer", "float"))
+    return numberLiteral(Expr);
+  if (Expr.is("true", "false", "none"))
+    return Expr.is("none") ? Value{Value::None} : boolean(Expr.is("true"));
+  if (Expr.is("string", "concatenated_string"))
+    return stringLiteral(Expr);
+  if (Expr.is("parenthesized_expression"))
+    return expression(Expr.first());
+  if (Expr.is("attribute"))
+    return attribute(expression(Expr["object"]), Expr["attribute"].text(), Expr);
+  if (Expr.is("subscript"))
+    return subscript(Expr);
+  if (Expr.is("call"))
+    return call(Expr);
+  if (Expr.is("tuple", "list", "expression_list", "dictionary"))
+    return display(Expr);
+  if (Expr.kind().ends_with("_comprehension") || Expr.is("generator_expression"))
+    return comprehension(Expr);
+  if (Expr.is("unary_operator", "not_operator"))
+    return unary(Expr);
+  if (Expr.is("comparison_operator"))
+    return compare(Expr);
+  if (Expr.is("lambda"))
+    return {.Kind = Value::Function, .Id = Frames.back()->Locals, .Code = Expr};
+  if (std::vector<Node> Parts = Expr.children();
+      Expr.is("conditional_expression") && Parts.size() == 3)
     return choose(Parts[1], Parts[0], Parts[2]);
-  if (Written.is("boolean_operator"))
-    return Written.child("and") ? choose(Written["left"], Written["right"], {})
-                                : choose(Written["left"], {}, Written["right"]);
-  if (Written.is("binary_operator", "augmented_assignment")) {
-    Value Left = expression(Written["left"]);
-    Value Right = expression(Written["right"]);
-    Body->Where = Written.location();
-    Value Result = combine(Written["operator"].text().rtrim('='), Left, Right);
-    if (Written.is("binary_operator"))
+  if (Expr.is("boolean_operator"))
+    return Expr.child("and") ? choose(Expr["left"], Expr["right"], {})
+                             : choose(Expr["left"], {}, Expr["right"]);
+  if (Expr.is("binary_operator", "augmented_assignment")) {
+    Value Left = expression(Expr["left"]);
+    Value Right = expression(Expr["right"]);
+    Body->Where = Expr.location();
+    Value Result = combine(Expr["operator"].text().rtrim('='), Left, Right);
+    if (Expr.is("binary_operator"))
       return Result;
     // An array or a list is changed in place.
     escape(Left);
-    assign(Written["left"], Left.is(Value::NdArray) ? Left : Result);
+    assign(Expr["left"], Left.is(Value::NdArray) ? Left : Result);
     return {};
   }
-  if (Written.is("assignment", "named_expression")) {
-    Node Source = Written["value"] ? Written["value"] : Written["right"];
-    Node Target = Written["name"] ? Written["name"] : Written["left"];
+  if (Expr.is("assignment", "named_expression")) {
+    Node Source = Expr["value"] ? Expr["value"] : Expr["right"];
+    Node Target = Expr["name"] ? Expr["name"] : Expr["left"];
     Value Result = expression(Source);
     if (Source)
       assign(Target, Result);
     return Result;
   }
-  for (Node Each : Written.children())
-    escape(expression(Each));
+  for (Node Child : Expr.children())
+    escape(expression(Child));
   return {};
 }
 
 /// An arm that is left out is the condition's own value, as in `and` and `or`.
 Value Interpreter::choose(Node Condition, Node IfTrue, Node IfFalse) {
   Value Tested = expression(Condition);
-  if (std::optional<bool> Holds = truthOf(Tested)) {
-    Node Arm = *Holds ? IfTrue : IfFalse;
+  if (std::optional<bool> Truth = truthOf(Tested)) {
+    Node Arm = *Truth ? IfTrue : IfFalse;
     return Arm ? expression(Arm) : Tested;
   }
-  blurTested(Condition);
+  forgetTested(Condition);
   Value Arms[] = {Tested, Tested};
-  either(
+  branchBothWays(
       operandOf(Tested, Out.Bool), [&] { Arms[0] = IfTrue ? expression(IfTrue) : Tested; },
       [&] { Arms[1] = IfFalse ? expression(IfFalse) : Tested; });
   // `unknown and False` is false, whatever its value.
@@ -102,17 +102,17 @@ Value Interpreter::choose(Node Condition, Node IfTrue, Node IfFalse) {
   return join(Arms[0], Arms[1]);
 }
 
-const Value *Interpreter::lookUp(ScopeId In, StringRef Name) const {
-  const Scope &Searched = Now[In];
-  if (auto Found = Searched.Names.find(Name); Found != Searched.Names.end())
-    return &Found->second;
-  for (ScopeId Next : Searched.Outer)
-    if (const Value *Found = lookUp(Next, Name))
-      return Found;
+const Value *Interpreter::lookUp(ScopeId Id, StringRef Name) const {
+  const Scope &Searched = Env[Id];
+  if (auto It = Searched.Names.find(Name); It != Searched.Names.end())
+    return &It->second;
+  for (ScopeId OuterId : Searched.Outer)
+    if (const Value *Inherited = lookUp(OuterId, Name))
+      return Inherited;
   return nullptr;
 }
 
-Value Interpreter::attribute(const Value &Object, StringRef Name, Node Written) {
+Value Interpreter::attribute(const Value &Object, StringRef Name, Node Expr) {
   KnowsStrides |= Name == "strides";
   if (Object.is(Value::Path) && (Name == "pi" || Name == "inf") &&
       is_contained({"math", "numpy", "cupy"}, Object.Name))
@@ -120,30 +120,28 @@ Value Interpreter::attribute(const Value &Object, StringRef Name, Node Written) 
   if (Object.is(Value::Path))
     return {.Kind = Value::Path, .Name = text(Object.Name + "." + Name).Name};
   if (Object.is(Value::Object, Value::Class, Value::Module)) {
-    const Value *Found = lookUp(Object.Id, Name);
-    if (Found && Found->is(Value::Function) && !Object.is(Value::Module) &&
-        !(Object.is(Value::Object) && Now[Object.Id].Names.contains(Name))) {
-      Value Bound = *Found;
-      if (Bound.Name == "classmethod")
+    const Value *Member = lookUp(Object.Id, Name);
+    bool IsInstance = Object.is(Value::Object);
+    bool IsFromClass = IsInstance && !Env[Object.Id].Names.contains(Name);
+    if (Member && Member->is(Value::Function) && (IsFromClass || Object.is(Value::Class))) {
+      Value Bound = *Member;
+      if (Bound.Decoration == Decorator::ClassMethod)
         Bound.Self = std::make_shared<Value>(Object.is(Value::Class) ? Object : Value());
-      else if (Object.is(Value::Object) && Bound.Name != "staticmethod")
+      else if (IsInstance && Bound.Decoration != Decorator::StaticMethod)
         Bound.Self = std::make_shared<Value>(Object);
-      return Bound.Name == "property" ? callFunction(Bound, {.At = {Written, Written}}) : Bound;
+      return Bound.Decoration == Decorator::Property ? callFunction(Bound, {.Call = {Expr, Expr}})
+                                                     : Bound;
     }
     // A method that we do not follow may change its object.
-    if (Found && Found->is(Value::Unknown) && Object.is(Value::Object) &&
-        !Now[Object.Id].Names.contains(Name))
-      Found = nullptr;
-    // Code that we did not follow may have hidden a class's value behind the object's own.
-    if (Found)
-      return Object.is(Value::Object) && Now[Object.Id].IsOpen &&
-                     !Now[Object.Id].Names.contains(Name) &&
-                     !Found->is(Value::Kernel, Value::DeviceModule)
-                 ? Value()
-                 : *Found;
+    if (Member && Member->is(Value::Unknown) && IsFromClass)
+      Member = nullptr;
+    // Code that we did not follow may have set an instance attribute that shadows the class's.
+    bool MayBeShadowed = IsFromClass && Env[Object.Id].IsOpen;
+    if (Member)
+      return MayBeShadowed && !Member->is(Value::Kernel, Value::DeviceModule) ? Value() : *Member;
   }
-  if (std::optional<Value> Found = arrayAttribute(Object, Name, Written))
-    return *Found;
+  if (std::optional<Value> ArrayMember = arrayAttribute(Object, Name, Expr))
+    return *ArrayMember;
   if (Object.is(Value::Unknown))
     return {};
   return {.Kind = Value::Method, .Name = Name, .Self = std::make_shared<Value>(Object)};
@@ -157,22 +155,22 @@ std::optional<StringRef> Interpreter::keyOf(const Value &Key) {
   return std::nullopt;
 }
 
-Value Interpreter::subscript(Node Written) {
-  Value Object = expression(Written["value"]);
+Value Interpreter::subscript(Node Expr) {
+  Value Object = expression(Expr["value"]);
   if (Object.is(Value::NdArray))
-    return slice(Object, Written);
-  Value Index = expression(Written["subscript"]);
+    return slice(Object, Expr);
+  Value Index = expression(Expr["subscript"]);
   if (Object.is(Value::Path) && Object.Name == "sys.modules" && Index.is(Value::Text))
-    return importModule(Index.Name, Written);
+    return importModule(Index.Name, Expr);
   if (std::optional<StringRef> Key = keyOf(Index); Key && Object.is(Value::Dict))
     return lookUp(Object.Id, *Key) ? *lookUp(Object.Id, *Key) : Value();
   std::optional<std::vector<Value>> Items = Object.is(Value::Dict) ? std::nullopt : itemsOf(Object);
-  if (std::optional<int64_t> At = Index.constant(); At && Items)
-    if (auto Position = static_cast<size_t>(*At + (*At < 0 ? std::ssize(*Items) : 0));
+  if (std::optional<int64_t> Constant = Index.constant(); Constant && Items)
+    if (auto Position = static_cast<size_t>(*Constant + (*Constant < 0 ? std::ssize(*Items) : 0));
         Position < Items->size())
       return (*Items)[Position];
-  if (Index.isInteger() && Object.is(Value::Tuple) && Now[Object.Id].HoldsIntegers)
-    return freshCount(Written.text());
+  if (Index.isInteger() && Object.is(Value::Tuple) && Env[Object.Id].HoldsIntegers)
+    return freshCount(Expr.text());
   // Any of the items may now be changed under another name.
   escape(Object);
   return {};
@@ -180,71 +178,72 @@ Value Interpreter::subscript(Node Written) {
 
 Value Interpreter::sequence(Value::Kinds Kind, std::vector<Value> Items, bool IsOpen) {
   if (IsOpen || Items.size() > MaxItems) {
-    for (const Value &Each : Items)
-      escape(Each);
+    for (const Value &Item : Items)
+      escape(Item);
     return {.Kind = Kind, .Id = newScope({.IsOpen = true})};
   }
   return {.Kind = Kind, .Id = newScope({.Items = std::move(Items)})};
 }
 
-Value Interpreter::display(Node Written) {
-  Scope Made;
-  for (Node Each : Written.children()) {
-    if (Each.is("pair")) {
-      std::optional<StringRef> Key = keyOf(expression(Each["key"]));
-      Made.IsOpen |= !Key;
-      Made.Names[Key.value_or("#")] = expression(Each["value"]);
-    } else if (!Each.kind().ends_with("_splat")) {
-      Made.Items.push_back(expression(Each));
-    } else if (std::optional<std::vector<Value>> Items = itemsOf(expression(Each.first()));
-               Items && Each.is("list_splat")) {
-      append_range(Made.Items, *Items);
+/// A tuple, list or dictionary that is written out, which Python's grammar calls a display.
+Value Interpreter::display(Node Expr) {
+  Scope Contents;
+  for (Node Child : Expr.children()) {
+    if (Child.is("pair")) {
+      std::optional<StringRef> Key = keyOf(expression(Child["key"]));
+      Contents.IsOpen |= !Key;
+      Contents.Names[Key.value_or("#")] = expression(Child["value"]);
+    } else if (!Child.kind().ends_with("_splat")) {
+      Contents.Items.push_back(expression(Child));
+    } else if (std::optional<std::vector<Value>> Items = itemsOf(expression(Child.first()));
+               Items && Child.is("list_splat")) {
+      append_range(Contents.Items, *Items);
     } else {
-      Made.IsOpen = true;
-      Made.Names.clear();
+      Contents.IsOpen = true;
+      Contents.Names.clear();
     }
   }
-  if (Written.is("dictionary"))
-    return {.Kind = Value::Dict, .Id = newScope(std::move(Made))};
-  return sequence(Written.is("list") ? Value::List : Value::Tuple, std::move(Made.Items),
-                  Made.IsOpen);
+  if (Expr.is("dictionary"))
+    return {.Kind = Value::Dict, .Id = newScope(std::move(Contents))};
+  return sequence(Expr.is("list") ? Value::List : Value::Tuple, std::move(Contents.Items),
+                  Contents.IsOpen);
 }
 
-Value Interpreter::comprehension(Node Written) {
-  std::vector<Node> Clauses = Written.children();
-  SaveAndRestore Own(Frames.back()->Locals, newScope({.Outer = {Frames.back()->Locals}}));
+Value Interpreter::comprehension(Node Expr) {
+  std::vector<Node> Clauses = Expr.children();
+  SaveAndRestore SavedLocals(Frames.back()->Locals, newScope({.Outer = {Frames.back()->Locals}}));
   std::vector<Value> Items;
-  bool IsWhole = Written.is("list_comprehension", "generator_expression");
-  std::function<void(size_t)> From = [&](size_t Index) {
+  bool IsComplete = Expr.is("list_comprehension", "generator_expression");
+  std::function<void(size_t)> LowerClause = [&](size_t Index) {
     if (Index >= Clauses.size()) {
-      Items.push_back(expression(Written["body"]));
+      Items.push_back(expression(Expr["body"]));
       return;
     }
     Node Clause = Clauses[Index];
     uint32_t Block = Body->currentBlock();
     auto Inner = [&] {
       // Only an unrolled loop, and a test that is decided, leave the code in its block.
-      IsWhole &= Body->currentBlock() == Block;
-      From(Index + 1);
+      IsComplete &= Body->currentBlock() == Block;
+      LowerClause(Index + 1);
       Block = Body->currentBlock();
     };
     if (Clause.is("for_in_clause"))
-      repeat(Clause["left"], Clause["right"], {}, Inner);
+      iterate(Clause["left"], Clause["right"], {}, Inner);
     else
       branch(Clause.first(), Inner, [] {});
   };
-  From(1);
-  return sequence(Value::List, std::move(Items), !IsWhole);
+  LowerClause(1);
+  return sequence(Value::List, std::move(Items), !IsComplete);
 }
 
 std::optional<std::vector<Value>> Interpreter::itemsOf(const Value &Container) {
-  if (!Container.is(Value::Tuple, Value::List) || Now[Container.Id].IsOpen)
+  if (!Container.is(Value::Tuple, Value::List) || Env[Container.Id].IsOpen)
     return std::nullopt;
-  return Now[Container.Id].Items;
+  return Env[Container.Id].Items;
 }
 
 Value Interpreter::anyItemOf(const Value &Container) {
-  if (Container.is(Value::Tuple) && Now[Container.Id].HoldsIntegers)
+  if (Container.is(Value::Tuple) && Env[Container.Id].HoldsIntegers)
     return freshCount({});
   escape(Container);
   return {};

@@ -15,7 +15,7 @@ namespace cudalint::frontend::python {
 
 /// Deeper modules are read only for a name that the main file wants.
 constexpr unsigned MaxImportDepth = 3;
-/// A module this short does little but pass names on, perhaps under other names.
+/// A module this short does little but re-export names, perhaps under other names.
 constexpr size_t MaxShimBytes = 2048;
 
 bool isBindingImport(const Value &Imported) {
@@ -48,35 +48,35 @@ void Interpreter::addWantedNames(StringRef Text) {
   forEachWord(Text, [&](StringRef Word) { WantedNames.insert(Word); });
 }
 
-void Interpreter::import(Node Written) {
+void Interpreter::import(Node Stmt) {
   auto DottedName = [](Node Item) { return (Item["name"] ? Item["name"] : Item).text(); };
   auto BoundName = [&](Node Item) {
     return Item["alias"] ? Item["alias"].text() : DottedName(Item).split('.').first;
   };
-  std::vector<Node> Items = Written.all("name");
-  bool IsStar = static_cast<bool>(Written.child("wildcard_import"));
+  std::vector<Node> Items = Stmt.all("name");
+  bool IsStar = static_cast<bool>(Stmt.child("wildcard_import"));
   bool IsWanted = IsStar;
-  for (Node Each : Items)
-    if (WantedNames.contains(BoundName(Each))) {
+  for (Node Item : Items)
+    if (WantedNames.contains(BoundName(Item))) {
       IsWanted = true;
-      addWantedNames(Each.text());
+      addWantedNames(Item.text());
     }
-  SaveAndRestore Wanted(IsImportWanted, IsWanted);
+  SaveAndRestore SavedWanted(IsImportWanted, IsWanted);
 
-  Node From = Written["module_name"];
-  Value Source = From ? importModule(From.text(), Written) : Value();
+  Node From = Stmt["module_name"];
+  Value Source = From ? importModule(From.text(), Stmt) : Value();
   if (IsStar)
     importStar(Source);
-  for (Node Each : Items) {
-    StringRef Dotted = DottedName(Each);
+  for (Node Item : Items) {
+    StringRef Dotted = DottedName(Item);
     if (!From) {
-      bind(BoundName(Each),
-           Each["alias"] ? importModule(Dotted, Written) : importPackage(Dotted, Written));
+      bind(BoundName(Item),
+           Item["alias"] ? importModule(Dotted, Stmt) : importPackage(Dotted, Stmt));
     } else if (Source.is(Value::Module) && lookUp(Source.Id, Dotted)) {
-      bind(BoundName(Each), Value(*lookUp(Source.Id, Dotted)));
+      bind(BoundName(Item), Value(*lookUp(Source.Id, Dotted)));
     } else {
       StringRef Dot = From.text().ends_with(".") ? "" : ".";
-      bind(BoundName(Each), importModule(text(From.text() + Dot + Dotted).Name, Written));
+      bind(BoundName(Item), importModule(text(From.text() + Dot + Dotted).Name, Stmt));
     }
   }
 }
@@ -88,28 +88,28 @@ void Interpreter::importStar(const Value &Source) {
   if (!Source.is(Value::Module))
     return;
   const Value *All = lookUp(Source.Id, "__all__");
-  std::optional<std::vector<Value>> Listed = All ? itemsOf(*All) : std::nullopt;
-  for (const auto &[Name, Each] : std::map(Now[Source.Id].Names))
-    if (Listed ? is_contained(map_range(*Listed, std::mem_fn(&Value::Name)), Name)
-               : !Name.starts_with("_"))
-      bind(Name, Each);
+  std::optional<std::vector<Value>> Exported = All ? itemsOf(*All) : std::nullopt;
+  for (const auto &[Name, Member] : std::map(Env[Source.Id].Names))
+    if (Exported ? is_contained(map_range(*Exported, std::mem_fn(&Value::Name)), Name)
+                 : !Name.starts_with("_"))
+      bind(Name, Member);
 }
 
 /// `import a.b.c` gives `a`, through whose attributes the rest is reached.
-Value Interpreter::importPackage(StringRef Dotted, Node At) {
-  Value Inner = importModule(Dotted, At);
+Value Interpreter::importPackage(StringRef Dotted, Node Origin) {
+  Value Inner = importModule(Dotted, Origin);
   while (Dotted.contains('.')) {
     auto [Parent, Name] = Dotted.rsplit('.');
-    Value Outer = importModule(Parent, At);
+    Value Outer = importModule(Parent, Origin);
     if (Inner.is(Value::Module)) {
       // A folder with no `__init__.py` is a package too.
       if (!Outer.is(Value::Module)) {
         Value &Namespace = Modules[Parent];
-        if (!Now.has(Namespace.Id))
+        if (!Env.has(Namespace.Id))
           Namespace = {.Kind = Value::Module, .Id = newScope({})};
         Outer = Namespace;
       }
-      Now.edit(Outer.Id).Names.try_emplace(Name, Inner);
+      Env.edit(Outer.Id).Names.try_emplace(Name, Inner);
     }
     Inner = Outer;
     Dotted = Parent;
@@ -117,38 +117,38 @@ Value Interpreter::importPackage(StringRef Dotted, Node At) {
   return Inner;
 }
 
-std::optional<Value> Interpreter::importByCall(StringRef Path, const Arguments &Given) {
-  Value Name = Given.get(0, Path == "pytest.importorskip" ? "modname" : "name");
+std::optional<Value> Interpreter::importByCall(StringRef Path, const Arguments &Args) {
+  Value Name = Args.get(0, Path == "pytest.importorskip" ? "modname" : "name");
   // It gives NumPy only for arrays on the host, which no kernel takes.
-  if (Path == "cupy.get_array_module" && !(Name.Of && Name.Of->Space == Array::Host))
+  if (Path == "cupy.get_array_module" && !(Name.ArrayInfo && Name.ArrayInfo->Space == Array::Host))
     return Value{.Kind = Value::Path, .Name = "cupy"};
-  if (!isImporter(Path.rsplit('.').second) || !Name.is(Value::Text) || !Given.At.Call)
+  if (!isImporter(Path.rsplit('.').second) || !Name.is(Value::Text) || !Args.Call.Expr)
     return std::nullopt;
-  SaveAndRestore Wanted(IsImportWanted, true);
+  SaveAndRestore SavedWanted(IsImportWanted, true);
   if (Path.ends_with(".__import__")) {
-    std::optional<bool> HasNames = truthOf(Given.find(3, "fromlist").value_or(Value{Value::None}));
+    std::optional<bool> HasNames = truthOf(Args.find(3, "fromlist").value_or(Value{Value::None}));
     if (HasNames != true)
-      return HasNames ? std::optional(importPackage(Name.Name, Given.At.Call)) : std::nullopt;
+      return HasNames ? std::optional(importPackage(Name.Name, Args.Call.Expr)) : std::nullopt;
   }
-  // Any other package than a constant is taken for `__package__`.
-  if (Value Package = Given.get(1, "package");
-      Name.Name.starts_with(".") && Package.is(Value::Text) && Package.Written.is("string"))
+  // A `package` argument that is not a literal is assumed to be `__package__`.
+  if (Value Package = Args.get(1, "package");
+      Name.Name.starts_with(".") && Package.is(Value::Text) && Package.Syntax.is("string"))
     Name = text(Package.Name + Name.Name);
-  return importModule(Name.Name, Given.At.Call);
+  return importModule(Name.Name, Args.Call.Expr);
 }
 
-Value Interpreter::importModule(StringRef Dotted, Node At) {
+Value Interpreter::importModule(StringRef Dotted, Node Origin) {
   StringRef Package = Dotted.split('.').first;
   bool IsLibrary = is_contained({"cupy", "cupyx", "pycuda", "numpy"}, Package);
-  std::optional<Value> Own = IsLibrary ? std::nullopt : loadModule(Dotted, At);
+  std::optional<Value> UserModule = IsLibrary ? std::nullopt : loadModule(Dotted, Origin);
   // `pycuda.autoinit` makes a context on this thread, and any code that we do not read may, such as
   // the `__init__.py` above a module.
-  bool MayMakeContext = Own                   ? !Package.empty() && Package != Dotted
+  bool MayMakeContext = UserModule            ? !Package.empty() && Package != Dotted
                         : Package == "pycuda" ? Dotted.contains(".auto")
                                               : !isHarmless(Dotted);
   if (MayMakeContext)
     Body->perform("builtin::may_wait");
-  return Own.value_or(
+  return UserModule.value_or(
       Value{.Kind = Package.empty() ? Value::Unknown : Value::Path, .Name = Dotted});
 }
 
@@ -161,18 +161,18 @@ std::optional<std::string> Interpreter::findModule(StringRef Dotted, StringRef F
     Folder = parent_path(Folder);
   auto InitOf = [&](StringRef Package) -> std::optional<std::string> {
     std::string Path = (Package + "/__init__.py").str();
-    std::string Spelled = (sys::path::filename(Package) + "/__init__.py").str();
-    return is_contained(Out.Request.Find(Spelled, From), Path) ? std::optional(Path) : std::nullopt;
+    std::string Suffix = (sys::path::filename(Package) + "/__init__.py").str();
+    return is_contained(Out.Request.Find(Suffix, From), Path) ? std::optional(Path) : std::nullopt;
   };
   if (Relative.empty())
     return Dots ? InitOf(Folder) : std::nullopt;
 
   std::vector<std::string> OnSearchPath;
   for (StringRef Ending : {".py", "/__init__.py"}) {
-    std::string Spelled = Relative + Ending.str();
-    for (const std::string &Path : Out.Request.Find(Spelled, From)) {
+    std::string Suffix = Relative + Ending.str();
+    for (const std::string &Path : Out.Request.Find(Suffix, From)) {
       // A package's name is known in all the folders below the one that holds it.
-      StringRef Root = StringRef(Path).drop_back(Spelled.size() + 1);
+      StringRef Root = StringRef(Path).drop_back(Suffix.size() + 1);
       bool IsPackage = !Dots && (Ending != ".py" || Dotted.contains('.'));
       if (Root == Folder || (IsPackage && From.starts_with((Root + "/").str())))
         return Path;
@@ -185,11 +185,11 @@ std::optional<std::string> Interpreter::findModule(StringRef Dotted, StringRef F
   return OnSearchPath.size() == 1 ? std::optional(OnSearchPath.front()) : std::nullopt;
 }
 
-std::optional<Value> Interpreter::loadModule(StringRef Dotted, Node At) {
-  std::optional<std::string> Path = findModule(Dotted, At.location().File->Path);
+std::optional<Value> Interpreter::loadModule(StringRef Dotted, Node Origin) {
+  std::optional<std::string> Path = findModule(Dotted, Origin.location().File->Path);
   if (!Path)
     return std::nullopt;
-  if (Modules.contains(*Path) && Now.has(Modules[*Path].Id))
+  if (Modules.contains(*Path) && Env.has(Modules[*Path].Id))
     return Modules[*Path];
   const SyntaxTree *Syntax =
       IsImportWanted || ImportDepth < MaxImportDepth ? Out.parse(*Path, IsImportWanted) : nullptr;
@@ -198,17 +198,19 @@ std::optional<Value> Interpreter::loadModule(StringRef Dotted, Node At) {
   if (IsImportWanted && Syntax->Text.size() <= MaxShimBytes)
     addWantedNames(Syntax->Text);
 
-  SaveAndRestore Deeper(ImportDepth, ImportDepth + 1);
+  SaveAndRestore SavedDepth(ImportDepth, ImportDepth + 1);
   // A `try` around an import tests whether the module is there, and probes for none of its kernels.
-  SaveAndRestore Untried(IsTried, false);
+  SaveAndRestore SavedInShortTry(IsInShortTry, false);
   Value Loaded = Modules[*Path] = {.Kind = Value::Module,
                                    .Id = newScope({.Names = {{"__name__", text(Dotted)}}})};
   ir::Operand Code =
       lowerFunction("<module>", Syntax->root(), Loaded.Id, [&] { statement(Syntax->root()); });
-  Body->invoke(Code, Out.Void, {}, {At});
+  Body->invoke(Code, Out.Void, {}, {Origin});
   return Loaded;
 }
 
+/// Tracks calls such as `xp.RawKernel(...)`, so that one which we cannot trace to a binding is
+/// reported as unchecked.
 void Interpreter::noteKernelBuilder(Node Function, const Value &Callee) {
   if (Function.location().File != Out.module().Main)
     return;
@@ -220,15 +222,15 @@ void Interpreter::noteKernelBuilder(Node Function, const Value &Callee) {
   bool IsFollowed =
       Callee.is(Value::Function, Value::Class) ||
       (Callee.is(Value::Path) && is_contained({"cupy", "pycuda"}, Callee.Name.split('.').first));
-  auto [Entry, IsNew] = LostBuilders.try_emplace(Function.offset());
+  auto [Entry, IsNew] = UntracedBuilders.try_emplace(Function.offset());
   if (IsFollowed)
     Entry->second = {};
   else if (IsNew && buildsKernels(Name, Out.parse(Out.Request.Path)->Text))
     Entry->second = Function;
 }
 
-std::string Interpreter::lostImport() const {
-  for (Node Function : make_second_range(LostBuilders))
+std::string Interpreter::untracedBuilderProblem() const {
+  for (Node Function : make_second_range(UntracedBuilders))
     if (Function)
       return formatv("'{0}' at line {1} cannot be followed to an import of CuPy or PyCUDA, so its "
                      "kernels are not checked",

@@ -1,6 +1,6 @@
-// Lowers Python by following it with what is known of each value.
+// Lowers Python by abstract interpretation.
 //
-// Python has no types to lower by, so a function is lowered anew for each call, with the kinds of
+// Python has no static types, so a function is lowered anew for each call, with the kinds of
 // value that it is given. Kernels, arrays and containers are followed here and leave no trace in
 // the IR until a launch or a copy uses them. Integers and PyCUDA's allocations live in unnamed
 // globals, each written once, so that the analysis can relate them.
@@ -24,44 +24,45 @@ private:
   using Operand = ir::Operand;
   using Values = llvm::ArrayRef<Value>;
 
-  /// A path that waits to be joined with others.
-  struct Exit {
-    State Known;
+  /// A suspended path, to be joined with others later.
+  struct PendingPath {
+    State Env;
     uint32_t Block;
   };
-  using Exits = std::vector<Exit>;
+  using PendingPaths = std::vector<PendingPath>;
   /// A loop, or a `try` with its `finally`.
   struct Region {
-    Exits *Breaks = nullptr;
-    Exits *Continues = nullptr;
-    Node Final;
+    PendingPaths *Breaks = nullptr;
+    PendingPaths *Continues = nullptr;
+    Node Finally;
   };
   struct Frame {
     ScopeId Locals = 0;
     /// The function, or the module's root.
     Node Code;
-    /// The names that `global` and `nonlocal` send elsewhere.
-    std::map<llvm::StringRef, ScopeId> Elsewhere;
+    /// For each name declared `global` or `nonlocal`, the scope that owns it.
+    std::map<llvm::StringRef, ScopeId> NonLocals;
     std::vector<Region> Regions;
-    Exits Returns;
+    PendingPaths Returns;
     std::vector<Value> Results;
     /// A method's object.
     Value Self;
     /// For the body of a class, the class and the scope that its methods see.
     Value Class;
-    ScopeId Around = 0;
+    ScopeId EnclosingScope = 0;
   };
   /// A function that is defined, and is lowered alone if nothing calls it.
   struct Definition {
     Value Function;
     Value Class;
-    std::optional<State> After;
+    /// The state at the end of the outermost function or script during which it was defined.
+    std::optional<State> FinalState;
   };
   /// One argument of a launch, as the kernel gets it. With no type it is not known.
   struct Slot {
     const ir::Type *Ty = nullptr;
-    Operand Held;
-    Node Written;
+    Operand IRValue;
+    Node Syntax;
   };
   struct LaunchSizes {
     Value Grid, Block;
@@ -72,57 +73,58 @@ private:
   Operand lowerFunction(llvm::StringRef Name, Node Code, ScopeId Locals,
                         llvm::function_ref<void()> Run);
   void lowerScript(const SyntaxTree &Main);
-  void lowerAlone(Definition Uncalled);
+  void lowerUncalled(Definition Uncalled);
   Value instanceFor(const Value &Class, const Value &Method);
 
   // Imports.cpp
   void addWantedNames(llvm::StringRef Text);
-  void import(Node Written);
+  void import(Node Stmt);
   void importStar(const Value &Source);
-  Value importPackage(llvm::StringRef Dotted, Node At);
-  std::optional<Value> importByCall(llvm::StringRef Path, const Arguments &Given);
-  Value importModule(llvm::StringRef Dotted, Node At);
+  Value importPackage(llvm::StringRef Dotted, Node Origin);
+  std::optional<Value> importByCall(llvm::StringRef Path, const Arguments &Args);
+  Value importModule(llvm::StringRef Dotted, Node Origin);
   std::optional<std::string> findModule(llvm::StringRef Dotted, llvm::StringRef From) const;
-  std::optional<Value> loadModule(llvm::StringRef Dotted, Node At);
+  std::optional<Value> loadModule(llvm::StringRef Dotted, Node Origin);
   void noteKernelBuilder(Node Function, const Value &Callee);
-  std::string lostImport() const;
+  std::string untracedBuilderProblem() const;
 
   // Joins.cpp
-  ScopeId newScope(Scope Made);
-  Exit leave();
-  void resume(Exit From);
-  void rejoin(Exits Paths);
+  ScopeId newScope(Scope Contents);
+  PendingPath suspend();
+  void resume(PendingPath From);
+  void joinPaths(PendingPaths Paths);
   void joinInto(const State &Other);
   Value join(const Value &Left, const Value &Right, unsigned Depth = 0);
-  Value blur(const Value &Exact);
-  void blurAssigned(Node Within, bool KeepsKinds);
-  void blurTested(Node Condition);
-  void escape(const Value &Lost);
+  Value generalize(const Value &Exact);
+  void forgetAssigned(Node Root, bool KeepsKinds);
+  void forgetTested(Node Condition);
+  void escape(const Value &Escaped);
 
   // Statements.cpp
-  void statement(Node Written);
+  void statement(Node Stmt);
   void branch(Node Condition, llvm::function_ref<void()> Then, llvm::function_ref<void()> Else);
-  void either(Operand Condition, llvm::function_ref<void()> Then, llvm::function_ref<void()> Else);
-  void conditional(Node Written, llvm::ArrayRef<Node> Alternatives);
-  void loop(Node Written);
-  void repeat(Node Target, Node Source, Node Within, llvm::function_ref<void()> Pass);
-  void tryStatement(Node Written);
-  void withStatement(Node Written);
-  void jumpOut(Node Written);
+  void branchBothWays(Operand Condition, llvm::function_ref<void()> Then,
+                      llvm::function_ref<void()> Else);
+  void conditional(Node Stmt, llvm::ArrayRef<Node> Alternatives);
+  void loop(Node Stmt);
+  void iterate(Node Target, Node Source, Node Loop, llvm::function_ref<void()> Pass);
+  void tryStatement(Node Stmt);
+  void withStatement(Node Stmt);
+  void jumpOut(Node Stmt);
   void stop();
-  void define(Node Written, llvm::ArrayRef<Node> Decorators);
-  void assign(Node Target, const Value &Given);
-  void bind(llvm::StringRef Name, const Value &Given);
+  void define(Node Stmt, llvm::ArrayRef<Node> Decorators);
+  void assign(Node Target, const Value &NewValue);
+  void bind(llvm::StringRef Name, const Value &NewValue);
 
   // Expressions.cpp
-  Value expression(Node Written);
-  Value evaluate(Node Written);
-  const Value *lookUp(ScopeId In, llvm::StringRef Name) const;
-  Value attribute(const Value &Object, llvm::StringRef Name, Node Written);
-  Value subscript(Node Written);
+  Value expression(Node Expr);
+  Value evaluate(Node Expr);
+  const Value *lookUp(ScopeId Id, llvm::StringRef Name) const;
+  Value attribute(const Value &Object, llvm::StringRef Name, Node Expr);
+  Value subscript(Node Expr);
   Value sequence(Value::Kinds Kind, std::vector<Value> Items, bool IsOpen = false);
-  Value display(Node Written);
-  Value comprehension(Node Written);
+  Value display(Node Expr);
+  Value comprehension(Node Expr);
   Value choose(Node Condition, Node IfTrue, Node IfFalse);
   std::optional<std::vector<Value>> itemsOf(const Value &Container);
   Value anyItemOf(const Value &Container);
@@ -130,130 +132,131 @@ private:
 
   // Operators.cpp
   Value integerValue(int64_t Number) const;
-  Value boolean(std::optional<bool> Holds);
+  Value boolean(std::optional<bool> Truth);
   Value fresh(const ir::Type *Ty, llvm::StringRef Name = {});
   Value freshCount(llvm::StringRef Name);
-  Value kept(Operand Computed);
+  Value saveNumber(Operand Computed);
   Operand operandOf(const Value &Number, const ir::Type *As);
-  Value numberLiteral(Node Written);
-  Value unary(Node Written);
-  Value combine(llvm::StringRef Sign, const Value &Left, const Value &Right);
-  Value combineIntegers(llvm::StringRef Sign, const Value &Left, const Value &Right);
-  Value compare(Node Written);
+  Value numberLiteral(Node Expr);
+  Value unary(Node Expr);
+  Value combine(llvm::StringRef Spelling, const Value &Left, const Value &Right);
+  Value combineIntegers(llvm::StringRef Spelling, const Value &Left, const Value &Right);
+  Value compare(Node Expr);
   std::optional<bool> areEqual(const Value &Left, const Value &Right);
   std::optional<bool> truthOf(const Value &Tested);
 
   // Strings.cpp
   Value text(const llvm::Twine &Contents);
-  Value stringLiteral(Node Written);
-  std::optional<std::string> printed(const Value &Shown);
-  Value percentFormat(llvm::StringRef Format, const Value &Given);
-  Value stringMethod(llvm::StringRef Text, llvm::StringRef Name, const Arguments &Given);
+  Value stringLiteral(Node Expr);
+  std::optional<std::string> toString(const Value &V);
+  Value percentFormat(llvm::StringRef Format, const Value &Operands);
+  Value stringMethod(llvm::StringRef Text, llvm::StringRef Name, const Arguments &Args);
 
   // Calls.cpp
-  Value call(Node Written);
-  Value call(const Value &Callee, const Arguments &Given);
-  Value callFunction(const Value &Callee, const Arguments &Given, bool IsOnThread = false);
+  Value call(Node Expr);
+  Value call(const Value &Callee, const Arguments &Args);
+  Value callFunction(const Value &Callee, const Arguments &Args, bool IsOnThread = false);
   Value superMethod(const Value &Self, llvm::StringRef Name);
-  Scope parameters(const Value &Callee, Arguments Given);
-  Value instantiate(const Value &Class, const Arguments &Given);
-  void fillFields(const Value &Object, const Value &Class, const Arguments &Given);
-  Value callUnknown(const Arguments &Given);
-  Value callLibrary(llvm::StringRef Path, const Arguments &Given);
-  Value callMethod(const Value &Object, llvm::StringRef Name, const Arguments &Given);
-  void startThread(const Value &Task, const Arguments &Given);
+  Scope bindParameters(const Value &Callee, Arguments Args);
+  Value instantiate(const Value &Class, const Arguments &Args);
+  void fillFields(const Value &Object, const Value &Class, const Arguments &Args);
+  Value callUnknown(const Arguments &Args);
+  Value callLibrary(llvm::StringRef Path, const Arguments &Args);
+  Value callMethod(const Value &Object, llvm::StringRef Name, const Arguments &Args);
+  void startThread(const Value &Task, const Arguments &Args);
 
   // Builtins.cpp
-  Value builtin(llvm::StringRef Name, const Arguments &Given);
+  Value builtin(llvm::StringRef Name, const Arguments &Args);
   std::optional<bool> isInstance(const Value &Tested, const Value &Class);
-  std::optional<Value> standardLibrary(llvm::StringRef Path, const Arguments &Given);
-  Value containerMethod(const Value &Object, llvm::StringRef Name, const Arguments &Given);
-  Value threadMethod(const Value &Object, llvm::StringRef Name, const Arguments &Given);
+  std::optional<Value> standardLibrary(llvm::StringRef Path, const Arguments &Args);
+  Value containerMethod(const Value &Object, llvm::StringRef Name, const Arguments &Args);
+  Value threadMethod(const Value &Object, llvm::StringRef Name, const Arguments &Args);
 
   // Arrays.cpp
-  Value dtypeOf(const Value &Named);
+  Value dtypeOf(const Value &Spec);
   Value scalarOf(const Value &Dtype, const Value &From);
-  Value makeArray(Array Made, Node Origin);
-  std::optional<std::vector<Value>> shapeFrom(const Value &Given);
-  Value arrayFunction(Array::Spaces Space, llvm::StringRef Name, const Arguments &Given);
-  Value newArray(Array::Spaces Space, llvm::StringRef Name, const Arguments &Given);
-  Value randomArray(Array::Spaces Space, llvm::StringRef Name, const Arguments &Given);
+  Value makeArray(Array Info, Node Origin);
+  std::optional<std::vector<Value>> shapeFrom(const Value &Arg);
+  Value arrayFunction(Array::Spaces Space, llvm::StringRef Name, const Arguments &Args);
+  Value newArray(Array::Spaces Space, llvm::StringRef Name, const Arguments &Args);
+  Value randomArray(Array::Spaces Space, llvm::StringRef Name, const Arguments &Args);
   Array copyOf(const Value &From, const std::optional<Value> &Dtype,
                const std::optional<Value> &Order);
-  Value combineArrays(llvm::StringRef Sign, const Value &Left, const Value &Right);
+  Value combineArrays(llvm::StringRef Spelling, const Value &Left, const Value &Right);
 
   // Views.cpp
-  std::optional<Value> arrayAttribute(const Value &Object, llvm::StringRef Name, Node Written);
-  Value arrayMethod(const Value &Object, llvm::StringRef Name, const Arguments &Given);
-  Value transpose(const Value &Object, Node Written);
-  Value slice(const Value &Object, Node Written);
-  Value bytesOf(const Array &Sized);
+  std::optional<Value> arrayAttribute(const Value &Object, llvm::StringRef Name, Node Expr);
+  Value arrayMethod(const Value &Object, llvm::StringRef Name, const Arguments &Args);
+  Value transpose(const Value &Object, Node Expr);
+  Value slice(const Value &Object, Node Expr);
+  Value bytesOf(const Array &Info);
 
   // Launches.cpp
-  Value deviceModule(llvm::StringRef Binding, const Value &Source, const Value &Options,
-                     bool HasCLinkage);
+  Value deviceModule(Binding Library, const Value &Source, const Value &Options, bool HasCLinkage);
   Value kernelOf(const Value &Module, const Value &Name);
-  Operand lookUpKernel(const Value &Kernel, Spelling At);
-  Operand bufferOf(const Value &Given);
-  void judgeLayout(const Value &Given, Operand Buffer, Values Others, Spelling At);
-  llvm::SmallVector<Passed> sizesOf(const Value &Sizes, bool RaisesZero, Spelling At);
-  Slot numberSlot(const Value &Given);
+  Operand lookUpKernel(const Value &Kernel, CallSyntax Call);
+  Operand bufferOf(const Value &Arg);
+  void checkLayout(const Value &Arg, Operand Buffer, Values Others, CallSyntax Call);
+  llvm::SmallVector<CallArgument> sizesOf(const Value &Sizes, bool ClampsToOne, CallSyntax Call);
+  Slot numberSlot(const Value &Arg);
   Operand addressList(llvm::ArrayRef<Slot> Slots);
   Operand packedList(llvm::ArrayRef<Slot> Slots);
-  void launch(const Value &Kernel, const LaunchSizes &Sizes, Passed Addresses, Passed Packed,
-              Spelling At);
+  void launch(const Value &Kernel, const LaunchSizes &Sizes, CallArgument Addresses,
+              CallArgument Packed, CallSyntax Call);
   void allowLargeShared();
-  Operand perform(llvm::StringRef Name, llvm::ArrayRef<Passed> Given, Spelling At);
+  Operand perform(llvm::StringRef Name, llvm::ArrayRef<CallArgument> Args, CallSyntax Call);
 
   // CuPy.cpp
-  Value cupyFunction(llvm::StringRef Name, const Arguments &Given);
-  void launchCupy(const Value &Kernel, const Arguments &Given);
+  Value cupyFunction(llvm::StringRef Name, const Arguments &Args);
+  void launchCupy(const Value &Kernel, const Arguments &Args);
 
   // PyCuda.cpp
-  Value pycudaFunction(llvm::StringRef Name, const Arguments &Given);
-  Value pycudaDriver(llvm::StringRef Name, const Arguments &Given);
-  Value allocate(const Value &Bytes, const ir::Type *Element, Spelling At);
-  Passed addressOf(const Value &Given);
-  void copy(bool IsToDevice, const Value &OnDevice, const Value &OnHost, Spelling At);
-  Value pycudaKernelMethod(const Value &Kernel, llvm::StringRef Name, const Arguments &Given);
-  void launchPycuda(const Value &Kernel, const Arguments &Given);
-  void launchPrepared(const Value &Kernel, size_t FirstArgument, const Arguments &Given);
+  Value pycudaFunction(llvm::StringRef Name, const Arguments &Args);
+  Value pycudaDriver(llvm::StringRef Name, const Arguments &Args);
+  Value allocate(const Value &Bytes, const ir::Type *Element, CallSyntax Call);
+  CallArgument addressOf(const Value &Arg);
+  void copy(bool IsToDevice, const Value &OnDevice, const Value &OnHost, CallSyntax Call);
+  Value pycudaKernelMethod(const Value &Kernel, llvm::StringRef Name, const Arguments &Args);
+  void launchPycuda(const Value &Kernel, const Arguments &Args);
+  void launchPrepared(const Value &Kernel, size_t FirstArgument, const Arguments &Args);
   void launchPacked(const Value &Kernel, const LaunchSizes &Sizes, llvm::ArrayRef<Slot> Slots,
-                    bool IsExact, Spelling At);
+                    bool IsExact, CallSyntax Call);
 
   ModuleWriter &Out;
   const ir::Type *Int, *Float;
   BodyWriter *Body = nullptr;
   /// The innermost is last.
   std::vector<Frame *> Frames;
-  State Now;
-  bool IsAlive = true;
+  State Env;
+  bool IsReachable = true;
   ScopeId NextScope = 1;
   /// The expressions evaluated since the function at the bottom of `Frames` began.
   size_t Steps = 0;
   unsigned LoopDepth = 0;
-  /// Whether a failure here is caught at once, so that a lookup may be a probe.
-  bool IsTried = false;
+  /// Whether this is inside a short `try` block, where a lookup may be a probe that is expected to
+  /// fail.
+  bool IsInShortTry = false;
   /// Whether the program has asked for an array's strides, and so may pass them on.
   bool KnowsStrides = false;
   /// In Python 2, `/` of integers gives an integer.
   bool IsPython2 = false;
   std::deque<Definition> Definitions;
-  llvm::DenseSet<const void *> Called;
+  llvm::DenseSet<const void *> CalledFunctions;
   /// By their path; a package with no file, by its name.
   llvm::StringMap<Value> Modules;
   unsigned ImportDepth = 0;
-  /// The main file's words, and the names that they stand for in the modules that pass them on.
+  /// The main file's words, and the names that they alias in the modules that re-export them.
   llvm::DenseSet<llvm::StringRef> WantedNames;
-  /// Whether the import at hand binds one of them, and so is followed however far it leads.
+  /// Whether the current import binds one of them, and so is followed however far it leads.
   bool IsImportWanted = false;
   /// By offset, the callee of each call that builds kernels; none once it was followed to a
   /// binding.
-  std::map<uint32_t, Node> LostBuilders;
+  std::map<uint32_t, Node> UntracedBuilders;
   /// The kernels that nothing has looked up yet.
   std::map<ScopeId, Definition> UnusedKernels;
   /// The variables that a function which we do not follow may assign.
-  std::set<llvm::StringRef> Unsteady;
+  std::set<llvm::StringRef> VolatileNames;
+  /// The offsets of the main file's calls that were lowered to CUDA calls.
   std::vector<uint32_t> SeenCalls;
 };
 

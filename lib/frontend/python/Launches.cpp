@@ -14,14 +14,15 @@ using ir::Operand;
 enum ExtraKey : uint8_t { ExtraEnd, ExtraBufferPointer, ExtraBufferSize };
 constexpr int64_t MaxDynamicSharedAttribute = 8;
 
-/// The bindings raise an exception for each failure, so no status is ever lost.
-Operand Interpreter::perform(StringRef Name, ArrayRef<Passed> Given, Spelling At) {
-  if (At.Call.location().File == Out.module().Main)
-    SeenCalls.push_back(At.Call["arguments"].offset());
-  return Body->call(Name, Out.Void, Given, At);
+/// Emits an API call and counts it as covered. It returns no status, since the bindings raise an
+/// exception for each failure.
+Operand Interpreter::perform(StringRef Name, ArrayRef<CallArgument> Args, CallSyntax Call) {
+  if (Call.Expr.location().File == Out.module().Main)
+    SeenCalls.push_back(Call.Expr["arguments"].offset());
+  return Body->call(Name, Out.Void, Args, Call);
 }
 
-Value Interpreter::deviceModule(StringRef Binding, const Value &Source, const Value &Options,
+Value Interpreter::deviceModule(Binding Library, const Value &Source, const Value &Options,
                                 bool HasCLinkage) {
   std::string Code =
       Source.is(Value::File) ? ("#include \"" + Source.Name + "\"").str() : Source.Name.str();
@@ -31,61 +32,62 @@ Value Interpreter::deviceModule(StringRef Binding, const Value &Source, const Va
   bool IsKnown = Source.is(Value::Text, Value::File) &&
                  (Flags || (Source.is(Value::Text) && !Source.Name.contains("#if")));
   std::string Macros;
-  for (const Value &Each : Flags.value_or(std::vector<Value>())) {
-    StringRef Flag = Each.Name;
-    IsKnown &= Each.is(Value::Text) || !StringRef(Code).contains("#i");
-    if (auto [Name, Meaning] = Flag.drop_front(std::min<size_t>(2, Flag.size())).split('=');
+  for (const Value &Option : Flags.value_or(std::vector<Value>())) {
+    StringRef Flag = Option.Name;
+    IsKnown &= Option.is(Value::Text) || !StringRef(Code).contains("#i");
+    if (auto [Name, Definition] = Flag.drop_front(std::min<size_t>(2, Flag.size())).split('=');
         Flag.starts_with("-D"))
-      Macros += ("#define " + Name + " " + (Flag.contains('=') ? Meaning : "1") + "\n").str();
+      Macros += ("#define " + Name + " " + (Flag.contains('=') ? Definition : "1") + "\n").str();
   }
   if (HasCLinkage)
     Code = "extern \"C\" {\n" + Code + "\n}\n";
   return {.Kind = Value::DeviceModule,
-          .Name = Binding,
-          .Id = newScope({.Names = {{"source", IsKnown ? text(Macros + Code) : Value()}}})};
+          .Id = newScope({.Names = {{"source", IsKnown ? text(Macros + Code) : Value()}}}),
+          .Library = Library};
 }
 
 Value Interpreter::kernelOf(const Value &Module, const Value &Name) {
-  Scope Parts = Now[Module.Id];
+  Scope Parts = Env[Module.Id];
   Parts.Names["name"] = Name;
   // A lookup whose exception is caught is a probe.
-  if (IsTried)
+  if (IsInShortTry)
     Parts.Names.clear();
-  return {.Kind = Value::Kernel, .Name = Module.Name, .Id = newScope(std::move(Parts))};
+  return {.Kind = Value::Kernel, .Id = newScope(std::move(Parts)), .Library = Module.Library};
 }
 
 /// The module is loaded anew for each use, so that a function lowered alone knows the kernel too.
-Operand Interpreter::lookUpKernel(const Value &Kernel, Spelling At) {
+Operand Interpreter::lookUpKernel(const Value &Kernel, CallSyntax Call) {
   UnusedKernels.erase(Kernel.Id);
   auto Part = [&](StringRef Name) {
     return lookUp(Kernel.Id, Name) ? *lookUp(Kernel.Id, Name) : Value();
   };
-  if (Kernel.Name == "cupy")
+  if (Kernel.Library == Binding::CuPy)
     Body->perform("builtin::bind_context");
   Value Name = Part("name");
   Value Source = Part("path").is(Value::Unknown) ? Part("source") : Part("path");
   if (!Name.is(Value::Text) || !Source.is(Value::Text, Value::File) ||
-      (IsTried && Kernel.Name == "cupy"))
+      (IsInShortTry && Kernel.Library == Binding::CuPy))
     return unknown(Out.VoidPointer);
 
   Operand Module = Out.global(Out.VoidPointer, "", /*IsZeroed=*/false);
   Operand Function = Out.global(Out.VoidPointer, "", /*IsZeroed=*/false);
   perform(Part("path").is(Value::Unknown) ? "cuModuleLoadData" : "cuModuleLoad",
-          {Module, Out.string(Source.Name)}, At);
-  Operand Symbol = Out.string(Name.Name, Name.Written);
+          {Module, Out.string(Source.Name)}, Call);
+  Operand Symbol = Out.string(Name.Name, Name.Syntax);
   // CuPy asks NVRTC for the mangled name of one that is among the module's expressions.
-  if (const Value *Listed = lookUp(Kernel.Id, "expressions"); Listed && !Listed->is(Value::None))
-    if (std::optional<std::vector<Value>> Items = itemsOf(*Listed);
+  if (const Value *Expressions = lookUp(Kernel.Id, "expressions");
+      Expressions && !Expressions->is(Value::None))
+    if (std::optional<std::vector<Value>> Items = itemsOf(*Expressions);
         !Items ||
-        any_of(*Items, [&](const Value &Each) { return areEqual(Each, Name) != false; })) {
-      perform("nvrtcGetLoweredName", {Body->load(Out.VoidPointer, Module), Symbol, Function}, At);
+        any_of(*Items, [&](const Value &Item) { return areEqual(Item, Name) != false; })) {
+      perform("nvrtcGetLoweredName", {Body->load(Out.VoidPointer, Module), Symbol, Function}, Call);
       Symbol = Body->load(Out.CString, Function);
     }
   perform("cuModuleGetFunction",
           {Function,
            Body->load(Out.VoidPointer, Module),
-           {Symbol, Name.Written, Name.Written.is("string")}},
-          At);
+           {Symbol, Name.Syntax, Name.Syntax.is("string")}},
+          Call);
   return Body->load(Out.VoidPointer, Function);
 }
 
@@ -95,71 +97,74 @@ void Interpreter::allowLargeShared() {
 }
 
 /// Memory that stands for an array in one call.
-Operand Interpreter::bufferOf(const Value &Given) {
-  const Array &Of = *Given.Of;
-  if (Of.Space == Array::Anywhere)
+Operand Interpreter::bufferOf(const Value &Arg) {
+  const Array &Info = *Arg.ArrayInfo;
+  if (Info.Space == Array::UnknownSpace)
     return unknown(Out.VoidPointer);
-  Operand Bytes = Of.Element.Ty ? operandOf(bytesOf(Of), Int) : unknown(Int);
+  Operand Bytes = Info.Element.Ty ? operandOf(bytesOf(Info), Int) : unknown(Int);
   ir::Location Use = Body->Where;
-  Operand Made =
-      Body->allocate(Of.Space == Array::Host ? "builtin::host_buffer" : "builtin::device_buffer",
-                     Of.Element.Ty ? Of.Element.Ty : Out.Void, Bytes, Of.Origin);
-  Body->name(Made, Given.Written.text());
+  Operand Buffer =
+      Body->allocate(Info.Space == Array::Host ? "builtin::host_buffer" : "builtin::device_buffer",
+                     Info.Element.Ty ? Info.Element.Ty : Out.Void, Bytes, Info.Origin);
+  Body->name(Buffer, Arg.Syntax.text());
   Body->Where = Use;
-  return Made;
+  return Buffer;
 }
 
 /// A view is right for a kernel that is also given its strides.
-void Interpreter::judgeLayout(const Value &Given, Operand Buffer, Values Others, Spelling At) {
-  const Array &Of = *Given.Of;
-  bool HasPitch = Of.Pitch.isInteger() && any_of(Others, [&](const Value &Each) {
-                    return Each.isSameAs(Of.Pitch) || (Each.Self && Each.Self->isSameAs(Of.Pitch));
-                  });
-  StringRef Rule = Of.Element.IsBigEndian                     ? "array_layout::big_endian"
-                   : KnowsStrides                             ? ""
-                   : Of.Layout == Array::Transposed           ? "array_layout::transposed"
-                   : Of.Layout == Array::Strided && !HasPitch ? "array_layout::strided"
-                                                              : "";
+void Interpreter::checkLayout(const Value &Arg, Operand Buffer, Values Others, CallSyntax Call) {
+  const Array &Info = *Arg.ArrayInfo;
+  bool HasPitch =
+      Info.Pitch.isInteger() && any_of(Others, [&](const Value &Other) {
+        return Other.isSameAs(Info.Pitch) || (Other.Self && Other.Self->isSameAs(Info.Pitch));
+      });
+  StringRef Rule = Info.Element.IsBigEndian                     ? "array_layout::big_endian"
+                   : KnowsStrides                               ? ""
+                   : Info.Layout == Array::Transposed           ? "array_layout::transposed"
+                   : Info.Layout == Array::Strided && !HasPitch ? "array_layout::strided"
+                                                                : "";
   if (!Rule.empty())
-    perform(Rule, {{Buffer, Given.Written}}, At);
+    perform(Rule, {{Buffer, Arg.Syntax}}, Call);
 }
 
-SmallVector<Passed> Interpreter::sizesOf(const Value &Sizes, bool RaisesZero, Spelling At) {
+SmallVector<CallArgument> Interpreter::sizesOf(const Value &Sizes, bool ClampsToOne,
+                                               CallSyntax Call) {
   if (Sizes.is(Value::Number))
-    perform("launch_config::no_tuple", {{Out.size(0), Sizes.Written}}, At);
+    perform("launch_config::no_tuple", {{Out.size(0), Sizes.Syntax}}, Call);
   std::optional<std::vector<Value>> Items = itemsOf(Sizes);
-  SmallVector<Passed> Found;
+  SmallVector<CallArgument> Result;
   for (size_t Axis = 0; Axis < 3; ++Axis) {
     Value Size = !Items ? Value() : Axis < Items->size() ? (*Items)[Axis] : integerValue(1);
-    // A size that was worked out elsewhere is reported at the launch.
-    bool IsHere = Size.Written.location().File == At.Call.location().File &&
-                  Size.Written.offset() - At.Call.offset() < At.Call.text().size();
+    // A size that was computed outside the call is reported at the launch.
+    bool IsInsideCall = Size.Syntax.location().File == Call.Expr.location().File &&
+                        Size.Syntax.offset() - Call.Expr.offset() < Call.Expr.text().size();
     if (Size.isFloat() || Size.IsQuotient)
-      perform("launch_config::fraction", {{Out.size(0), Size.Written}}, At);
-    if (RaisesZero && Size.constant() && Size.constant() < 1)
+      perform("launch_config::fraction", {{Out.size(0), Size.Syntax}}, Call);
+    if (ClampsToOne && Size.constant() && Size.constant() < 1)
       Size = integerValue(1);
-    Found.emplace_back(Size.isInteger() ? operandOf(Size, Int) : unknown(Int),
-                       IsHere ? Size.Written : Sizes.Written);
+    Result.emplace_back(Size.isInteger() ? operandOf(Size, Int) : unknown(Int),
+                        IsInsideCall ? Size.Syntax : Sizes.Syntax);
   }
-  return Found;
+  return Result;
 }
 
-Interpreter::Slot Interpreter::numberSlot(const Value &Given) {
-  return {Given.Ty, withType(operandOf(Given, Given.Ty), Given.Ty), Given.Written};
+Interpreter::Slot Interpreter::numberSlot(const Value &Arg) {
+  return {Arg.Ty, withType(operandOf(Arg, Arg.Ty), Arg.Ty), Arg.Syntax};
 }
 
 Operand Interpreter::addressList(ArrayRef<Slot> Slots) {
   if (Slots.empty())
     return Out.null();
   Operand List = Body->local(Out.arrayOf(Out.VoidPointer, Slots.size()));
-  for (auto [Index, Each] : enumerate(Slots)) {
+  for (auto [Index, Arg] : enumerate(Slots)) {
     Operand Address = unknown(Out.VoidPointer);
-    if (Each.Written)
-      Body->Where = Each.Written.location();
-    // A structure may be given as anything of its size, so no size is claimed for a global.
-    if (Each.Ty && Each.Ty->isScalar()) {
-      Address = Out.global(Each.Ty, "", /*IsZeroed=*/false);
-      Body->store(Address, Each.Held);
+    if (Arg.Syntax)
+      Body->Where = Arg.Syntax.location();
+    // Only a scalar gets a typed global. A structure may be passed as anything of its size, so its
+    // address stays unknown.
+    if (Arg.Ty && Arg.Ty->isScalar()) {
+      Address = Out.global(Arg.Ty, "", /*IsZeroed=*/false);
+      Body->store(Address, Arg.IRValue);
     }
     Body->store(Body->offset(List, static_cast<int64_t>(Index * sizeof(void *)), Out.VoidPointer),
                 Address);
@@ -171,19 +176,17 @@ Operand Interpreter::addressList(ArrayRef<Slot> Slots) {
 Operand Interpreter::packedList(ArrayRef<Slot> Slots) {
   SmallVector<uint64_t> Offsets;
   uint64_t End = 0;
-  for (const Slot &Each : Slots)
-    End =
-        Offsets.emplace_back(alignTo(End, Each.Ty->isScalar() ? Each.Ty->Size : 1)) + Each.Ty->Size;
+  for (const Slot &Arg : Slots)
+    End = Offsets.emplace_back(alignTo(End, Arg.Ty->isScalar() ? Arg.Ty->Size : 1)) + Arg.Ty->Size;
   Operand Buffer = Body->local(Out.arrayOf(Out.integerType("byte", 1), End));
-  for (auto [Offset, Each] : zip(Offsets, Slots)) {
-    Operand Address = Body->offset(Buffer, static_cast<int64_t>(Offset), Each.Ty);
-    if (Each.Written)
-      Body->Where = Each.Written.location();
-    if (Each.Ty->isScalar())
-      Body->store(Address, Each.Held);
+  for (auto [Offset, Arg] : zip(Offsets, Slots)) {
+    Operand Address = Body->offset(Buffer, static_cast<int64_t>(Offset), Arg.Ty);
+    if (Arg.Syntax)
+      Body->Where = Arg.Syntax.location();
+    if (Arg.Ty->isScalar())
+      Body->store(Address, Arg.IRValue);
     else
-      Body->perform("builtin::host_write",
-                    {Address, Out.size(static_cast<int64_t>(Each.Ty->Size))});
+      Body->perform("builtin::host_write", {Address, Out.size(static_cast<int64_t>(Arg.Ty->Size))});
   }
   Operand Size = Body->local(Out.Size);
   Body->store(Size, Out.size(static_cast<int64_t>(End)));
@@ -191,22 +194,23 @@ Operand Interpreter::packedList(ArrayRef<Slot> Slots) {
                        integer(ExtraBufferSize, Out.VoidPointer), Size,
                        integer(ExtraEnd, Out.VoidPointer)};
   Operand List = Body->local(Out.arrayOf(Out.VoidPointer, std::size(Entries)));
-  for (auto [Index, Each] : enumerate(Entries))
+  for (auto [Index, Entry] : enumerate(Entries))
     Body->store(Body->offset(List, static_cast<int64_t>(Index * sizeof(void *)), Out.VoidPointer),
-                Each);
+                Entry);
   return List;
 }
 
-void Interpreter::launch(const Value &Kernel, const LaunchSizes &Sizes, Passed Addresses,
-                         Passed Packed, Spelling At) {
-  SmallVector<Passed> Given{lookUpKernel(Kernel, At)};
-  for (const Value *Each : {&Sizes.Grid, &Sizes.Block})
-    append_range(Given, sizesOf(*Each, /*RaisesZero=*/Kernel.Name == "cupy", At));
+void Interpreter::launch(const Value &Kernel, const LaunchSizes &Sizes, CallArgument Addresses,
+                         CallArgument Packed, CallSyntax Call) {
+  SmallVector<CallArgument> Args{lookUpKernel(Kernel, Call)};
+  for (const Value *Dimensions : {&Sizes.Grid, &Sizes.Block})
+    append_range(Args, sizesOf(*Dimensions, /*ClampsToOne=*/Kernel.Library == Binding::CuPy, Call));
   Value Shared = Sizes.SharedBytes.value_or(integerValue(0));
-  append_values(Given, Passed(operandOf(Shared, Int), Shared.Written),
-                Passed(Kernel.Name == "cupy" ? unknown(Out.VoidPointer) : Out.null()), Addresses,
-                Packed);
-  perform("cuLaunchKernel", Given, At);
+  append_values(
+      Args, CallArgument(operandOf(Shared, Int), Shared.Syntax),
+      CallArgument(Kernel.Library == Binding::CuPy ? unknown(Out.VoidPointer) : Out.null()),
+      Addresses, Packed);
+  perform("cuLaunchKernel", Args, Call);
 }
 
 } // namespace cudalint::frontend::python

@@ -7,13 +7,13 @@ extern "C" const TSLanguage *tree_sitter_python(); // NOLINT(readability-identif
 namespace cudalint::frontend {
 
 std::unique_ptr<ir::Module> lowerPython(const HostRequest &Request) {
-  auto Lowered = std::make_unique<ir::Module>();
-  ModuleWriter Out(*Lowered, Request, tree_sitter_python());
+  auto Module = std::make_unique<ir::Module>();
+  ModuleWriter Out(*Module, Request, tree_sitter_python());
   const SyntaxTree *Main = Out.parse(Request.Path);
   if (!Main)
     return nullptr;
   python::Interpreter(Out).lower(*Main);
-  return Lowered;
+  return Module;
 }
 
 } // namespace cudalint::frontend

@@ -28,23 +28,24 @@ bool python::buildsKernels(StringRef Name, StringRef Text) {
 
 namespace {
 
-bool isInName(char Each) { return isAlnum(Each) || Each == '_' || Each == '.'; }
+bool isInName(char C) { return isAlnum(C) || C == '_' || C == '.'; }
 
 /// The length of the string literal that the text begins with, from its first quote.
 size_t stringLength(StringRef Text) {
   bool IsTriple = Text.size() >= 3 && Text[1] == Text[0] && Text[2] == Text[0];
   StringRef Quote = Text.take_front(IsTriple ? 3 : 1);
-  for (size_t At = Quote.size(); At < Text.size(); At += Text[At] == '\\' ? 2 : 1) {
-    if (Text.substr(At).starts_with(Quote))
-      return At + Quote.size();
-    if (!IsTriple && Text[At] == '\n')
-      return At;
+  for (size_t Pos = Quote.size(); Pos < Text.size(); Pos += Text[Pos] == '\\' ? 2 : 1) {
+    if (Text.substr(Pos).starts_with(Quote))
+      return Pos + Quote.size();
+    if (!IsTriple && Text[Pos] == '\n')
+      return Pos;
   }
   return Text.size();
 }
 
 /// Visits each simple statement's dotted names and string literals. A compound statement's header
-/// counts as one. Of a long one, such as a table of numbers, only a part is held at a time.
+/// counts as one. A very long one, such as a table of numbers, is visited in pieces to bound
+/// memory.
 void forEachStatement(StringRef Text, function_ref<void(ArrayRef<StringRef>)> Visit) {
   constexpr size_t MaxTokens = 1 << 16;
   SmallVector<StringRef> Tokens;
@@ -76,7 +77,7 @@ HostScan scanPython(StringRef Text) {
   HostScan Scan;
   NameSet Uses, QuotedNames;
   auto AddModule = [&](StringRef Dotted) {
-    if (StringRef Dots = Dotted.take_while([](char Each) { return Each == '.'; }); !Dots.empty())
+    if (StringRef Dots = Dotted.take_while([](char C) { return C == '.'; }); !Dots.empty())
       Uses.insert(Dots);
     forEachWord(Dotted, [&](StringRef Word) {
       Scan.MentionsCuda |= Word == "cupy" || Word == "pycuda";

@@ -1,4 +1,4 @@
-// The names by which a Python text shows, unparsed, that it imports modules or builds kernels.
+// The names that show, without parsing, that a Python file imports modules or builds kernels.
 #pragma once
 
 #include "llvm/ADT/StringRef.h"
@@ -9,7 +9,7 @@ namespace cudalint::frontend::python {
 bool isImporter(llvm::StringRef Name);
 /// Whether a binding has a class of this name that compiles device code.
 bool isKernelBuilder(llvm::StringRef Name);
-/// Whether a file that uses this name surely means that class, wherever it has it from.
+/// Whether a file that uses this name surely means that class, wherever it imports it from.
 bool buildsKernels(llvm::StringRef Name, llvm::StringRef Text);
 
 } // namespace cudalint::frontend::python

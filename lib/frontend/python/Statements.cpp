@@ -13,62 +13,63 @@ using ir::Operand;
 constexpr size_t MaxUnrolledItems = 8;
 /// Deeper loops get one pass, as each level multiplies the cost.
 constexpr unsigned MaxPeeledDepth = 2;
-/// A longer `try` block guards a piece of work, and tries no single call.
+/// A `try` block up to this long may be probing whether one call succeeds. A longer one is general
+/// error handling.
 constexpr size_t MaxProbeStatements = 2;
 
-void Interpreter::statement(Node Written) {
-  if (!Written || !IsAlive)
+void Interpreter::statement(Node Stmt) {
+  if (!Stmt || !IsReachable)
     return;
-  Body->Where = Written.location();
-  if (Written.is("module", "block")) {
-    for (Node Each : Written.children())
-      statement(Each);
-  } else if (Written.is("expression_statement", "print_statement")) {
-    for (Node Each : Written.children())
-      expression(Each);
-  } else if (Written.is("import_statement", "import_from_statement")) {
-    import(Written);
-  } else if (Written.is("if_statement")) {
-    conditional(Written, Written.all("alternative"));
-  } else if (Written.is("for_statement", "while_statement")) {
-    loop(Written);
-  } else if (Written.is("try_statement")) {
-    tryStatement(Written);
-  } else if (Written.is("with_statement")) {
-    withStatement(Written);
-  } else if (Written.is("return_statement", "break_statement", "continue_statement")) {
-    jumpOut(Written);
-  } else if (Written.is("raise_statement")) {
-    expression(Written.first());
+  Body->Where = Stmt.location();
+  if (Stmt.is("module", "block")) {
+    for (Node Child : Stmt.children())
+      statement(Child);
+  } else if (Stmt.is("expression_statement", "print_statement")) {
+    for (Node Child : Stmt.children())
+      expression(Child);
+  } else if (Stmt.is("import_statement", "import_from_statement")) {
+    import(Stmt);
+  } else if (Stmt.is("if_statement")) {
+    conditional(Stmt, Stmt.all("alternative"));
+  } else if (Stmt.is("for_statement", "while_statement")) {
+    loop(Stmt);
+  } else if (Stmt.is("try_statement")) {
+    tryStatement(Stmt);
+  } else if (Stmt.is("with_statement")) {
+    withStatement(Stmt);
+  } else if (Stmt.is("return_statement", "break_statement", "continue_statement")) {
+    jumpOut(Stmt);
+  } else if (Stmt.is("raise_statement")) {
+    expression(Stmt.first());
     stop();
-  } else if (Written.is("assert_statement")) {
-    branch(Written.first(), [] {}, [&] { stop(); });
-  } else if (Written.is("function_definition", "class_definition")) {
-    define(Written, {});
-  } else if (Written.is("decorated_definition")) {
-    define(Written["definition"], ArrayRef<Node>(Written.children()).drop_back());
-  } else if (Written.is("global_statement", "nonlocal_statement")) {
-    for (Node Name : Written.children()) {
+  } else if (Stmt.is("assert_statement")) {
+    branch(Stmt.first(), [] {}, [&] { stop(); });
+  } else if (Stmt.is("function_definition", "class_definition")) {
+    define(Stmt, {});
+  } else if (Stmt.is("decorated_definition")) {
+    define(Stmt["definition"], ArrayRef<Node>(Stmt.children()).drop_back());
+  } else if (Stmt.is("global_statement", "nonlocal_statement")) {
+    for (Node Name : Stmt.children()) {
       ScopeId Owner = Frames.back()->Locals;
-      while (!Now[Owner].Outer.empty() &&
-             (Written.is("global_statement") || !Now[Owner].Names.contains(Name.text())))
-        Owner = Now[Owner].Outer.front();
-      Frames.back()->Elsewhere[Name.text()] = Owner;
+      while (!Env[Owner].Outer.empty() &&
+             (Stmt.is("global_statement") || !Env[Owner].Names.contains(Name.text())))
+        Owner = Env[Owner].Outer.front();
+      Frames.back()->NonLocals[Name.text()] = Owner;
     }
-  } else if (Written.is("delete_statement")) {
-    assign(Written.first(), {});
-  } else if (Written.is("match_statement")) {
-    expression(Written["subject"]);
-    blurTested(Written["subject"]);
-    for (Node Case : Written["body"].children())
-      either(unknown(Out.Bool), [&] { statement(Case["consequence"]); }, [] {});
-  } else if (Written.is("ERROR")) {
+  } else if (Stmt.is("delete_statement")) {
+    assign(Stmt.first(), {});
+  } else if (Stmt.is("match_statement")) {
+    expression(Stmt["subject"]);
+    forgetTested(Stmt["subject"]);
+    for (Node Case : Stmt["body"].children())
+      branchBothWays(unknown(Out.Bool), [&] { statement(Case["consequence"]); }, [] {});
+  } else if (Stmt.is("ERROR")) {
     // What did not parse may have set any variable that it names.
-    Written.walk([&](Node Each) {
-      const Value *Held =
-          Each.is("identifier") ? lookUp(Frames.back()->Locals, Each.text()) : nullptr;
-      if (Held && !Held->is(Value::Path))
-        bind(Each.text(), {});
+    Stmt.walk([&](Node N) {
+      const Value *Variable =
+          N.is("identifier") ? lookUp(Frames.back()->Locals, N.text()) : nullptr;
+      if (Variable && !Variable->is(Value::Path))
+        bind(N.text(), {});
       return true;
     });
     callUnknown({});
@@ -77,36 +78,38 @@ void Interpreter::statement(Node Written) {
 
 void Interpreter::stop() {
   Body->stop();
-  IsAlive = false;
+  IsReachable = false;
 }
 
-void Interpreter::either(Operand Condition, function_ref<void()> Then, function_ref<void()> Else) {
-  if (!IsAlive)
+/// Follows both arms from the same state, and joins their results.
+void Interpreter::branchBothWays(Operand Condition, function_ref<void()> Then,
+                                 function_ref<void()> Else) {
+  if (!IsReachable)
     return;
-  Exit Other{Now, Body->newBlock()};
+  PendingPath Other{Env, Body->newBlock()};
   uint32_t First = Body->newBlock();
   Body->branch(Condition, First, Other.Block);
   Body->moveTo(First);
   Then();
-  Exits Paths{leave()};
+  PendingPaths Paths{suspend()};
   resume(std::move(Other));
   Else();
-  rejoin(std::move(Paths));
+  joinPaths(std::move(Paths));
 }
 
 void Interpreter::branch(Node Condition, function_ref<void()> Then, function_ref<void()> Else) {
   Value Tested = expression(Condition);
-  if (std::optional<bool> Holds = truthOf(Tested))
-    return *Holds ? Then() : Else();
-  blurTested(Condition);
-  either(operandOf(Tested, Out.Bool), Then, Else);
+  if (std::optional<bool> Truth = truthOf(Tested))
+    return *Truth ? Then() : Else();
+  forgetTested(Condition);
+  branchBothWays(operandOf(Tested, Out.Bool), Then, Else);
 }
 
-void Interpreter::conditional(Node Written, ArrayRef<Node> Alternatives) {
-  if (Written.is("else_clause"))
-    return statement(Written["body"]);
+void Interpreter::conditional(Node Stmt, ArrayRef<Node> Alternatives) {
+  if (Stmt.is("else_clause"))
+    return statement(Stmt["body"]);
   branch(
-      Written["condition"], [&] { statement(Written["consequence"]); },
+      Stmt["condition"], [&] { statement(Stmt["consequence"]); },
       [&] {
         if (!Alternatives.empty())
           conditional(Alternatives.front(), Alternatives.drop_front());
@@ -114,100 +117,102 @@ void Interpreter::conditional(Node Written, ArrayRef<Node> Alternatives) {
 }
 
 /// A short list is unrolled. Any other loop gets its first pass, and one that stands for the rest.
-void Interpreter::repeat(Node Target, Node Source, Node Within, function_ref<void()> Pass) {
+void Interpreter::iterate(Node Target, Node Source, Node Loop, function_ref<void()> Pass) {
   Value Container = Target ? expression(Source) : Value();
-  SaveAndRestore Nested(LoopDepth, LoopDepth + 1);
+  SaveAndRestore SavedDepth(LoopDepth, LoopDepth + 1);
   if (std::optional<std::vector<Value>> Items = itemsOf(Container);
       Items && Items->size() <= MaxUnrolledItems && LoopDepth <= MaxPeeledDepth) {
-    for (const Value &Each : *Items) {
-      assign(Target, Each);
+    for (const Value &Item : *Items) {
+      assign(Target, Item);
       Pass();
     }
     return;
   }
-  auto Attempt = [&](function_ref<void()> Then) {
+  auto OptionalPass = [&](function_ref<void()> Then) {
     auto Enter = [&] {
       if (Target)
         assign(Target, anyItemOf(Container));
       Pass();
       Then();
     };
-    // Even a loop that never ends by its test must get past these two passes.
-    either(unknown(Out.Bool), [&] { Target ? Enter() : branch(Source, Enter, [] {}); }, [] {});
+    // Even a loop that never ends by its test must be left after these two passes, so each is
+    // optional.
+    branchBothWays(
+        unknown(Out.Bool), [&] { Target ? Enter() : branch(Source, Enter, [] {}); }, [] {});
   };
-  State Before = Now;
-  auto Rest = [&] {
+  State Before = Env;
+  auto LaterPasses = [&] {
     joinInto(Before);
-    blurAssigned(Within, /*KeepsKinds=*/LoopDepth <= MaxPeeledDepth);
-    Attempt([] {});
+    forgetAssigned(Loop, /*KeepsKinds=*/LoopDepth <= MaxPeeledDepth);
+    OptionalPass([] {});
   };
   if (LoopDepth <= MaxPeeledDepth)
-    Attempt(Rest);
+    OptionalPass(LaterPasses);
   else
-    Rest();
+    LaterPasses();
 }
 
-void Interpreter::loop(Node Written) {
-  Exits Breaks;
-  repeat(Written["left"], Written["left"] ? Written["right"] : Written["condition"], Written, [&] {
-    Exits Continues;
+void Interpreter::loop(Node Stmt) {
+  PendingPaths Breaks;
+  iterate(Stmt["left"], Stmt["left"] ? Stmt["right"] : Stmt["condition"], Stmt, [&] {
+    PendingPaths Continues;
     Frames.back()->Regions.push_back({&Breaks, &Continues});
-    statement(Written["body"]);
+    statement(Stmt["body"]);
     Frames.back()->Regions.pop_back();
-    rejoin(std::move(Continues));
+    joinPaths(std::move(Continues));
   });
-  statement(Written["alternative"]["body"]);
-  rejoin(std::move(Breaks));
+  statement(Stmt["alternative"]["body"]);
+  joinPaths(std::move(Breaks));
 }
 
 /// The code after it is followed as if nothing was raised, unless something always is.
-void Interpreter::tryStatement(Node Written) {
-  std::vector<Node> Handlers = Written.children();
-  llvm::erase_if(Handlers, [](Node Each) { return !Each.kind().starts_with("except"); });
-  Node Final = Written.child("finally_clause").child("block");
-  Exits Caught;
+void Interpreter::tryStatement(Node Stmt) {
+  std::vector<Node> Handlers = Stmt.children();
+  llvm::erase_if(Handlers, [](Node N) { return !N.kind().starts_with("except"); });
+  Node Finally = Stmt.child("finally_clause").child("block");
+  PendingPaths Caught;
   for (size_t Count = Handlers.size(); Count > 0; --Count) {
     uint32_t Next = Body->newBlock();
-    Body->branch(unknown(Out.Bool), Next, Caught.emplace_back(Now, Body->newBlock()).Block);
+    Body->branch(unknown(Out.Bool), Next, Caught.emplace_back(Env, Body->newBlock()).Block);
     Body->moveTo(Next);
   }
-  Frames.back()->Regions.push_back({.Final = Final});
+  Frames.back()->Regions.push_back({.Finally = Finally});
   size_t Returns = Frames.back()->Returns.size();
   {
-    bool CatchesCuda = any_of(Handlers, [](Node Each) {
-      Node Caught = Each.first().is("as_pattern") ? Each.first().first() : Each.first();
-      return !is_contained({"ImportError", "ModuleNotFoundError"}, Caught.text());
+    bool CatchesCuda = any_of(Handlers, [](Node N) {
+      Node ExceptionType = N.first().is("as_pattern") ? N.first().first() : N.first();
+      return !is_contained({"ImportError", "ModuleNotFoundError"}, ExceptionType.text());
     });
-    SaveAndRestore Trying(IsTried, IsTried || (CatchesCuda && Written["body"].children().size() <=
-                                                                  MaxProbeStatements));
-    statement(Written["body"]);
+    bool IsProbe = CatchesCuda && Stmt["body"].children().size() <= MaxProbeStatements;
+    SaveAndRestore SavedInShortTry(IsInShortTry, IsInShortTry || IsProbe);
+    statement(Stmt["body"]);
   }
-  statement(Written.child("else_clause")["body"]);
-  bool AlwaysRaises = !IsAlive && Returns == Frames.back()->Returns.size();
-  Exits Paths{leave()};
+  statement(Stmt.child("else_clause")["body"]);
+  bool AlwaysRaises = !IsReachable && Returns == Frames.back()->Returns.size();
+  PendingPaths Paths{suspend()};
   for (auto [Handler, Entry] : zip(Handlers, Caught)) {
     resume(std::move(Entry));
-    blurAssigned(Written["body"], /*KeepsKinds=*/false);
-    // The block may have come any part of its way.
+    forgetAssigned(Stmt["body"], /*KeepsKinds=*/false);
+    // Any part of the block may have run before the exception.
     Body->invoke(unknown(Out.VoidPointer), Out.Void, {});
     statement(Handler.child("block"));
     if (!AlwaysRaises)
       stop();
-    Paths.push_back(leave());
+    Paths.push_back(suspend());
   }
   Frames.back()->Regions.pop_back();
-  rejoin(std::move(Paths));
-  statement(Final);
+  joinPaths(std::move(Paths));
+  statement(Finally);
 }
 
-void Interpreter::withStatement(Node Written) {
+void Interpreter::withStatement(Node Stmt) {
   bool MayUseCuda = false;
-  for (Node Item : Written.child("with_clause").children()) {
+  for (Node Item : Stmt.child("with_clause").children()) {
     Node Pattern = Item["value"].is("as_pattern") ? Item["value"] : Node();
     Node Source = Pattern ? Pattern.first() : Item["value"];
     // A test expects the block to fail: pytest's `raises`, or unittest's `assertRaises`.
     if (Source["function"].text().contains_insensitive("raises")) {
-      blurAssigned(Written, /*KeepsKinds=*/false);
+      forgetAssigned(Stmt, /*KeepsKinds=*/false);
       callUnknown({});
       return;
     }
@@ -218,93 +223,101 @@ void Interpreter::withStatement(Node Written) {
     MayUseCuda |= !IsKnown;
     assign(Pattern["alias"].first(), IsKnown ? Manager : Value());
   }
-  statement(Written["body"]);
+  statement(Stmt["body"]);
   if (MayUseCuda)
     callUnknown({});
 }
 
-void Interpreter::jumpOut(Node Written) {
-  Frame &In = *Frames.back();
-  bool Returns = Written.is("return_statement");
-  Value Result = Written.first() ? expression(Written.first()) : Value{Value::None};
-  SaveAndRestore Entered(In.Regions);
-  while (!In.Regions.empty() && (Returns || !In.Regions.back().Breaks)) {
-    Node Final = In.Regions.back().Final;
-    In.Regions.pop_back();
-    statement(Final);
+void Interpreter::jumpOut(Node Stmt) {
+  Frame &CurrentFrame = *Frames.back();
+  bool Returns = Stmt.is("return_statement");
+  Value Result = Stmt.first() ? expression(Stmt.first()) : Value{Value::None};
+  SaveAndRestore SavedRegions(CurrentFrame.Regions);
+  while (!CurrentFrame.Regions.empty() && (Returns || !CurrentFrame.Regions.back().Breaks)) {
+    Node Finally = CurrentFrame.Regions.back().Finally;
+    CurrentFrame.Regions.pop_back();
+    statement(Finally);
   }
-  if (Returns && IsAlive) {
-    In.Results.push_back(Result);
-    In.Returns.push_back(leave());
-  } else if (!In.Regions.empty()) {
-    (Written.is("break_statement") ? In.Regions.back().Breaks : In.Regions.back().Continues)
-        ->push_back(leave());
+  if (Returns && IsReachable) {
+    CurrentFrame.Results.push_back(Result);
+    CurrentFrame.Returns.push_back(suspend());
+  } else if (!CurrentFrame.Regions.empty()) {
+    (Stmt.is("break_statement") ? CurrentFrame.Regions.back().Breaks
+                                : CurrentFrame.Regions.back().Continues)
+        ->push_back(suspend());
   }
 }
 
-void Interpreter::define(Node Written, ArrayRef<Node> Decorators) {
-  Frame &In = *Frames.back();
-  Value Made{
-      .Kind = Value::Function, .Id = In.Class.hasScope() ? In.Around : In.Locals, .Code = Written};
-  if (Written.is("class_definition")) {
+void Interpreter::define(Node Stmt, ArrayRef<Node> Decorators) {
+  Frame &CurrentFrame = *Frames.back();
+  Value Function{.Kind = Value::Function,
+                 .Id = CurrentFrame.Class.hasScope() ? CurrentFrame.EnclosingScope
+                                                     : CurrentFrame.Locals,
+                 .Code = Stmt};
+  if (Stmt.is("class_definition")) {
     Scope Members;
-    for (Node Each : Written["superclasses"].children())
-      if (Value Base = expression(Each); Base.is(Value::Class))
+    for (Node Child : Stmt["superclasses"].children())
+      if (Value Base = expression(Child); Base.is(Value::Class))
         Members.Outer.push_back(Base.Id);
       else
         Members.Names["<base>"] = Base;
     // Its body sees the names around it, but its objects do not.
-    Value Class{.Kind = Value::Class, .Id = newScope(Members), .Code = Written};
-    Frame Inner{.Locals = newScope({.Outer = {Made.Id}}),
-                .Code = Written,
+    Value Class{.Kind = Value::Class, .Id = newScope(Members), .Code = Stmt};
+    Frame Inner{.Locals = newScope({.Outer = {Function.Id}}),
+                .Code = Stmt,
                 .Class = Class,
-                .Around = Made.Id};
+                .EnclosingScope = Function.Id};
     Frames.push_back(&Inner);
-    statement(Written["body"]);
+    statement(Stmt["body"]);
     Frames.pop_back();
-    std::map<StringRef, Value> Defined = Now[Inner.Locals].Names;
-    Now.edit(Class.Id).Names.merge(Defined);
-    if (any_of(Decorators, [](Node Each) { return Each.text().contains("dataclass"); }))
-      Class.Name = "dataclass";
-    return bind(Written["name"].text(), Class);
+    std::map<StringRef, Value> Defined = Env[Inner.Locals].Names;
+    Env.edit(Class.Id).Names.merge(Defined);
+    if (any_of(Decorators, [](Node N) { return N.text().contains("dataclass"); }))
+      Class.Decoration = Decorator::DataClass;
+    return bind(Stmt["name"].text(), Class);
   }
 
-  bool IsFollowed = !Written.child("async");
-  for (Node Each : Decorators) {
-    StringRef Name = Each.text().split('(').first.drop_front().trim();
-    if (is_contained({"staticmethod", "classmethod", "property"}, Name))
-      Made.Name = Name;
+  bool IsFollowed = !Stmt.child("async");
+  for (Node Child : Decorators) {
+    StringRef Name = Child.text().split('(').first.drop_front().trim();
+    if (Name == "staticmethod")
+      Function.Decoration = Decorator::StaticMethod;
+    else if (Name == "classmethod")
+      Function.Decoration = Decorator::ClassMethod;
+    else if (Name == "property")
+      Function.Decoration = Decorator::Property;
     else
       IsFollowed &= Name.ends_with("cache") || Name.contains("memoize");
   }
-  Written["body"].walk([&](Node Each) {
-    IsFollowed &= !Each.is("yield");
-    return Each.text().contains("yield");
+  Stmt["body"].walk([&](Node N) {
+    IsFollowed &= !N.is("yield");
+    return N.text().contains("yield");
   });
-  if (Written.location().File == Out.module().Main)
-    Definitions.push_back({Made, In.Class});
+  if (Stmt.location().File == Out.module().Main)
+    Definitions.push_back({Function, CurrentFrame.Class});
   if (!IsFollowed)
-    escape(Made);
-  bind(Written["name"].text(), IsFollowed ? Made : Value());
+    escape(Function);
+  bind(Stmt["name"].text(), IsFollowed ? Function : Value());
 }
 
-void Interpreter::bind(StringRef Name, const Value &Given) {
-  Frame &In = *Frames.back();
-  auto Found = In.Elsewhere.find(Name);
-  Now.edit(Found == In.Elsewhere.end() ? In.Locals : Found->second).Names[Name] = Given;
+void Interpreter::bind(StringRef Name, const Value &NewValue) {
+  Frame &CurrentFrame = *Frames.back();
+  auto It = CurrentFrame.NonLocals.find(Name);
+  Env.edit(It == CurrentFrame.NonLocals.end() ? CurrentFrame.Locals : It->second).Names[Name] =
+      NewValue;
 }
 
-void Interpreter::assign(Node Target, const Value &Given) {
+void Interpreter::assign(Node Target, const Value &NewValue) {
   if (Target.is("identifier"))
-    return bind(Target.text(), Given);
+    return bind(Target.text(), NewValue);
   if (!Target.is("attribute", "subscript")) {
     std::vector<Node> Parts = Target.children();
-    std::optional<std::vector<Value>> Items = itemsOf(Given);
+    std::optional<std::vector<Value>> Items = itemsOf(NewValue);
     bool IsSpread = Target.is("list_splat_pattern") || Target.child("list_splat_pattern");
-    for (auto [Index, Each] : enumerate(Parts))
-      assign(Each, IsSpread                                 ? Value()
+    for (auto [Index, Part] : enumerate(Parts))
+      assign(Part, IsSpread                                 ? Value()
                    : Items && Items->size() == Parts.size() ? (*Items)[Index]
-                                                            : anyItemOf(Given));
+                                                            : anyItemOf(NewValue));
     return;
   }
   Node Owner = Target.is("attribute") ? Target["object"] : Target["value"];
@@ -314,7 +327,7 @@ void Interpreter::assign(Node Target, const Value &Given) {
                                                           : std::nullopt;
   if (Key && Object.is(Target.is("attribute") ? Value::Object : Value::Dict, Value::Class,
                        Value::Module)) {
-    Now.edit(Object.Id).Names[*Key] = Given;
+    Env.edit(Object.Id).Names[*Key] = NewValue;
     return;
   }
   if (Target.is("attribute") && Target["attribute"].text().contains("shared"))
@@ -322,7 +335,7 @@ void Interpreter::assign(Node Target, const Value &Given) {
   if (Target.is("attribute") && Object.is(Value::NdArray) && Owner.is("identifier", "attribute"))
     assign(Owner, {});
   escape(Object);
-  escape(Given);
+  escape(NewValue);
 }
 
 } // namespace cudalint::frontend::python

@@ -12,16 +12,16 @@ namespace cudalint::frontend::python {
 constexpr size_t MaxTextBytes = 1 << 20;
 
 Value Interpreter::text(const Twine &Contents) {
-  std::string Whole = Contents.str();
-  return Whole.size() > MaxTextBytes ? Value()
-                                     : Value{.Kind = Value::Text, .Name = Out.module().save(Whole)};
+  std::string Result = Contents.str();
+  return Result.size() > MaxTextBytes
+             ? Value()
+             : Value{.Kind = Value::Text, .Name = Out.module().save(Result)};
 }
 
-std::optional<std::string> Interpreter::printed(const Value &Shown) {
-  if (Shown.is(Value::Text))
-    return Shown.Name.str();
-  return Shown.constant() && Shown.Ty == Int ? std::optional(itostr(Shown.Held.Value))
-                                             : std::nullopt;
+std::optional<std::string> Interpreter::toString(const Value &V) {
+  if (V.is(Value::Text))
+    return V.Name.str();
+  return V.constant() && V.Ty == Int ? std::optional(itostr(V.IRValue.Value)) : std::nullopt;
 }
 
 static std::string replaced(StringRef Text, StringRef Old, StringRef New) {
@@ -30,75 +30,77 @@ static std::string replaced(StringRef Text, StringRef Old, StringRef New) {
   return llvm::join(Pieces, New);
 }
 
-Value Interpreter::stringLiteral(Node Written) {
-  std::string Prefix = Written.first().text().lower();
-  std::string Whole;
+Value Interpreter::stringLiteral(Node Expr) {
+  std::string Prefix = Expr.first().text().lower();
+  std::string Result;
   bool IsKnown = true;
-  for (Node Each : Written.children()) {
-    if (Each.is("string_content")) {
-      std::string Piece = is_contained(Prefix, 'r') ? Each.text().str() : unescape(Each.text());
-      Whole += is_contained(Prefix, 'f') ? replaced(replaced(Piece, "{{", "{"), "}}", "}") : Piece;
-    } else if (Each.is("string", "interpolation")) {
-      Value Inner = expression(Each.is("string") ? Each : Each["expression"]);
-      std::optional<std::string> Piece = printed(Inner);
-      IsKnown &= Piece && (Each.is("string") || (Each.children().size() == 1 && !Each.child("=")));
-      Whole += Piece.value_or("");
+  for (Node Child : Expr.children()) {
+    if (Child.is("string_content")) {
+      std::string Piece = is_contained(Prefix, 'r') ? Child.text().str() : unescape(Child.text());
+      Result += is_contained(Prefix, 'f') ? replaced(replaced(Piece, "{{", "{"), "}}", "}") : Piece;
+    } else if (Child.is("string", "interpolation")) {
+      Value Inner = expression(Child.is("string") ? Child : Child["expression"]);
+      std::optional<std::string> Piece = toString(Inner);
+      IsKnown &=
+          Piece && (Child.is("string") || (Child.children().size() == 1 && !Child.child("=")));
+      Result += Piece.value_or("");
     }
   }
-  return IsKnown ? text(Whole) : Value();
+  return IsKnown ? text(Result) : Value();
 }
 
-Value Interpreter::percentFormat(StringRef Format, const Value &Given) {
-  std::vector<Value> Items = Given.is(Value::Tuple) ? Now[Given.Id].Items : std::vector{Given};
-  std::string Whole;
-  for (size_t Next = 0; Format.contains('%');) {
-    Whole += Format.split('%').first;
+Value Interpreter::percentFormat(StringRef Format, const Value &Operands) {
+  std::vector<Value> Items =
+      Operands.is(Value::Tuple) ? Env[Operands.Id].Items : std::vector{Operands};
+  std::string Result;
+  for (size_t NextIndex = 0; Format.contains('%');) {
+    Result += Format.split('%').first;
     Format = Format.split('%').second;
     if (Format.consume_front("%")) {
-      Whole += '%';
+      Result += '%';
       continue;
     }
-    const Value *Item = Next < Items.size() ? &Items[Next++] : nullptr;
+    const Value *Item = NextIndex < Items.size() ? &Items[NextIndex++] : nullptr;
     if (Format.consume_front("(")) {
-      Item = Given.is(Value::Dict) ? lookUp(Given.Id, Format.split(')').first) : nullptr;
+      Item = Operands.is(Value::Dict) ? lookUp(Operands.Id, Format.split(')').first) : nullptr;
       Format = Format.split(')').second;
     }
-    std::optional<std::string> Piece = Item ? printed(*Item) : std::nullopt;
+    std::optional<std::string> Piece = Item ? toString(*Item) : std::nullopt;
     if (!Piece || Format.empty() || !StringRef("sdi").contains(Format.front()))
       return {};
-    Whole += *Piece;
+    Result += *Piece;
     Format = Format.drop_front();
   }
-  return text(Whole + Format);
+  return text(Result + Format);
 }
 
-Value Interpreter::stringMethod(StringRef Text, StringRef Name, const Arguments &Given) {
-  if (Name == "encode" || Name == "decode" || (Name == "strip" && !Given.find(0)))
+Value Interpreter::stringMethod(StringRef Text, StringRef Name, const Arguments &Args) {
+  if (Name == "encode" || Name == "decode" || (Name == "strip" && !Args.find(0)))
     return text(Name == "strip" ? Text.trim() : Text);
-  Value Old = Given.get(0);
-  if (Name == "replace" && Given.Positional.size() == 2 && Old.is(Value::Text) &&
-      !Old.Name.empty() && Given.get(1).is(Value::Text))
-    return text(replaced(Text, Old.Name, Given.get(1).Name));
+  Value Old = Args.get(0);
+  if (Name == "replace" && Args.Positional.size() == 2 && Old.is(Value::Text) &&
+      !Old.Name.empty() && Args.get(1).is(Value::Text))
+    return text(replaced(Text, Old.Name, Args.get(1).Name));
   if (Name != "format")
     return {};
-  std::string Whole;
-  for (size_t Next = 0; !Text.empty();) {
+  std::string Result;
+  for (size_t NextIndex = 0; !Text.empty();) {
     bool IsDoubled = Text.starts_with("{{") || Text.starts_with("}}");
     if (IsDoubled || !Text.starts_with("{")) {
-      Whole += Text.front();
+      Result += Text.front();
       Text = Text.drop_front(1 + IsDoubled);
       continue;
     }
     auto [Field, Rest] = Text.drop_front().split('}');
-    size_t Position = Field.empty() ? Next++ : ByKeyword;
+    size_t Position = Field.empty() ? NextIndex++ : ByKeyword;
     to_integer(Field, Position);
-    std::optional<std::string> Piece = printed(Given.get(Position, Field));
+    std::optional<std::string> Piece = toString(Args.get(Position, Field));
     if (!Piece)
       return {};
-    Whole += *Piece;
+    Result += *Piece;
     Text = Rest;
   }
-  return text(Whole);
+  return text(Result);
 }
 
 } // namespace cudalint::frontend::python

@@ -5,10 +5,10 @@ using namespace llvm;
 namespace cudalint::frontend::python {
 
 bool Value::isSameAs(const Value &Other) const {
-  auto Identity = [](const Value &Each) {
-    return std::tuple(Each.Kind, Each.Ty, Each.Held.Kind, Each.Held.Index, Each.Held.Value,
-                      Each.Name, Each.Id, Each.Code.id(), Each.Of.get(), Each.IsQuotient,
-                      Each.IsBigEndian);
+  auto Identity = [](const Value &V) {
+    return std::tuple(V.Kind, V.Ty, V.IRValue.Kind, V.IRValue.Index, V.IRValue.Value, V.Name, V.Id,
+                      V.Code.id(), V.ArrayInfo.get(), V.IsQuotient, V.IsBigEndian, V.Library,
+                      V.Decoration);
   };
   return Identity(*this) == Identity(Other) &&
          (Self && Other.Self ? Self->isSameAs(*Other.Self) : Self == Other.Self);
@@ -33,8 +33,8 @@ void State::add(ScopeId Id, Scope Added) {
 std::optional<Value> Arguments::find(size_t Position, StringRef Keyword) const {
   if (Position < Positional.size())
     return Positional[Position];
-  if (auto Found = Keywords.find(Keyword); Found != Keywords.end())
-    return Found->second;
+  if (auto It = Keywords.find(Keyword); It != Keywords.end())
+    return It->second;
   return IsOpen ? std::optional(Value()) : std::nullopt;
 }
 

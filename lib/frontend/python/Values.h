@@ -12,11 +12,18 @@ using ScopeId = uint32_t;
 
 struct Array;
 
+/// The library through which a program uses CUDA.
+enum class Binding : uint8_t { None, CuPy, PyCuda };
+
+/// The decorators that change how a function is bound or a class is constructed.
+enum class Decorator : uint8_t { None, StaticMethod, ClassMethod, Property, DataClass };
+
+/// An abstract value. Its kind says which of the fields are meaningful.
 struct Value {
   enum Kinds : uint8_t {
     Unknown,
     None,
-    /// Of type `Ty`. `Held` is a constant, the address of a global that has it, or unknown.
+    /// Of type `Ty`. `IRValue` is a constant, the address of a global that has it, or unknown.
     Number,
     /// `Name` is the string.
     Text,
@@ -31,9 +38,9 @@ struct Value {
     Method,
     /// The file, or the text of the file, that has this `Name`.
     File,
-    /// PyCUDA's `DeviceAllocation`. `Held` is the address of a global that points to the memory.
+    /// PyCUDA's `DeviceAllocation`. `IRValue` is the address of a global that points to the memory.
     Allocation,
-    /// PyCUDA's `In`, `Out` or `InOut`, as `Name` says, of the array `Of`.
+    /// PyCUDA's `In`, `Out` or `InOut`, as `Name` says, of the array `Self`.
     Handler,
     /// `Code` is its definition, `Id` the scope around that, and `Self` its object if it is bound.
     Function,
@@ -45,7 +52,7 @@ struct Value {
     Class,
     Object,
     Module,
-    /// A module of device code, and one of its kernels. `Name` is the binding.
+    /// A module of device code, and one of its kernels. `Library` says which binding made it.
     DeviceModule,
     Kernel,
     Thread,
@@ -54,50 +61,59 @@ struct Value {
 
   Kinds Kind = Unknown;
   const ir::Type *Ty = nullptr;
-  ir::Operand Held;
+  ir::Operand IRValue;
   llvm::StringRef Name;
   ScopeId Id = 0;
   Node Code;
-  std::shared_ptr<const Array> Of;
+  std::shared_ptr<const Array> ArrayInfo;
   std::shared_ptr<const Value> Self;
-  /// The expression that gave it last.
-  Node Written;
+  /// The expression that most recently evaluated to it.
+  Node Syntax;
   /// A number of NumPy's, which has a size, and not one of Python's own.
-  bool IsTyped = false;
-  /// It is no integer, whatever else it is: the result of `/`.
+  bool IsNumPyScalar = false;
+  /// It is the result of `/`, and so not an integer, even if its kind is unknown.
   bool IsQuotient = false;
+  /// It is the result of unary `-` or `~`, and so may be negative.
   bool IsNegated = false;
   bool IsBigEndian = false;
+  Binding Library = Binding::None;
+  /// For a Function or Class.
+  Decorator Decoration = Decorator::None;
 
-  template <typename... Wanted> bool is(Wanted... Any) const { return ((Kind == Any) || ...); }
+  template <typename... KindTypes> bool is(KindTypes... Candidates) const {
+    return ((Kind == Candidates) || ...);
+  }
   bool hasScope() const { return Kind >= Tuple; }
   bool isInteger() const { return Kind == Number && Ty->Kind != ir::Type::Float; }
   bool isFloat() const { return Kind == Number && Ty->Kind == ir::Type::Float; }
   std::optional<int64_t> constant() const {
-    return isInteger() && Held.Kind == ir::Operand::Integer ? std::optional(Held.Value)
-                                                            : std::nullopt;
+    return isInteger() && IRValue.Kind == ir::Operand::Integer ? std::optional(IRValue.Value)
+                                                               : std::nullopt;
   }
   /// Whether both are surely the same value.
   bool isSameAs(const Value &Other) const;
 };
 
+/// What is known about a NumPy, CuPy or PyCUDA array.
 struct Array {
-  enum Spaces : uint8_t { Anywhere, Host, Device };
-  enum Layouts : uint8_t { Unsure, Dense, ColumnMajor, Transposed, Strided };
+  enum Spaces : uint8_t { UnknownSpace, Host, Device };
+  enum Layouts : uint8_t { UnknownLayout, Dense, ColumnMajor, Transposed, Strided };
 
-  Spaces Space = Anywhere;
+  Spaces Space = UnknownSpace;
   Value Element{Value::Dtype};
   /// Nothing if its rank is not known.
   std::optional<std::vector<Value>> Shape;
   Value Count;
   /// It has several elements, though its shape is not known.
-  bool IsMany = false;
-  Layouts Layout = Unsure;
+  bool HasManyElements = false;
+  Layouts Layout = UnknownLayout;
   /// For a Strided one, the elements between its rows or its values.
   Value Pitch;
   Node Origin;
 
-  bool hasSeveral() const { return Shape ? !Shape->empty() && Count.constant() != 1 : IsMany; }
+  bool hasSeveral() const {
+    return Shape ? !Shape->empty() && Count.constant() != 1 : HasManyElements;
+  }
 };
 
 /// The variables of a function or module, the attributes of an object, or a container's items.
@@ -112,7 +128,7 @@ struct Scope {
   llvm::SmallVector<ScopeId, 1> Outer;
 };
 
-/// Copies share the scopes that neither has changed.
+/// All the scopes at one point of the program. Copies share each scope until one of them edits it.
 class State {
 public:
   const Scope &operator[](ScopeId Id) const;
@@ -131,7 +147,7 @@ struct Arguments {
   std::map<llvm::StringRef, Value> Keywords;
   /// There are more, from a `*` or `**` whose contents are not known.
   bool IsOpen = false;
-  Spelling At;
+  CallSyntax Call;
 
   /// The argument at a position or with a keyword; nothing if it is surely left out.
   std::optional<Value> find(size_t Position, llvm::StringRef Keyword = {}) const;

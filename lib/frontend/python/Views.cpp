@@ -1,4 +1,4 @@
-// What can be asked of an array, and the views and copies that are made from one.
+// An array's attributes and methods, and the views and copies that are made from it.
 #include "frontend/python/Interpreter.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -7,145 +7,146 @@ using namespace llvm;
 
 namespace cudalint::frontend::python {
 
-Value Interpreter::bytesOf(const Array &Sized) {
-  if (!Sized.Element.Ty)
+Value Interpreter::bytesOf(const Array &Info) {
+  if (!Info.Element.Ty)
     return fresh(Int);
-  return combine("*", Sized.Count, {Value::Number, Int, Out.sizeOf(Sized.Element.Ty, Int)});
+  return combine("*", Info.Count, {Value::Number, Int, Out.sizeOf(Info.Element.Ty, Int)});
 }
 
-std::optional<Value> Interpreter::arrayAttribute(const Value &Object, StringRef Name,
-                                                 Node Written) {
-  if (Name == "shape" && Object.Of && Object.Of->Shape)
-    return sequence(Value::Tuple, *Object.Of->Shape);
+std::optional<Value> Interpreter::arrayAttribute(const Value &Object, StringRef Name, Node Expr) {
+  if (Name == "shape" && Object.ArrayInfo && Object.ArrayInfo->Shape)
+    return sequence(Value::Tuple, *Object.ArrayInfo->Shape);
   if (Name == "shape" && Object.is(Value::Unknown, Value::NdArray))
     return Value{.Kind = Value::Tuple, .Id = newScope({.IsOpen = true, .HoldsIntegers = true})};
-  const Value &Dtype = Object.is(Value::NdArray) ? Object.Of->Element : Object;
+  const Value &Dtype = Object.is(Value::NdArray) ? Object.ArrayInfo->Element : Object;
   if (Name == "itemsize" && Dtype.is(Value::Dtype, Value::Number))
     return Dtype.Ty ? Value{Value::Number, Int, Out.sizeOf(Dtype.Ty, Int)}
-                    : freshCount(Written.text());
+                    : freshCount(Expr.text());
   if (Object.is(Value::Dtype) && (Name == "type" || (Name == "name" && Object.Ty)))
     return Name == "type" ? Value{Value::Dtype, Object.Ty} : text(Object.Ty->Name);
   // `flags` stands for its array.
-  if (Object.is(Value::Method) && Object.Name == "flags" && Object.Self->Of &&
+  if (Object.is(Value::Method) && Object.Name == "flags" && Object.Self->ArrayInfo &&
       Name == "c_contiguous")
-    if (Array::Layouts Layout = Object.Self->Of->Layout;
-        Layout != Array::Unsure && Layout != Array::ColumnMajor)
+    if (Array::Layouts Layout = Object.Self->ArrayInfo->Layout;
+        Layout != Array::UnknownLayout && Layout != Array::ColumnMajor)
       return boolean(Layout == Array::Dense);
   if (!Object.is(Value::NdArray))
     return std::nullopt;
-  const Array &Of = *Object.Of;
+  const Array &Info = *Object.ArrayInfo;
   if (Name == "size" || Name == "nbytes")
-    return Name == "size" ? Of.Count : bytesOf(Of);
+    return Name == "size" ? Info.Count : bytesOf(Info);
   if (Name == "ndim")
-    return Of.Shape ? integerValue(std::ssize(*Of.Shape)) : freshCount(Written.text());
+    return Info.Shape ? integerValue(std::ssize(*Info.Shape)) : freshCount(Expr.text());
   if (Name == "dtype" || Name == "gpudata")
     return Name == "dtype" ? Dtype : Object;
   if ((Name == "real" || Name == "imag") && Dtype.Ty && !Dtype.Ty->Fields.empty() &&
-      Of.hasSeveral()) {
-    Array Part = Of;
+      Info.hasSeveral()) {
+    Array Part = Info;
     Part.Element.Ty = Dtype.Ty->Fields.front().Ty;
     Part.Layout = Array::Strided;
     Part.Pitch = integerValue(2);
-    return makeArray(Part, Written);
+    return makeArray(Part, Expr);
   }
   if (Name == "T")
-    return transpose(Object, Written);
+    return transpose(Object, Expr);
   return std::nullopt;
 }
 
-Value Interpreter::transpose(const Value &Object, Node Written) {
-  Array Made = *Object.Of;
-  if (Made.Shape &&
-      count_if(*Made.Shape, [](const Value &Each) { return Each.constant() != 1; }) < 2)
-    Made.Layout = Made.Layout == Array::Strided ? Made.Layout : Array::Dense;
-  else if (Made.Layout != Array::Strided)
-    Made.Layout = Made.Layout >= Array::ColumnMajor ? Array::Dense
-                  : Made.Layout == Array::Dense     ? Array::Transposed
-                                                    : Array::Unsure;
-  if (Made.Shape)
-    std::ranges::reverse(*Made.Shape);
-  return makeArray(Made, Written);
+Value Interpreter::transpose(const Value &Object, Node Expr) {
+  Array Result = *Object.ArrayInfo;
+  if (Result.Shape &&
+      count_if(*Result.Shape, [](const Value &Extent) { return Extent.constant() != 1; }) < 2)
+    Result.Layout = Result.Layout == Array::Strided ? Result.Layout : Array::Dense;
+  else if (Result.Layout != Array::Strided)
+    Result.Layout = Result.Layout >= Array::ColumnMajor ? Array::Dense
+                    : Result.Layout == Array::Dense     ? Array::Transposed
+                                                        : Array::UnknownLayout;
+  if (Result.Shape)
+    std::ranges::reverse(*Result.Shape);
+  return makeArray(Result, Expr);
 }
 
-Value Interpreter::arrayMethod(const Value &Object, StringRef Name, const Arguments &Given) {
-  Array Made = *Object.Of;
-  if (Made.Space != Array::Host)
+Value Interpreter::arrayMethod(const Value &Object, StringRef Name, const Arguments &Args) {
+  Array Result = *Object.ArrayInfo;
+  if (Result.Space != Array::Host)
     Body->perform("builtin::wait");
   if (Name == "astype") {
-    Made = copyOf(Object, Given.get(0, "dtype"), Given.find(1, "order"));
-    if (Given.find(ByKeyword, "copy"))
-      Made.Layout = Array::Unsure;
-  } else if (Name == "copy" || (Name == "get" && !Given.find(2, "out") && !Given.find(0, "ary"))) {
-    Made = copyOf(Object, {}, Given.find(Name == "copy" ? 0 : 1, "order").value_or(text("C")));
-    Made.Space = Name == "get" || Made.Space == Array::Host ? Array::Host : Made.Space;
-  } else if (Name == "transpose" && !Given.find(0, "axes")) {
-    return transpose(Object, Given.At.Call);
+    Result = copyOf(Object, Args.get(0, "dtype"), Args.find(1, "order"));
+    if (Args.find(ByKeyword, "copy"))
+      Result.Layout = Array::UnknownLayout;
+  } else if (Name == "copy" || (Name == "get" && !Args.find(2, "out") && !Args.find(0, "ary"))) {
+    Result = copyOf(Object, {}, Args.find(Name == "copy" ? 0 : 1, "order").value_or(text("C")));
+    Result.Space = Name == "get" || Result.Space == Array::Host ? Array::Host : Result.Space;
+  } else if (Name == "transpose" && !Args.find(0, "axes")) {
+    return transpose(Object, Args.Call.Expr);
   } else if (Name == "transpose" || Name == "swapaxes") {
-    std::vector<Value> Axes = itemsOf(Given.get(0)).value_or(Given.Positional);
+    std::vector<Value> Axes = itemsOf(Args.get(0)).value_or(Args.Positional);
     auto Number = std::mem_fn(&Value::constant);
-    bool Moves = !Axes.empty() && all_of(Axes, Number) &&
-                 (Name == "swapaxes" || !std::ranges::is_sorted(Axes, {}, Number));
-    Made.Layout = Moves && Made.Layout == Array::Dense ? Array::Transposed : Array::Unsure;
-    Made.Shape.reset();
+    bool PermutesAxes = !Axes.empty() && all_of(Axes, Number) &&
+                        (Name == "swapaxes" || !std::ranges::is_sorted(Axes, {}, Number));
+    Result.Layout =
+        PermutesAxes && Result.Layout == Array::Dense ? Array::Transposed : Array::UnknownLayout;
+    Result.Shape.reset();
   } else if (Name == "reshape" || Name == "ravel" || Name == "flatten") {
     Value Sizes =
-        Given.Positional.size() > 1 ? sequence(Value::Tuple, Given.Positional) : Given.get(0);
-    Made.Shape = Name == "reshape" ? shapeFrom(Sizes) : std::vector{Made.Count};
-    bool IsDense = (Name != "reshape" || Made.Layout == Array::Dense) && Given.Keywords.empty();
-    Made.Layout = IsDense ? Array::Dense : Array::Unsure;
+        Args.Positional.size() > 1 ? sequence(Value::Tuple, Args.Positional) : Args.get(0);
+    Result.Shape = Name == "reshape" ? shapeFrom(Sizes) : std::vector{Result.Count};
+    bool IsDense = (Name != "reshape" || Result.Layout == Array::Dense) && Args.Keywords.empty();
+    Result.Layout = IsDense ? Array::Dense : Array::UnknownLayout;
   } else if (Name == "view") {
-    Made = {.Space = Made.Space, .Element = dtypeOf(Given.get(0, "dtype"))};
-  } else if (is_contained({"sum", "max", "min", "mean"}, Name) && !Given.find(0) &&
-             Given.Keywords.empty() && Made.Space != Array::Anywhere) {
-    bool KeepsType = Made.Element.Ty && Made.Element.Ty->Kind == ir::Type::Float;
-    if (Made.Space == Array::Host)
-      return KeepsType ? scalarOf(Made.Element, {}) : Value();
+    Result = {.Space = Result.Space, .Element = dtypeOf(Args.get(0, "dtype"))};
+  } else if (is_contained({"sum", "max", "min", "mean"}, Name) && !Args.find(0) &&
+             Args.Keywords.empty() && Result.Space != Array::UnknownSpace) {
+    bool KeepsType = Result.Element.Ty && Result.Element.Ty->Kind == ir::Type::Float;
+    if (Result.Space == Array::Host)
+      return KeepsType ? scalarOf(Result.Element, {}) : Value();
     // On the device, a single value is an array too.
-    Made = {Array::Device, KeepsType ? Made.Element : Value{Value::Dtype}, std::vector<Value>()};
+    Result = {Array::Device, KeepsType ? Result.Element : Value{Value::Dtype},
+              std::vector<Value>()};
   } else {
     return {};
   }
-  return makeArray(Made, Given.At.Call);
+  return makeArray(Result, Args.Call.Expr);
 }
 
-Value Interpreter::slice(const Value &Object, Node Written) {
-  const Array &Whole = *Object.Of;
-  Array Made{.Space = Whole.Space, .Element = Whole.Element};
+Value Interpreter::slice(const Value &Object, Node Expr) {
+  const Array &Base = *Object.ArrayInfo;
+  Array Result{.Space = Base.Space, .Element = Base.Element};
   std::vector<Value> Shape;
-  std::vector<Node> Indices = Written.all("subscript");
-  bool IsPlain = !Whole.Shape || Indices.size() <= Whole.Shape->size();
+  std::vector<Node> Indices = Expr.all("subscript");
+  bool IsBasicIndexing = !Base.Shape || Indices.size() <= Base.Shape->size();
   bool HasGaps = false;
-  for (auto [Axis, Each] : enumerate(Indices)) {
-    Value Extent = Whole.Shape && IsPlain ? (*Whole.Shape)[Axis] : freshCount({});
+  for (auto [Axis, Index] : enumerate(Indices)) {
+    Value Extent = Base.Shape && IsBasicIndexing ? (*Base.Shape)[Axis] : freshCount({});
     // Part of an inner axis leaves a gap after each row.
     bool HasRows = any_of(Shape, [](const Value &Outer) { return Outer.constant() != 1; });
-    if (!Each.is("slice")) {
-      IsPlain &= expression(Each).isInteger();
+    if (!Index.is("slice")) {
+      IsBasicIndexing &= expression(Index).isInteger();
       HasGaps |= HasRows && Extent.constant() != 1;
-      Made.Pitch = HasRows ? Extent : Made.Pitch;
+      Result.Pitch = HasRows ? Extent : Result.Pitch;
       continue;
     }
     Value Bounds[] = {integerValue(0), Extent, integerValue(1)};
-    for (Node Part : Each.children())
-      Bounds[std::min<size_t>(Each.text().take_front(Part.offset() - Each.offset()).count(':'),
+    for (Node Part : Index.children())
+      Bounds[std::min<size_t>(Index.text().take_front(Part.offset() - Index.offset()).count(':'),
                               2)] = expression(Part);
-    bool Steps = Bounds[2].constant() && Bounds[2].constant() != 1;
-    IsPlain &= Bounds[2].constant().has_value();
-    bool IsAll = Bounds[0].constant() == 0 && Bounds[1].isSameAs(Extent);
-    HasGaps |= Steps || (HasRows && !IsAll && Bounds[1].isInteger());
-    Made.Pitch = Steps ? Bounds[2] : HasRows && !IsAll ? Extent : Made.Pitch;
-    bool IsOne = Bounds[0].constant() && Bounds[1].constant() == Bounds[0].Held.Value + 1;
-    Shape.push_back(IsAll && !Steps ? Extent : IsOne ? integerValue(1) : freshCount({}));
+    bool HasStep = Bounds[2].constant() && Bounds[2].constant() != 1;
+    IsBasicIndexing &= Bounds[2].constant().has_value();
+    bool IsFullRange = Bounds[0].constant() == 0 && Bounds[1].isSameAs(Extent);
+    HasGaps |= HasStep || (HasRows && !IsFullRange && Bounds[1].isInteger());
+    Result.Pitch = HasStep ? Bounds[2] : HasRows && !IsFullRange ? Extent : Result.Pitch;
+    bool IsOne = Bounds[0].constant() && Bounds[1].constant() == Bounds[0].IRValue.Value + 1;
+    Shape.push_back(IsFullRange && !HasStep ? Extent : IsOne ? integerValue(1) : freshCount({}));
   }
-  if (Whole.Shape && IsPlain) {
-    append_range(Shape, drop_begin(*Whole.Shape, Indices.size()));
-    Made.Shape = Shape;
+  if (Base.Shape && IsBasicIndexing) {
+    append_range(Shape, drop_begin(*Base.Shape, Indices.size()));
+    Result.Shape = Shape;
   }
-  if (Whole.Space == Array::Host && (Made.Shape ? Made.Shape->empty() : Shape.empty()))
-    return Made.Shape ? scalarOf(Whole.Element, {}) : Value();
-  if (IsPlain && Whole.Layout == Array::Dense)
-    Made.Layout = HasGaps ? Array::Strided : Array::Dense;
-  return makeArray(Made, Written);
+  if (Base.Space == Array::Host && (Result.Shape ? Result.Shape->empty() : Shape.empty()))
+    return Result.Shape ? scalarOf(Base.Element, {}) : Value();
+  if (IsBasicIndexing && Base.Layout == Array::Dense)
+    Result.Layout = HasGaps ? Array::Strided : Array::Dense;
+  return makeArray(Result, Expr);
 }
 
 } // namespace cudalint::frontend::python
