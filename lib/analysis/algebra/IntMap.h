@@ -1,5 +1,5 @@
-// A map from integers that is free to copy, and whose copies are compared in time proportional to
-// what differs. llvm::ImmutableMap can neither change an unshared entry in place nor free a
+// A persistent map from integers. Copying is O(1), and comparing two copies takes time proportional
+// to their differences. llvm::ImmutableMap can neither change an unshared entry in place nor free a
 // version.
 #pragma once
 
@@ -24,22 +24,22 @@ public:
   bool empty() const { return !Root; }
 
   const Mapped *find(uint32_t Key) const {
-    const Node *At = Root;
-    while (At && At->Bit)
-      At = child(At, Key);
-    return At && At->Prefix == Key ? &static_cast<const Leaf *>(At)->Value : nullptr;
+    const Node *N = Root;
+    while (N && N->Bit)
+      N = child(N, Key);
+    return N && N->Prefix == Key ? &static_cast<const Leaf *>(N)->Value : nullptr;
   }
 
-  /// The entry for Key, made by Initial if there is none. It stays valid until it is erased or the
-  /// map is copied.
-  template <typename Maker> Mapped &edit(uint32_t Key, Maker Initial) {
+  /// The entry for Key, created by MakeValue if there is none. It stays valid until it is erased or
+  /// the map is copied.
+  template <typename Factory> Mapped &edit(uint32_t Key, Factory MakeValue) {
     Node **Slot = &Root;
     for (; *Slot && covers(*Slot, Key); Slot = &child(*Slot, Key)) {
       unshare(*Slot);
       if (!(*Slot)->Bit)
         return static_cast<Leaf *>(*Slot)->Value;
     }
-    auto *Added = new Leaf{{1, Key, 0}, Initial()};
+    auto *Added = new Leaf{{1, Key, 0}, MakeValue()};
     *Slot = *Slot ? link(*Slot, Added) : Added;
     return Added->Value;
   }
@@ -85,39 +85,39 @@ private:
   };
 
   static uint32_t above(uint32_t Key, uint32_t Bit) { return Bit ? Key & ~(Bit | (Bit - 1)) : Key; }
-  static bool covers(const Node *At, uint32_t Key) { return above(Key, At->Bit) == At->Prefix; }
-  static Node *&child(Node *At, uint32_t Key) {
-    return static_cast<Branch *>(At)->Children[(Key & At->Bit) != 0];
+  static bool covers(const Node *N, uint32_t Key) { return above(Key, N->Bit) == N->Prefix; }
+  static Node *&child(Node *N, uint32_t Key) {
+    return static_cast<Branch *>(N)->Children[(Key & N->Bit) != 0];
   }
-  static const Node *child(const Node *At, uint32_t Key) {
-    return static_cast<const Branch *>(At)->Children[(Key & At->Bit) != 0];
+  static const Node *child(const Node *N, uint32_t Key) {
+    return static_cast<const Branch *>(N)->Children[(Key & N->Bit) != 0];
   }
 
-  static Node *retain(Node *At) {
-    if (At)
-      ++At->References;
-    return At;
+  static Node *retain(Node *N) {
+    if (N)
+      ++N->References;
+    return N;
   }
-  static void release(Node *At) {
-    if (!At || --At->References)
+  static void release(Node *N) {
+    if (!N || --N->References)
       return;
-    if (!At->Bit) {
-      delete static_cast<Leaf *>(At);
+    if (!N->Bit) {
+      delete static_cast<Leaf *>(N);
       return;
     }
-    release(child(At, 0));
-    release(child(At, ~0U));
-    delete static_cast<Branch *>(At);
+    release(child(N, 0));
+    release(child(N, ~0U));
+    delete static_cast<Branch *>(N);
   }
-  static void unshare(Node *&At) {
-    if (At->References == 1)
+  static void unshare(Node *&N) {
+    if (N->References == 1)
       return;
-    --At->References;
-    Node Header{1, At->Prefix, At->Bit};
-    if (At->Bit)
-      At = new Branch{Header, {retain(child(At, 0)), retain(child(At, ~0U))}};
+    --N->References;
+    Node Header{1, N->Prefix, N->Bit};
+    if (N->Bit)
+      N = new Branch{Header, {retain(child(N, 0)), retain(child(N, ~0U))}};
     else
-      At = new Leaf{Header, static_cast<Leaf *>(At)->Value};
+      N = new Leaf{Header, static_cast<Leaf *>(N)->Value};
   }
   static Node *link(Node *A, Node *B) {
     uint32_t Bit = std::bit_floor(A->Prefix ^ B->Prefix);
@@ -137,17 +137,17 @@ private:
       return;
     }
     if (!Top->Bit) {
-      auto ValueOf = [](const Node *At) {
-        return At ? &static_cast<const Leaf *>(At)->Value : nullptr;
+      auto ValueOf = [](const Node *N) {
+        return N ? &static_cast<const Leaf *>(N)->Value : nullptr;
       };
       Visit(Top->Prefix, ValueOf(A), ValueOf(B));
       return;
     }
     for (uint32_t Side : {0U, Top->Bit}) {
-      auto Half = [&](const Node *At) -> const Node * {
-        if (At && At->Bit == Top->Bit)
-          return child(At, Side);
-        return At && (At->Prefix & Top->Bit) == Side ? At : nullptr;
+      auto Half = [&](const Node *N) -> const Node * {
+        if (N && N->Bit == Top->Bit)
+          return child(N, Side);
+        return N && (N->Prefix & Top->Bit) == Side ? N : nullptr;
       };
       differences(Half(A), Half(B), Visit);
     }

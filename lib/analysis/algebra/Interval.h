@@ -13,8 +13,8 @@ using Int = __int128;
 inline Int magnitude(Int Value) { return Value < 0 ? -Value : Value; }
 inline Int floorDiv(Int A, Int B) { return A / B - (A % B != 0 && (A < 0) != (B < 0)); }
 inline Int ceilDiv(Int A, Int B) { return -floorDiv(-A, B); }
-inline Int greatestDivisor(Int A, Int B) {
-  return B == 0 ? magnitude(A) : greatestDivisor(B, A % B);
+inline Int greatestCommonDivisor(Int A, Int B) {
+  return B == 0 ? magnitude(A) : greatestCommonDivisor(B, A % B);
 }
 
 /// Both ends are included. An end at Infinity is no bound.
@@ -68,7 +68,7 @@ struct Interval {
                                       multiply(High, Other.Low), multiply(High, Other.High)});
     return {Least, Most};
   }
-  /// The integers that give a member when multiplied by Factor.
+  /// The integers X for which X * Factor lies in this interval.
   Interval dividedExactly(Int Factor) const {
     if (Factor < 0)
       return (-*this).dividedExactly(-Factor);

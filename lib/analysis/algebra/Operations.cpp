@@ -17,7 +17,7 @@ static Interval boundsOfQuotient(Interval A, Interval B) {
 }
 
 Interval boundsOfOperation(Atom::Kinds Kind, Interval A, Interval B) {
-  bool AreNatural = A.Low >= 0 && B.Low >= 0;
+  bool AreNonNegative = A.Low >= 0 && B.Low >= 0;
   switch (Kind) {
   case Atom::Div:
     return boundsOfQuotient(A, B);
@@ -32,7 +32,7 @@ Interval boundsOfOperation(Atom::Kinds Kind, Interval A, Interval B) {
                         B.Low < 0 ? Interval::Infinity : B.High)};
   case Atom::BitOr:
   case Atom::BitXor:
-    if (!AreNatural)
+    if (!AreNonNegative)
       return {};
     return {Kind == Atom::BitOr ? std::max(A.Low, B.Low) : 0,
             A.High == 1 && B.High == 1 ? 1 : (A + B).High};
@@ -54,7 +54,7 @@ Interval boundsOfOperation(Atom::Kinds Kind, Interval A, Interval B) {
 }
 
 static std::optional<Int> fold(Atom::Kinds Kind, Int A, Int B) {
-  bool IsShift = B >= 0 && B < 64;
+  bool IsValidShift = B >= 0 && B < 64;
   switch (Kind) {
   case Atom::Div:
     return B != 0 ? std::optional(A / B) : std::nullopt;
@@ -67,7 +67,7 @@ static std::optional<Int> fold(Atom::Kinds Kind, Int A, Int B) {
   case Atom::BitXor:
     return A ^ B;
   case Atom::ShiftRight:
-    return IsShift ? std::optional(A >> B) : std::nullopt;
+    return IsValidShift ? std::optional(A >> B) : std::nullopt;
   default:
     return std::nullopt;
   }
@@ -87,13 +87,13 @@ Term exactQuotient(Term A, Term B) {
     return {};
   Term Quotient = Pool.constant(A->Constant / Divisor);
   for (const Monomial &Part : A->Parts) {
-    SmallVector<const Atom *> Left;
-    std::ranges::set_difference(Part.Of->Factors, Cancelled, std::back_inserter(Left), {},
+    SmallVector<const Atom *> Remaining;
+    std::ranges::set_difference(Part.Of->Factors, Cancelled, std::back_inserter(Remaining), {},
                                 &Atom::Id, &Atom::Id);
     if (Part.Coefficient % Divisor != 0 ||
-        Left.size() + Cancelled.size() != Part.Of->Factors.size())
+        Remaining.size() + Cancelled.size() != Part.Of->Factors.size())
       return {};
-    Quotient = Quotient + (Left.empty() ? Pool.constant(1) : Pool.product(Left)->Self) *
+    Quotient = Quotient + (Remaining.empty() ? Pool.constant(1) : Pool.product(Remaining)->Self) *
                               (Part.Coefficient / Divisor);
   }
   return Quotient;
@@ -107,12 +107,13 @@ static Term rescaled(Term A, Int Divisor, Int Constant) {
   return A.pool().polynomial(Constant, Parts);
 }
 
-/// Whether A is the address of an object that exists, or its distance from another object.
-static bool isAddressApart(Term A) {
-  auto IsLost = [](const Monomial &Part) {
+/// Whether A is the address of an object that exists, or its distance from another object. Neither
+/// can be zero.
+static bool hasNonNullAddress(Term A) {
+  auto IsForgotten = [](const Monomial &Part) {
     return Part.Of->Kind == Atom::Address && Part.Of->Self->Known == Certainty::Forgotten;
   };
-  if (llvm::any_of(A->Parts, IsLost))
+  if (llvm::any_of(A->Parts, IsForgotten))
     return false;
   return llvm::any_of(A->Parts, [](const Monomial &Part) {
     return Part.Of->Kind == Atom::Address && Part.Of->Bounds.Low > 0;
@@ -124,7 +125,7 @@ static Term simplifyIsZero(Term A) {
   if (Interval::boolean().contains(A.bounds()))
     return negation(A);
   Int Divisor = A->Parts[0].Coefficient < 0 ? -A.stride() : A.stride();
-  if (A->Constant % Divisor != 0 || (isAddressApart(A) && !A->HasChoice))
+  if (A->Constant % Divisor != 0 || (hasNonNullAddress(A) && !A->HasChoice))
     return Pool.constant(0);
   Term Reduced = rescaled(A, Divisor, A->Constant / Divisor);
   if (Reduced != A)
@@ -151,14 +152,16 @@ static Term simplifyChoice(Term Condition, Term IfTrue, Term IfFalse) {
     Condition = negation(Condition);
     std::swap(IfTrue, IfFalse);
   }
-  // `n > 1 ? n : 1` keeps its bound only as a maximum.
-  if (const Atom *Test = Condition.atom(); Test && Test->Kind == Atom::NonNegative &&
-                                           (IfTrue.constant() || IfFalse.constant()) &&
-                                           !IfTrue->HasAddress && !IfFalse->HasAddress)
-    for (Term Gap : {Test->Args[0], Test->Args[0] + 1}) {
-      if (IfTrue - IfFalse == Gap)
+  // Rewrite `n > 1 ? n : 1` as max(n, 1): as a choice it would lose its lower bound.
+  const Atom *Test = Condition.atom();
+  bool MayBeMinOrMax = Test && Test->Kind == Atom::NonNegative &&
+                       (IfTrue.constant() || IfFalse.constant()) && !IfTrue->HasAddress &&
+                       !IfFalse->HasAddress;
+  if (MayBeMinOrMax)
+    for (Term Difference : {Test->Args[0], Test->Args[0] + 1}) {
+      if (IfTrue - IfFalse == Difference)
         return apply(Atom::Max, IfTrue, IfFalse);
-      if (IfFalse - IfTrue == Gap)
+      if (IfFalse - IfTrue == Difference)
         return apply(Atom::Min, IfTrue, IfFalse);
     }
   return Condition.pool().operation(Atom::Choice, Condition, IfTrue, IfFalse);
@@ -180,22 +183,23 @@ static Term simplifyBinary(Atom::Kinds Kind, Term A, Term B) {
   if (std::optional<Int> Folded =
           A.constant() && Right ? fold(Kind, A->Constant, *Right) : std::nullopt)
     return A.pool().constant(*Folded);
-  bool IsShift = Right && *Right >= 0 && *Right < 64;
+  bool IsValidShift = Right && *Right >= 0 && *Right < 64;
   switch (Kind) {
   case Atom::Div:
   case Atom::Rem:
     return simplifyDivision(Kind, A, B);
   case Atom::ShiftLeft:
-    return IsShift ? A * (Int(1) << *Right) : Term();
+    return IsValidShift ? A * (Int(1) << *Right) : Term();
   case Atom::ShiftRight:
-    return IsShift && A.bounds().Low >= 0 ? apply(Atom::Div, A, A.pool().constant(Int(1) << *Right))
-                                          : Term();
+    return IsValidShift && A.bounds().Low >= 0
+               ? apply(Atom::Div, A, A.pool().constant(Int(1) << *Right))
+               : Term();
   case Atom::Min:
   case Atom::Max: {
-    Interval Gap = (A - B).bounds();
-    if (Gap.Low < 0 && Gap.High > 0)
+    Interval Difference = (A - B).bounds();
+    if (Difference.Low < 0 && Difference.High > 0)
       return {};
-    return (Gap.Low >= 0) == (Kind == Atom::Max) ? A : B;
+    return (Difference.Low >= 0) == (Kind == Atom::Max) ? A : B;
   }
   case Atom::BitAnd:
     return Interval::boolean().contains(A.bounds().hull(B.bounds())) ? A * B : Term();
@@ -207,9 +211,9 @@ static Term simplifyBinary(Atom::Kinds Kind, Term A, Term B) {
 Term apply(Atom::Kinds Kind, Term A, Term B, Term C) {
   if (Kind == Atom::Choice)
     return simplifyChoice(A, B, C);
-  if (std::optional<Int> Only =
+  if (std::optional<Int> Constant =
           boundsOfOperation(Kind, A.bounds(), B ? B.bounds() : Interval()).single())
-    return A.pool().constant(*Only);
+    return A.pool().constant(*Constant);
   if (Kind == Atom::IsZero)
     return simplifyIsZero(A);
   if (Kind == Atom::NonNegative)

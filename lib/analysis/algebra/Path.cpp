@@ -16,12 +16,12 @@ constexpr unsigned MaxReplayedSteps = 64;
 namespace {
 
 /// A term as Factor * Core + Constant.
-struct Scaled {
+struct AffineForm {
   Term Core;
   Int Factor;
   Int Constant;
 
-  explicit Scaled(Term Sum)
+  explicit AffineForm(Term Sum)
       : Factor(Sum->Parts[0].Coefficient < 0 ? -Sum.stride() : Sum.stride()),
         Constant(Sum->Constant) {
     if (Sum->Parts.size() == 1)
@@ -33,45 +33,46 @@ struct Scaled {
 
 } // namespace
 
-/// Answers questions from a set of ranges.
-class Bounder {
+/// Computes the range of a term under a path's constraints.
+class RangeEvaluator {
 public:
-  explicit Bounder(const PathArena::Knowledge &Known)
-      : Ranges(Known.Ranges), Version(Known.Version) {}
+  explicit RangeEvaluator(const PathArena::ConstraintSet &Constraints)
+      : Ranges(Constraints.Ranges), Version(Constraints.Version) {}
 
   Interval range(Term Value) const {
     if (Value->Parts.empty())
       return Interval::point(Value->Constant);
-    if (const Atom *Only = Value.atom())
-      return range(*Only);
+    if (const Atom *Single = Value.atom())
+      return range(*Single);
     if (Value->Parts.size() == 1)
       return Value.bounds([&](const Atom &Part) { return range(Part); });
-    return Value.pool().answersAbout(Value).Range.get(Version, [&] { return rangeOfSum(Value); });
+    return Value.pool().cacheFor(Value).Range.get(Version, [&] { return rangeOfSum(Value); });
   }
 
 private:
   Interval rangeOfSum(Term Value) const {
     Interval Bounds = Value.bounds([&](const Atom &Part) { return range(Part); });
-    Scaled Form(Value);
-    if (const Interval *Known = Ranges.find(Form.Core->Id))
-      Bounds = Bounds.meet(*Known * Interval::point(Form.Factor) + Interval::point(Form.Constant));
+    AffineForm Form(Value);
+    if (const Interval *Recorded = Ranges.find(Form.Core->Id))
+      Bounds =
+          Bounds.meet(*Recorded * Interval::point(Form.Factor) + Interval::point(Form.Constant));
     return Bounds.meet(rangeFromLowerBounds(Value));
   }
 
   Interval range(const Atom &Part) const {
     if (Part.Kind < Atom::Product) {
-      const Interval *Known = Ranges.find(Part.Self->Id);
-      return Known ? *Known : Part.Bounds;
+      const Interval *Recorded = Ranges.find(Part.Self->Id);
+      return Recorded ? *Recorded : Part.Bounds;
     }
-    return Part.Self.pool().answersAbout(Part.Self).Range.get(
-        Version, [&] { return rangeOfCompound(Part); });
+    return Part.Self.pool().cacheFor(Part.Self).Range.get(Version,
+                                                          [&] { return rangeOfCompound(Part); });
   }
 
   Interval rangeOfCompound(const Atom &Part) const {
-    const Interval *Known = Ranges.find(Part.Self->Id);
-    if (Known && Known->single())
-      return *Known;
-    Interval Bounds = Known ? *Known : Part.Bounds;
+    const Interval *Recorded = Ranges.find(Part.Self->Id);
+    if (Recorded && Recorded->single())
+      return *Recorded;
+    Interval Bounds = Recorded ? *Recorded : Part.Bounds;
     if (Part.Kind == Atom::Product) {
       Interval Product = Interval::point(1);
       for (const Atom *Factor : Part.Factors)
@@ -87,8 +88,8 @@ private:
     return Bounds.meet(range(Part.Args[1]).hull(range(Part.Args[2])));
   }
 
-  /// Intervals lose that the n of n*n - n is one number. Written in n's excess over its least
-  /// value, a term whose coefficients have one sign is bounded by its constant.
+  /// Interval arithmetic treats each `n` in n*n - n as independent. Substituting n = low + m, with
+  /// m >= 0, may leave coefficients of one sign only, and then the constant is a bound.
   Interval rangeFromLowerBounds(Term Value) const {
     auto Positive = [](const Monomial &Part) { return Part.Coefficient > 0; };
     auto HasOneSign = [&](Term Sum) {
@@ -113,18 +114,18 @@ private:
   uint32_t Version;
 };
 
-/// Adds one fact to a path's knowledge, with what follows from it. Each method returns false on a
+/// Adds one fact, and its consequences, to a path's constraints. Each method returns false on a
 /// contradiction.
 class ConstraintPropagator {
 public:
-  explicit ConstraintPropagator(PathArena::Knowledge &Known) : Known(Known) {}
+  explicit ConstraintPropagator(PathArena::ConstraintSet &Constraints) : Constraints(Constraints) {}
 
-  bool restrict(Term Value, Interval Wanted) {
+  bool restrictTo(Term Value, Interval Required) {
     if (Value->Parts.empty())
-      return Wanted.contains(Value->Constant);
-    Scaled Form(Value);
+      return Required.contains(Value->Constant);
+    AffineForm Form(Value);
     Interval Before = range(Form.Core);
-    Interval Allowed = (Wanted + Interval::point(-Form.Constant)).dividedExactly(Form.Factor);
+    Interval Allowed = (Required + Interval::point(-Form.Constant)).dividedExactly(Form.Factor);
     Interval After = Before.meet(Allowed);
     if (After.isEmpty())
       return false;
@@ -133,28 +134,30 @@ public:
     if (After.single() && !Interval::boolean().contains(Before) &&
         range(isZero(Form.Core - After.Low)).High == 0)
       return false;
-    Known.Ranges[Form.Core->Id] = After;
-    Known.Version = Value.pool().newVersion();
+    Constraints.Ranges[Form.Core->Id] = After;
+    Constraints.Version = Value.pool().newVersion();
     const Atom *Part = Form.Core.atom();
     if (!Part)
       return true;
-    Known.Failures += Part->Meaning == Atom::Status && Before.contains(0) && !After.contains(0);
-    return descend(*Part, After) && (!After.single() || resume(Form.Core));
+    Constraints.Failures +=
+        Part->Meaning == Atom::Status && Before.contains(0) && !After.contains(0);
+    return propagateToOperands(*Part, After) && (!After.single() || replayJoinsOn(Form.Core));
   }
 
   /// Whether Condition can hold when every status in it is a success.
-  static bool allowsSuccess(PathArena::Knowledge Known, Term Condition) {
-    ConstraintPropagator Trial(Known);
+  static bool allowsSuccess(PathArena::ConstraintSet Constraints, Term Condition) {
+    ConstraintPropagator Propagator(Constraints);
     Condition.findAtom([&](const Atom &Part) {
-      return Part.Meaning == Atom::Status && !Trial.restrict(Part.Self, Interval::point(0));
+      return Part.Meaning == Atom::Status && !Propagator.restrictTo(Part.Self, Interval::point(0));
     });
-    return Trial.settle(Condition, true);
+    return Propagator.assumeValue(Condition, true);
   }
 
+  /// Replays the join now if its guard is decided, and otherwise as soon as it is.
   bool watch(const PathArena::Step &Join) {
     if (range(Join.Condition).single())
       return replay(Join);
-    auto &Joins = Known.Joins[Scaled(Join.Condition).Core->Id];
+    auto &Joins = Constraints.Joins[AffineForm(Join.Condition).Core->Id];
     if (Joins.size() == MaxJoinsPerGuard)
       Joins.erase(Joins.begin());
     Joins.push_back(&Join);
@@ -162,30 +165,32 @@ public:
   }
 
 private:
-  Interval range(Term Value) const { return Bounder(Known).range(Value); }
-  bool settle(Term Condition, bool Holds) { return restrict(Condition, Interval::point(Holds)); }
+  Interval range(Term Value) const { return RangeEvaluator(Constraints).range(Value); }
+  bool assumeValue(Term Condition, bool Holds) {
+    return restrictTo(Condition, Interval::point(Holds));
+  }
 
-  bool descend(const Atom &Part, Interval Bounds) {
+  bool propagateToOperands(const Atom &Part, Interval Bounds) {
     Term A = Part.Args[0];
     Term B = Part.Args[1];
     switch (Part.Kind) {
     case Atom::NonNegative:
-      return restrict(A, Bounds.Low == 1 ? Interval::atLeast(0) : Interval::atMost(-1));
+      return restrictTo(A, Bounds.Low == 1 ? Interval::atLeast(0) : Interval::atMost(-1));
     case Atom::IsZero:
-      return Bounds.Low == 1 ? restrict(A, Interval::point(0)) : excludeZero(A);
+      return Bounds.Low == 1 ? restrictTo(A, Interval::point(0)) : excludeZero(A);
     case Atom::Min:
-      return restrict(A, Interval::atLeast(Bounds.Low)) &&restrict(B,
-                                                                   Interval::atLeast(Bounds.Low));
+      return restrictTo(A, Interval::atLeast(Bounds.Low)) &&
+             restrictTo(B, Interval::atLeast(Bounds.Low));
     case Atom::Max:
-      return restrict(A, Interval::atMost(Bounds.High)) &&restrict(B,
-                                                                   Interval::atMost(Bounds.High));
+      return restrictTo(A, Interval::atMost(Bounds.High)) &&
+             restrictTo(B, Interval::atMost(Bounds.High));
     case Atom::Product:
       return Bounds.Low < 1 ||
              all_of(Part.Factors, [&](const Atom *Factor) { return excludeZero(Factor->Self); });
     case Atom::Choice:
       return narrowChoice(
           Part, [&](Term Arm) { return !range(Arm).meet(Bounds).isEmpty(); },
-          [&](Term Arm) { return restrict(Arm, Bounds); });
+          [&](Term Arm) { return restrictTo(Arm, Bounds); });
     default:
       return true;
     }
@@ -199,43 +204,45 @@ private:
     bool MayBeSecond = Guard.Low == 0 && IsPossible(Choice.Args[2]);
     if (MayBeFirst == MayBeSecond)
       return MayBeFirst;
-    return settle(Choice.Args[0], MayBeFirst) && Constrain(Choice.Args[MayBeFirst ? 1 : 2]);
+    return assumeValue(Choice.Args[0], MayBeFirst) && Constrain(Choice.Args[MayBeFirst ? 1 : 2]);
   }
 
   bool excludeZero(Term Value) {
     Interval Bounds = range(Value);
     if (Bounds.Low == 0 || Bounds.High == 0)
-      return restrict(Value, Bounds.Low == 0 ? Interval::atLeast(1) : Interval::atMost(-1));
+      return restrictTo(Value, Bounds.Low == 0 ? Interval::atLeast(1) : Interval::atMost(-1));
     const Atom *Choice = Value->Parts.size() == 1 ? Value->Parts[0].Of : nullptr;
     if (!Choice || Choice->Kind != Atom::Choice)
       return true;
-    auto With = [&](Term Arm) { return Arm * Value->Parts[0].Coefficient + Value->Constant; };
+    auto ValueWithArm = [&](Term Arm) {
+      return Arm * Value->Parts[0].Coefficient + Value->Constant;
+    };
     return narrowChoice(
-        *Choice, [&](Term Arm) { return range(With(Arm)) != Interval::point(0); },
-        [&](Term Arm) { return settle(isZero(With(Arm)), false); });
+        *Choice, [&](Term Arm) { return range(ValueWithArm(Arm)) != Interval::point(0); },
+        [&](Term Arm) { return assumeValue(isZero(ValueWithArm(Arm)), false); });
   }
 
-  bool resume(Term Guard) {
-    const auto *Waiting = Known.Joins.find(Guard->Id);
+  bool replayJoinsOn(Term Guard) {
+    const auto *Waiting = Constraints.Joins.find(Guard->Id);
     if (!Waiting)
       return true;
     SmallVector<const PathArena::Step *, MaxJoinsPerGuard> Joins(Waiting->begin(), Waiting->end());
-    Known.Joins.erase(Guard->Id);
+    Constraints.Joins.erase(Guard->Id);
     return all_of(reverse(Joins), [&](const PathArena::Step *Join) { return replay(*Join); });
   }
 
-  /// Learns again what was known on the side of a join that its guard now names.
+  /// The guard of a join is now decided: re-assumes the conditions of the branch that it selects.
   bool replay(const PathArena::Step &Join) {
-    const PathArena::Step *At = range(Join.Condition).Low == 1 ? Join.IfTrue : Join.IfFalse;
-    for (; At != Join.Before && Replayed < MaxReplayedSteps; At = At->Before) {
+    const PathArena::Step *Current = range(Join.Condition).Low == 1 ? Join.IfTrue : Join.IfFalse;
+    for (; Current != Join.Before && Replayed < MaxReplayedSteps; Current = Current->Before) {
       ++Replayed;
-      if (!(At->IfTrue ? watch(*At) : settle(At->Condition, true)))
+      if (!(Current->IfTrue ? watch(*Current) : assumeValue(Current->Condition, true)))
         return false;
     }
     return true;
   }
 
-  PathArena::Knowledge &Known;
+  PathArena::ConstraintSet &Constraints;
   unsigned Replayed = 0;
 };
 
@@ -245,42 +252,43 @@ bool Path::assume(Term Condition) {
   Interval Before = range(Condition);
   if (Before.Low >= 1 || Before.High <= 0)
     return Before.Low >= 1;
-  PathArena::Knowledge Known = Last->Known;
-  if (!ConstraintPropagator(Known).restrict(Condition, Interval::point(1)))
+  PathArena::ConstraintSet Constraints = Last->Constraints;
+  if (!ConstraintPropagator(Constraints).restrictTo(Condition, Interval::point(1)))
     return false;
   if (!Condition.findAtom([](const Atom &Part) { return Part.Meaning == Atom::Status; })) {
-    Known.LastCondition = Condition.pool().atomCount();
+    Constraints.LastCondition = Condition.pool().atomCount();
     if (Condition->Known != Certainty::Free)
-      Known.LastDoubt = Known.LastCondition;
-  } else if (Known.Failures == failures() &&
-             !ConstraintPropagator::allowsSuccess(Last->Known, Condition)) {
-    ++Known.Failures;
+      Constraints.LastUncertainCondition = Constraints.LastCondition;
+  } else if (Constraints.Failures == failures() &&
+             !ConstraintPropagator::allowsSuccess(Last->Constraints, Condition)) {
+    ++Constraints.Failures;
   }
-  Last = &Last->Owner->Steps.emplace_back(
-      Step{Last->Owner, Last, Last->Depth + 1, Condition, nullptr, nullptr, std::move(Known)});
+  Last = &Last->Owner->Steps.emplace_back(Step{Last->Owner, Last, Last->Depth + 1, Condition,
+                                               nullptr, nullptr, std::move(Constraints)});
   return true;
 }
 
 bool Path::mayHaveDecided(const Atom &Choice) const {
   bool IsInput = Choice.Args[0]->Known == Certainty::Free;
-  return (IsInput ? Last->Known.LastDoubt : Last->Known.LastCondition) > Choice.Id;
+  return (IsInput ? Last->Constraints.LastUncertainCondition : Last->Constraints.LastCondition) >
+         Choice.Id;
 }
 
-Interval Path::range(Term Value) const { return Bounder(Last->Known).range(Value); }
+Interval Path::range(Term Value) const { return RangeEvaluator(Last->Constraints).range(Value); }
 
 Term Path::resolve(Term Value) const {
   if (Value->Parts.empty())
     return Value;
   if (Value->Weight == 1)
     return resolveAtoms(Value);
-  return Term(Value.pool().answersAbout(Value).Resolved.get(
-      Last->Known.Version, [&] { return resolveAtoms(Value).operator->(); }));
+  return Term(Value.pool().cacheFor(Value).Resolved.get(
+      Last->Constraints.Version, [&] { return resolveAtoms(Value).operator->(); }));
 }
 
 Term Path::resolveAtoms(Term Value) const {
   return Value.map([&](const Atom &Part) {
-    if (std::optional<Int> Only = range(Part.Self).single())
-      return Value.pool().constant(*Only);
+    if (std::optional<Int> Constant = range(Part.Self).single())
+      return Value.pool().constant(*Constant);
     if (!Part.isOperation())
       return Part.Self;
     if (Part.Kind == Atom::Choice) {
@@ -290,12 +298,12 @@ Term Path::resolveAtoms(Term Value) const {
       return choice(Part.Args[0], resolve(Part.Args[1]), resolve(Part.Args[2]));
     }
     if (Part.Kind == Atom::Min || Part.Kind == Atom::Max) {
-      Interval Gap = range(Part.Args[0] - Part.Args[1]);
-      if (Gap.Low >= 0 || Gap.High <= 0)
-        return resolve(Part.Args[(Gap.Low >= 0) == (Part.Kind == Atom::Max) ? 0 : 1]);
+      Interval Difference = range(Part.Args[0] - Part.Args[1]);
+      if (Difference.Low >= 0 || Difference.High <= 0)
+        return resolve(Part.Args[(Difference.Low >= 0) == (Part.Kind == Atom::Max) ? 0 : 1]);
     }
-    // What the path knows of an operation is filed under that very atom.
-    if (Last->Known.Ranges.find(Part.Self->Id))
+    // The range is recorded for this exact atom, and rebuilding the atom would lose it.
+    if (Last->Constraints.Ranges.find(Part.Self->Id))
       return Part.Self;
     Term A = resolve(Part.Args[0]);
     Term B = Part.Args[1] ? resolve(Part.Args[1]) : Term();
@@ -304,20 +312,20 @@ Term Path::resolveAtoms(Term Value) const {
 }
 
 bool Path::relates(Term A, Term B) const {
-  auto Shares = [](Term Condition, Term Other) {
+  auto SharesSymbol = [](Term Condition, Term Other) {
     return Condition.findAtom([&](const Atom &Part) {
       return Part.Kind == Atom::Symbol &&
              Other.findAtom([&](const Atom &Same) { return &Same == &Part; });
     });
   };
-  SmallVector<std::pair<const Step *, const Step *>> Stretches{{Last, nullptr}};
-  while (!Stretches.empty()) {
-    auto [At, End] = Stretches.pop_back_val();
-    for (; At != End && At->Condition; At = At->Before) {
-      if (Shares(At->Condition, A) && Shares(At->Condition, B))
+  SmallVector<std::pair<const Step *, const Step *>> Segments{{Last, nullptr}};
+  while (!Segments.empty()) {
+    auto [Current, End] = Segments.pop_back_val();
+    for (; Current != End && Current->Condition; Current = Current->Before) {
+      if (SharesSymbol(Current->Condition, A) && SharesSymbol(Current->Condition, B))
         return true;
-      if (At->IfTrue)
-        Stretches.append({{At->IfTrue, At->Before}, {At->IfFalse, At->Before}});
+      if (Current->IfTrue)
+        Segments.append({{Current->IfTrue, Current->Before}, {Current->IfFalse, Current->Before}});
     }
   }
   return false;
@@ -326,27 +334,29 @@ bool Path::relates(Term A, Term B) const {
 Path::Join Path::join(Path A, Path B) {
   const Step *Common[2] = {A.Last, B.Last};
   const Step *First[2] = {nullptr, nullptr};
-  Certainty Worst = Certainty::Free;
+  Certainty GuardCertainty = Certainty::Free;
   while (Common[0] != Common[1]) {
     bool Side = Common[1]->Depth > Common[0]->Depth;
     First[Side] = std::exchange(Common[Side], Common[Side]->Before);
-    Worst = std::max(Worst, First[Side]->Condition->Known);
+    GuardCertainty = std::max(GuardCertainty, First[Side]->Condition->Known);
   }
   const Step *Fork = Common[0];
   PathArena &Owner = *Fork->Owner;
   bool AreOpposite = First[0] && First[1] && !First[0]->IfTrue && !First[1]->IfTrue &&
                      First[0]->Condition == negation(First[1]->Condition);
   if (!First[0] && !First[1])
-    Worst = Certainty::Forgotten;
-  Term Guard = AreOpposite ? First[0]->Condition : Owner.Pool.symbol(Interval::boolean(), Worst);
-  if (AreOpposite && First[0] == A.Last && First[1] == B.Last &&
-      A.failures() == Fork->Known.Failures)
+    GuardCertainty = Certainty::Forgotten;
+  Term Guard =
+      AreOpposite ? First[0]->Condition : Owner.Pool.symbol(Interval::boolean(), GuardCertainty);
+  // Neither branch assumed more than the guard, so the join is the path before the fork.
+  bool AssumedOnlyGuard = AreOpposite && First[0] == A.Last && First[1] == B.Last;
+  if (AssumedOnlyGuard && A.failures() == Fork->Constraints.Failures)
     return {Path(Fork), Guard};
 
   Step &Joined = Owner.Steps.emplace_back(
-      Step{&Owner, Fork, Fork->Depth + 1, Guard, A.Last, B.Last, Fork->Known});
-  ConstraintPropagator(Joined.Known).watch(Joined);
-  Joined.Known.Failures = std::min(A.failures(), B.failures());
+      Step{&Owner, Fork, Fork->Depth + 1, Guard, A.Last, B.Last, Fork->Constraints});
+  ConstraintPropagator(Joined.Constraints).watch(Joined);
+  Joined.Constraints.Failures = std::min(A.failures(), B.failures());
   return {Path(&Joined), Guard};
 }
 
@@ -355,23 +365,23 @@ SmallVector<std::pair<size_t, size_t>> Path::joinOrder(ArrayRef<Path> Paths) {
     return {{0, 1}};
   // All paths walk back together, the deepest first, and join where they meet.
   SmallVector<std::pair<size_t, size_t>> Order;
-  DenseMap<const Step *, size_t> Visitor;
-  SmallVector<const Step *> At(Paths.size());
+  DenseMap<const Step *, size_t> PathAtStep;
+  SmallVector<const Step *> Position(Paths.size());
   std::priority_queue<std::pair<unsigned, size_t>> Deepest;
-  auto Arrive = [&](size_t Index, const Step *Where) {
-    auto [Earlier, IsFirst] = Visitor.try_emplace(Where, Index);
-    At[Index] = Where;
+  auto Arrive = [&](size_t Index, const Step *Reached) {
+    auto [Earlier, IsFirst] = PathAtStep.try_emplace(Reached, Index);
+    Position[Index] = Reached;
     if (IsFirst)
-      Deepest.emplace(Where->Depth, Index);
+      Deepest.emplace(Reached->Depth, Index);
     else
       Order.emplace_back(Earlier->second, Index);
   };
-  for (auto [Index, Each] : enumerate(Paths))
-    Arrive(Index, Each.Last);
+  for (auto [Index, Start] : enumerate(Paths))
+    Arrive(Index, Start.Last);
   while (Deepest.size() > 1) {
     size_t Index = Deepest.top().second;
     Deepest.pop();
-    Arrive(Index, At[Index]->Before);
+    Arrive(Index, Position[Index]->Before);
   }
   return Order;
 }

@@ -24,21 +24,23 @@ public:
 private:
   friend class Path;
   friend class ConstraintPropagator;
-  friend class Bounder;
+  friend class RangeEvaluator;
   struct Step;
 
-  struct Knowledge {
+  /// What follows from all the steps of a path so far.
+  struct ConstraintSet {
     /// By the Id of a term that has no constant and no common factor.
     IntMap<Interval> Ranges;
     /// Changes with `Ranges`.
     uint32_t Version = 1;
-    /// By the Id of a guard: the joins that say more once it is decided.
+    /// Keyed by the Id of a guard: the joins to replay once its value is known.
     IntMap<llvm::SmallVector<const Step *, 2>> Joins;
     unsigned Failures = 0;
-    /// How many atoms there were at the last condition, and at the last that was not Free. Tests of
-    /// statuses do not count.
+    /// The pool's atom count when the last condition was assumed, and when the last one that was
+    /// not Free was. Comparing an atom's Id with these tells which came first. Tests of statuses do
+    /// not count.
     uint32_t LastCondition = 0;
-    uint32_t LastDoubt = 0;
+    uint32_t LastUncertainCondition = 0;
   };
 
   /// A condition that was assumed, or a join of two paths that Condition tells apart.
@@ -49,17 +51,18 @@ private:
     Term Condition;
     const Step *IfTrue = nullptr;
     const Step *IfFalse = nullptr;
-    Knowledge Known;
+    ConstraintSet Constraints;
   };
 
   Terms &Pool;
   std::deque<Step> Steps;
 };
 
-/// Free to copy. It errs only by taking a path for possible that is not.
+/// A path condition; cheap to copy. It over-approximates: it may accept an infeasible path, but
+/// never rejects a feasible one.
 class Path {
 public:
-  /// Goes on where Condition is not zero. Returns false, and stays as it was, if that cannot be.
+  /// Adds `Condition != 0`. Returns false, and leaves the path unchanged, if that is infeasible.
   [[nodiscard]] bool assume(Term Condition);
   std::optional<Path> assuming(Term Condition) const {
     Path Copy = *this;
@@ -67,20 +70,24 @@ public:
   }
 
   Interval range(Term Value) const;
-  /// The term with what is decided put in: known atoms, and the arm of each decided choice.
+  /// Substitutes each atom whose value is known, and the taken arm of each decided choice.
   Term resolve(Term Value) const;
   /// Whether the path has a condition on both a symbol of A and a symbol of B.
   bool relates(Term A, Term B) const;
-  /// How many statuses it has found to be failures.
-  unsigned failures() const { return Last->Known.Failures; }
-  /// Whether the conditions met since the choice was made may, in ways that we cannot see, rule out
-  /// one of its arms.
+  /// How many CUDA calls are known to have failed on this path.
+  unsigned failures() const { return Last->Constraints.Failures; }
+  /// Whether a condition assumed after the choice was created may exclude one of its arms, through
+  /// a relation that the analysis cannot see:
+  ///
+  ///   p = useGpu ? device : host;
+  ///   if (opaque()) // May well return useGpu.
+  ///     use(p);
   bool mayHaveDecided(const Atom &Choice) const;
 
   struct Join;
   static Join join(Path A, Path B);
-  /// Pairs of indices such that joining the second into the first, in turn, takes the paths that
-  /// parted last first, and leaves one.
+  /// The order in which to join the paths, as pairs (into, from) of indices. Paths that forked last
+  /// are joined first, and one path remains at the end.
   static llvm::SmallVector<std::pair<size_t, size_t>> joinOrder(llvm::ArrayRef<Path> Paths);
 
 private:

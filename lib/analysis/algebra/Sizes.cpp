@@ -7,11 +7,14 @@ using namespace llvm;
 namespace cudalint::analysis {
 
 /// A symbol that can exceed this is one that the path has not bounded.
-constexpr Int Large = Int(1) << 24;
+constexpr Int UnboundedThreshold = Int(1) << 24;
 
-static bool outgrows(Term Surplus, Term Capacity, Path On) {
+/// Whether Surplus becomes positive as the sizes in Capacity grow, as n*n - 4*n does: each negative
+/// monomial must divide a positive one of higher degree.
+static bool outgrows(Term Surplus, Term Capacity, Path Constraints) {
   auto IsSize = [&](const Atom *Factor) {
-    return Factor->Kind != Atom::Choice && On.range(Factor->Self).High >= Large &&
+    return Factor->Kind != Atom::Choice &&
+           Constraints.range(Factor->Self).High >= UnboundedThreshold &&
            any_of(Capacity->Parts, [&](const Monomial &Part) {
              return Part.Coefficient > 0 && is_contained(Part.Of->Factors, Factor);
            });
@@ -28,13 +31,14 @@ static bool outgrows(Term Surplus, Term Capacity, Path On) {
          });
 }
 
-Excess excess(Term Need, Term Capacity, Path On) {
+Excess excess(Term Need, Term Capacity, Path Constraints) {
   Term Surplus = Need - Capacity;
-  Interval Bounds = On.range(Surplus);
+  Interval Bounds = Constraints.range(Surplus);
   if (Bounds.Low > 0)
     return Excess::Always;
-  return Bounds.High >= Large && outgrows(Surplus, Capacity, On) ? Excess::WhenLarge
-                                                                 : Excess::NotShown;
+  return Bounds.High >= UnboundedThreshold && outgrows(Surplus, Capacity, Constraints)
+             ? Excess::WhenLarge
+             : Excess::NotShown;
 }
 
 std::optional<Int> residue(Term Value, Int Modulus) {

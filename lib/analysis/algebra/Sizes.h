@@ -1,4 +1,4 @@
-// Comparing what is needed with what there is.
+// Compares a symbolic size with a symbolic capacity.
 #pragma once
 
 #include "analysis/algebra/Path.h"
@@ -14,7 +14,8 @@ enum class Excess : uint8_t {
   Always,
 };
 
-Excess excess(Term Need, Term Capacity, Path On);
+/// Whether Need is greater than Capacity on the path.
+Excess excess(Term Need, Term Capacity, Path Constraints);
 
 /// Value modulo Modulus, if that is the same for all values of its symbols.
 std::optional<Int> residue(Term Value, Int Modulus);

@@ -15,8 +15,8 @@ constexpr Int MaxCoefficient = Interval::Infinity >> 4;
 Int Term::stride() const {
   Int Divisor = 0;
   for (const Monomial &Part : Node->Parts)
-    Divisor =
-        Divisor == 0 ? magnitude(Part.Coefficient) : greatestDivisor(Divisor, Part.Coefficient);
+    Divisor = Divisor == 0 ? magnitude(Part.Coefficient)
+                           : greatestCommonDivisor(Divisor, Part.Coefficient);
   return Divisor;
 }
 
@@ -26,8 +26,8 @@ const Atom *Term::findAtom(function_ref<bool(const Atom &)> Visit) const {
       if (Visit(*Factor))
         return Factor;
       for (Term Argument : Factor->Args)
-        if (const Atom *Found = Argument ? Argument.findAtom(Visit) : nullptr)
-          return Found;
+        if (const Atom *Match = Argument ? Argument.findAtom(Visit) : nullptr)
+          return Match;
     }
   return nullptr;
 }
@@ -35,8 +35,8 @@ const Atom *Term::findAtom(function_ref<bool(const Atom &)> Visit) const {
 static Term addScaled(Term A, Term B, Int Factor);
 
 Term Term::map(function_ref<Term(const Atom &)> Replace) const {
-  if (const Atom *Only = atom(); Only && Only->Kind != Atom::Product)
-    return Replace(*Only);
+  if (const Atom *Single = atom(); Single && Single->Kind != Atom::Product)
+    return Replace(*Single);
   Term Result = *this;
   for (const Monomial &Part : Node->Parts) {
     SmallVector<Term, MaxDegree> Factors;
@@ -64,40 +64,34 @@ Interval Term::bounds(function_ref<Interval(const Atom &)> BoundsOf) const {
 }
 
 Interval Term::bounds() const {
-  if (const Atom *Only = atom())
-    return Only->Bounds;
+  if (const Atom *Single = atom())
+    return Single->Bounds;
   return bounds([](const Atom &Part) { return Part.Bounds; });
 }
 
-Atom &Terms::makeAtom(Atom::Kinds Kind, Interval Bounds, Certainty Known) {
+Atom &Terms::makeAtom(Atom::Kinds Kind, Interval Bounds, Certainty Level) {
   struct Storage {
-    Atom Made;
+    Atom NewAtom;
     Polynomial Self;
     Monomial Part;
     const Atom *Factor;
   };
-  auto *All = new (Arena.Allocate<Storage>()) Storage();
-  All->Factor = &All->Made;
-  All->Part = {1, &All->Made};
-  All->Self = {0,
-               All->Part,
-               this,
-               nullptr,
-               ++PolynomialCount,
-               1,
-               Known,
-               Kind == Atom::Choice,
-               Kind == Atom::Address};
-  All->Made.Bounds = Bounds;
-  All->Made.Self = Term(&All->Self);
-  All->Made.Factors = All->Factor;
-  All->Made.Id = AtomCount++;
-  All->Made.Kind = Kind;
-  return All->Made;
+  auto *Block = new (Arena.Allocate<Storage>()) Storage();
+  Block->Factor = &Block->NewAtom;
+  Block->Part = {1, &Block->NewAtom};
+  Block->Self = {0,       Block->Part,          this,
+                 nullptr, ++PolynomialCount,    1,
+                 Level,   Kind == Atom::Choice, Kind == Atom::Address};
+  Block->NewAtom.Bounds = Bounds;
+  Block->NewAtom.Self = Term(&Block->Self);
+  Block->NewAtom.Factors = Block->Factor;
+  Block->NewAtom.Id = AtomCount++;
+  Block->NewAtom.Kind = Kind;
+  return Block->NewAtom;
 }
 
-/// Only for a polynomial that is still being made.
-static void absorb(Term Sum, Term Part) {
+/// Adds the weight, certainty and flags of Part to Sum, which must still be under construction.
+static void inheritProperties(Term Sum, Term Part) {
   auto &Node = const_cast<Polynomial &>(*Sum.operator->());
   Node.Weight += Part->Weight;
   Node.Known = std::max(Node.Known, Part->Known);
@@ -105,21 +99,21 @@ static void absorb(Term Sum, Term Part) {
   Node.HasAddress |= Part->HasAddress;
 }
 
-Term Terms::symbol(Interval Bounds, Certainty Known, StringRef Name, Atom::Meanings Meaning,
+Term Terms::symbol(Interval Bounds, Certainty Level, StringRef Name, Atom::Meanings Meaning,
                    const void *Subject) {
-  if (std::optional<Int> Only = Bounds.single())
-    return constant(*Only);
-  Atom &Made = makeAtom(Atom::Symbol, Bounds, Known);
-  Made.Name = Name;
-  Made.Meaning = Meaning;
-  Made.Subject = Subject;
-  return Made.Self;
+  if (std::optional<Int> Constant = Bounds.single())
+    return constant(*Constant);
+  Atom &NewAtom = makeAtom(Atom::Symbol, Bounds, Level);
+  NewAtom.Name = Name;
+  NewAtom.Meaning = Meaning;
+  NewAtom.Subject = Subject;
+  return NewAtom.Self;
 }
 
-Term Terms::address(const void *Object, bool MayBeNull, Certainty Known) {
-  Atom &Made = makeAtom(Atom::Address, {MayBeNull ? 0 : 4096, Int(1) << 56}, Known);
-  Made.Subject = Object;
-  return Made.Self;
+Term Terms::address(const void *Object, bool MayBeNull, Certainty Level) {
+  Atom &NewAtom = makeAtom(Atom::Address, {MayBeNull ? 0 : 4096, Int(1) << 56}, Level);
+  NewAtom.Subject = Object;
+  return NewAtom.Self;
 }
 
 Term Terms::polynomial(Int Constant, ArrayRef<Monomial> Parts) {
@@ -146,7 +140,7 @@ Term Terms::polynomial(Int Constant, ArrayRef<Monomial> Parts) {
       Polynomial{Constant, Parts.copy(Arena), this,  Bucket, ++PolynomialCount,
                  0,        Certainty::Free,   false, false};
   for (const Monomial &Part : Parts)
-    absorb(Term(Bucket), Part.Of->Self);
+    inheritProperties(Term(Bucket), Part.Of->Self);
   return Term(Bucket);
 }
 
@@ -162,36 +156,36 @@ const Atom *Terms::product(const Atom *A, const Atom *B) {
 const Atom *Terms::product(ArrayRef<const Atom *> Factors) {
   if (Factors.size() == 1)
     return Factors[0];
-  if (const Atom *Known = Products.lookup(Factors))
-    return Known;
+  if (const Atom *Cached = Products.lookup(Factors))
+    return Cached;
   Interval Bounds = Interval::point(1);
   for (const Atom *Factor : Factors)
     Bounds = Bounds * Factor->Bounds;
   if (Factors.size() > MaxDegree)
     return &makeAtom(Atom::Symbol, Bounds, Certainty::Forgotten);
-  Atom &Made = makeAtom(Atom::Product, Bounds, Certainty::Free);
-  Made.Factors = Factors.copy(Arena);
+  Atom &NewAtom = makeAtom(Atom::Product, Bounds, Certainty::Free);
+  NewAtom.Factors = Factors.copy(Arena);
   for (const Atom *Factor : Factors)
-    absorb(Made.Self, Factor->Self);
-  return Products[Made.Factors] = &Made;
+    inheritProperties(NewAtom.Self, Factor->Self);
+  return Products[NewAtom.Factors] = &NewAtom;
 }
 
 Term Terms::operation(Atom::Kinds Kind, Term A, Term B, Term C) {
   auto IdOf = [](Term Argument) { return Argument ? Argument->Id : 0; };
-  Term &Known = Operations[{Kind, IdOf(A), IdOf(B), IdOf(C)}];
-  if (Known)
-    return Known;
+  Term &Cached = Operations[{Kind, IdOf(A), IdOf(B), IdOf(C)}];
+  if (Cached)
+    return Cached;
   Interval Bounds = Kind == Atom::Choice
                         ? B.bounds().hull(C.bounds())
                         : boundsOfOperation(Kind, A.bounds(), B ? B.bounds() : Interval());
   if (A->Weight + (B ? B->Weight : 0) + (C ? C->Weight : 0) >= MaxWeight)
-    return Known = forgotten(Bounds);
-  Atom &Made = makeAtom(Kind, Bounds, Certainty::Free);
-  llvm::copy(std::array{A, B, C}, Made.Args);
-  for (Term Argument : Made.Args)
+    return Cached = forgotten(Bounds);
+  Atom &NewAtom = makeAtom(Kind, Bounds, Certainty::Free);
+  llvm::copy(std::array{A, B, C}, NewAtom.Args);
+  for (Term Argument : NewAtom.Args)
     if (Argument)
-      absorb(Made.Self, Argument);
-  return Known = Made.Self;
+      inheritProperties(NewAtom.Self, Argument);
+  return Cached = NewAtom.Self;
 }
 
 /// A + Factor * B.

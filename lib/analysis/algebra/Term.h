@@ -31,21 +31,22 @@ struct Monomial {
   bool operator==(const Monomial &) const = default;
 };
 
-/// What the last two versions of a path's knowledge said of a term. A merge asks two in turn.
-template <typename Answer> class Memo {
+/// Caches a result for the last two versions of a path's constraints; two, because a merge
+/// alternates between two paths.
+template <typename T> class Memo {
 public:
-  template <typename Finder> Answer get(uint32_t Version, Finder Find) {
+  template <typename Function> T get(uint32_t Version, Function Compute) {
     for (bool Slot : {false, true})
       if (Versions[Slot] == Version)
-        return Answers[Newest = Slot];
-    Answer Found = Find();
+        return Results[Newest = Slot];
+    T Result = Compute();
     Newest = !Newest;
     Versions[Newest] = Version;
-    return Answers[Newest] = Found;
+    return Results[Newest] = Result;
   }
 
 private:
-  Answer Answers[2] = {};
+  T Results[2] = {};
   uint32_t Versions[2] = {};
   bool Newest = false;
 };
@@ -59,17 +60,18 @@ struct Polynomial {
   uint32_t Id;
   /// The number of atoms in its expression tree.
   uint32_t Weight;
-  /// That of its least certain symbol.
+  /// The certainty of its least certain symbol.
   Certainty Known;
   bool HasChoice;
   bool HasAddress;
-  /// Made when a path is first asked about a term that is more than a symbol.
-  struct Answers {
+  /// Allocated on the first query about a term that is more than a symbol.
+  struct QueryCache {
     Memo<Interval> Range;
     Memo<const Polynomial *> Resolved;
-  } mutable *Asked = nullptr;
+  } mutable *Cache = nullptr;
 };
 
+/// A handle to an interned polynomial. A null Term usually means "not known".
 class Term {
 public:
   Term() = default;
@@ -84,7 +86,7 @@ public:
     return Node->Parts.empty() ? std::optional(Node->Constant) : std::nullopt;
   }
   bool is(Int Value) const { return Node && Node->Parts.empty() && Node->Constant == Value; }
-  /// The atom that is all there is to this term, or null.
+  /// The atom, if the term is exactly one atom; else null.
   const Atom *atom() const {
     bool IsAtom = Node->Constant == 0 && Node->Parts.size() == 1 && Node->Parts[0].Coefficient == 1;
     return IsAtom ? Node->Parts[0].Of : nullptr;
@@ -93,7 +95,7 @@ public:
   Int stride() const;
   /// Calls Visit on every atom, those within others too, until it returns true.
   const Atom *findAtom(llvm::function_ref<bool(const Atom &)> Visit) const;
-  /// This term with each of its own atoms replaced.
+  /// Replaces each top-level atom. Does not descend into the arguments of operations.
   Term map(llvm::function_ref<Term(const Atom &)> Replace) const;
   /// The bounds that follow from those of its atoms.
   Interval bounds(llvm::function_ref<Interval(const Atom &)> BoundsOf) const;
@@ -103,6 +105,7 @@ private:
   const Polynomial *Node = nullptr;
 };
 
+/// A variable of the polynomials: a symbol, an address, or an operation that is not linear.
 struct Atom {
   enum Kinds : uint8_t {
     Symbol,
@@ -120,7 +123,7 @@ struct Atom {
     ShiftRight,
     Min,
     Max,
-    /// 1 if Args[0] is so, else 0.
+    /// Predicates on Args[0], with the value 1 or 0.
     NonNegative,
     IsZero,
     /// Args[0] ? Args[1] : Args[2].
@@ -154,14 +157,14 @@ public:
   Term constant(Int Value) {
     if (Value < 0 || Value >= Int(std::size(SmallConstants)))
       return polynomial(Value, {});
-    Term &Known = SmallConstants[static_cast<size_t>(Value)];
-    return Known ? Known : Known = polynomial(Value, {});
+    Term &Cached = SmallConstants[static_cast<size_t>(Value)];
+    return Cached ? Cached : Cached = polynomial(Value, {});
   }
-  Term symbol(Interval Bounds, Certainty Known, llvm::StringRef Name = {},
+  Term symbol(Interval Bounds, Certainty Level, llvm::StringRef Name = {},
               Atom::Meanings Meaning = Atom::Plain, const void *Subject = nullptr);
   Term forgotten(Interval Bounds = {}) { return symbol(Bounds, Certainty::Forgotten); }
   /// An address that cannot be null is that of an object which overlaps no other.
-  Term address(const void *Object, bool MayBeNull, Certainty Known);
+  Term address(const void *Object, bool MayBeNull, Certainty Level);
   /// The number of atoms so far. Later ones have an Id at least this great.
   uint32_t atomCount() const { return AtomCount; }
 
@@ -169,19 +172,19 @@ public:
   Term polynomial(Int Constant, llvm::ArrayRef<Monomial> Parts);
   const Atom *product(const Atom *A, const Atom *B);
   const Atom *product(llvm::ArrayRef<const Atom *> Factors);
-  /// The atom as it is given. `apply` simplifies first.
+  /// Interns the operation without simplifying it; see `apply`.
   Term operation(Atom::Kinds Kind, Term A, Term B = {}, Term C = {});
 
-  /// A number for one state of a path's knowledge. 1 is that of knowing nothing.
+  /// A fresh version number for a path's constraints. Version 1 is the empty set.
   uint32_t newVersion() { return ++LastVersion; }
-  Polynomial::Answers &answersAbout(Term Value) {
-    return *(Value->Asked ? Value->Asked
-                          : Value->Asked =
-                                new (Arena.Allocate<Polynomial::Answers>()) Polynomial::Answers());
+  Polynomial::QueryCache &cacheFor(Term Value) {
+    if (!Value->Cache)
+      Value->Cache = new (Arena.Allocate<Polynomial::QueryCache>()) Polynomial::QueryCache();
+    return *Value->Cache;
   }
 
 private:
-  Atom &makeAtom(Atom::Kinds Kind, Interval Bounds, Certainty Known);
+  Atom &makeAtom(Atom::Kinds Kind, Interval Bounds, Certainty Level);
 
   llvm::BumpPtrAllocator Arena;
   llvm::DenseMap<uint64_t, const Polynomial *> Polynomials;

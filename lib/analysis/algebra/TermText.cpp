@@ -73,13 +73,13 @@ std::string TermText::operator()(Term Value) const {
   // One symbol for each name, so that like terms still add up.
   SmallDenseMap<const Atom *, Term> Symbols;
   Value = Value.map([&](const Atom &Part) {
-    auto Named = std::ranges::find(Aliases, &Part, &Alias::Part);
-    if (Named == Aliases.end())
+    auto It = std::ranges::find(Aliases, &Part, &Alias::Part);
+    if (It == Aliases.end())
       return Part.Self;
     Term &Symbol = Symbols[&Part];
     if (!Symbol)
-      Symbol = Part.Self.pool().symbol({}, Certainty::Free, Named->Name);
-    return Symbol - Named->Offset;
+      Symbol = Part.Self.pool().symbol({}, Certainty::Free, It->Name);
+    return Symbol - It->Offset;
   });
   std::string Text;
   auto Append = [&](Int Coefficient, const std::string &Product) {

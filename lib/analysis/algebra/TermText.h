@@ -14,8 +14,8 @@ std::string toString(Int Value);
 
 class TermText {
 public:
-  /// Says that the program calls Value by this name here, so that a term over `argc` can be told
-  /// in terms of a `count` that was made from it. The first name for a symbol holds.
+  /// Registers the program's name for Value, so that a term over `argc` can be printed in terms of
+  /// a `count` computed from it. The first name for a symbol wins.
   void name(Term Value, llvm::StringRef Name);
   std::string operator()(Term Value) const;
 

@@ -1,4 +1,4 @@
-// Takes merged values apart again, and judges which of their cases can really happen.
+// Splits merged values into their cases, and decides which of those are feasible.
 #pragma once
 
 #include "analysis/algebra/Path.h"
@@ -7,20 +7,23 @@
 
 namespace cudalint::analysis {
 
-/// The first choice in a term that the path has not decided and that `Wanted` accepts, or null.
-const Atom *openChoice(Path On, Term Value, llvm::function_ref<bool(const Atom &)> Wanted);
+/// The first choice in a term that the path has not decided and that `Accept` accepts, or null.
+const Atom *openChoice(Path Constraints, Term Value, llvm::function_ref<bool(const Atom &)> Accept);
 
+/// After `p = flag ? a : b`, `p` is one term with a choice in it. A fault in one arm is reported
+/// only if that arm can be trusted to occur.
 class CaseSplitter {
 public:
-  /// Programs are written for loops that run, so the case that skips one proves no fault.
+  /// Registers the condition under which a loop runs zero times. Programs expect their loops to
+  /// run, so `split` leaves that case out.
   void addSkippedLoop(Term Condition) { SkippedLoops.insert(Condition->Id); }
 
   /// Whether each arm of the choice can be expected to happen on this path.
-  static bool isTrusted(Path On, const Atom &Choice);
+  static bool isTrusted(Path Constraints, const Atom &Choice);
   /// The paths on which the guard of a trusted choice does and does not hold.
-  llvm::SmallVector<Path, 2> split(Path On, const Atom &Choice) const;
-  /// Whether a condition that merges made holds in some case that can be trusted.
-  bool canHappen(Path On, Term Condition, unsigned Depth = 0) const;
+  llvm::SmallVector<Path, 2> split(Path Constraints, const Atom &Choice) const;
+  /// Whether a condition built by merges holds in some trusted case.
+  bool canHappen(Path Constraints, Term Condition, unsigned Depth = 0) const;
 
   static constexpr unsigned MaxDepth = 4;
 

@@ -1,12 +1,13 @@
-// Java's objects, which go when the last reference does and release nothing that they hold.
+// Garbage-collected (Java) objects. One dies with its last reference, without releasing the
+// resources that it holds.
 #pragma once
 
 #include "analysis/state/Object.h"
 
 namespace cudalint::analysis {
 
-inline bool isCollected(const Object &Of) {
-  return Of.Family && Of.Family->IsZeroed && Of.Family->Name == "collected_memory";
+inline bool isCollected(const Object &Obj) {
+  return Obj.Family && Obj.Family->IsZeroed && Obj.Family->Name == "collected_memory";
 }
 
 } // namespace cudalint::analysis

@@ -31,7 +31,7 @@ Cell Cell::movedBy(int64_t Distance) const {
 }
 
 ArrayRef<Cell> Contents::overlapping(int64_t Begin, int64_t End) const {
-  const Cell *First = partition_point(Cells, [&](const Cell &Each) { return Each.End <= Begin; });
+  const Cell *First = partition_point(Cells, [&](const Cell &Entry) { return Entry.End <= Begin; });
   const Cell *Last = First;
   while (Last != Cells.end() && Last->Begin < End)
     ++Last;
@@ -58,11 +58,11 @@ void Contents::put(const Cell &New) {
 }
 
 void Contents::forEachHeld(function_ref<void(Term)> Visit) const {
-  for (const Cell &Each : Cells)
-    if (Each.Kind == Cell::Scalar)
-      Visit(Each.Held.Number);
-  for (const IndexedCell &Each : Indexed)
-    Visit(Each.Held.Number);
+  for (const Cell &Entry : Cells)
+    if (Entry.Kind == Cell::Scalar)
+      Visit(Entry.Held.Number);
+  for (const IndexedCell &Entry : Indexed)
+    Visit(Entry.Held.Number);
 }
 
 void Contents::forEachDifference(

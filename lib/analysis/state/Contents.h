@@ -5,9 +5,10 @@
 
 namespace cudalint::analysis {
 
-/// Beyond any offset that is in use. Handles keep their fields below 0.
+/// Stands for an infinite offset. The fields of handles are kept at negative offsets.
 inline constexpr int64_t FarOffset = int64_t(1) << 60;
 
+/// The bytes [Begin, End) of an object, and what they hold.
 struct Cell {
   enum Kinds : uint8_t {
     Scalar,
@@ -58,7 +59,7 @@ public:
   /// What lies outside the object is ignored.
   void put(const Cell &New);
   void forEachHeld(llvm::function_ref<void(Term)> Visit) const;
-  /// Visits each stretch where two versions of one object disagree, with their cells there.
+  /// Visits each byte range where two versions of one object disagree, with their cells there.
   void forEachDifference(
       const Contents &Other,
       llvm::function_ref<void(int64_t, int64_t, const Cell &, const Cell &)> Visit) const;

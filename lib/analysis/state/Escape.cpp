@@ -5,104 +5,104 @@ using namespace llvm;
 
 namespace cudalint::analysis {
 
-static bool isImmutable(const Object &Of) {
-  return Of.Kind == Object::String || Of.Kind == Object::Function ||
-         (Of.Kind == Object::Global && Of.Static.Code->IsConstant);
+static bool isImmutable(const Object &Obj) {
+  return Obj.Kind == Object::String || Obj.Kind == Object::Function ||
+         (Obj.Kind == Object::Global && Obj.Static.Code->IsConstant);
 }
 
-void Memory::escape(State &In, Term Address, Receiver To) {
-  forEachTarget(Address, [&](const Object &Lost) { escape(In, Lost, To); });
+void Memory::escape(State &Current, Term Address, Receiver To) {
+  forEachTarget(Address, [&](const Object &Root) { escape(Current, Root, To); });
 }
 
-void Memory::escape(State &In, const Object &Lost, Receiver To) {
-  SmallVector<const Object *> Pending{&Lost};
+void Memory::escape(State &Current, const Object &Root, Receiver To) {
+  SmallVector<const Object *> Pending{&Root};
   while (!Pending.empty()) {
-    const Object &Next = *Pending.pop_back_val();
+    const Object &Obj = *Pending.pop_back_val();
     ++Effort;
-    if (isImmutable(Next) || isUnobserved(In, Next))
+    if (isImmutable(Obj) || isUnobserved(Current, Obj))
       continue;
-    Facts &Known = edit(In, Next);
-    Known.Holds.forEachHeld([&](Term Held) {
-      forEachTarget(Held, [&](const Object &Target) { Pending.push_back(&Target); });
+    Facts &ObjectFacts = edit(Current, Obj);
+    ObjectFacts.Holds.forEachHeld([&](Term Content) {
+      forEachTarget(Content, [&](const Object &Target) { Pending.push_back(&Target); });
     });
-    Known.Holds.Indexed.clear();
-    Known.Holds.put(unknownBytes(Certainty::Forgotten));
-    Known.HasEscaped = Known.WasRead = true;
-    Known.IsExposed |= To == Receiver::Unknown;
-    Known.Uploaded = {};
-    In.Aliased.erase(Next.Id);
-    if (Next.Kind != Object::Global && !(Next.Kind == Object::Foreign && Known.Released))
-      In.Shared.erase(Next.Id);
+    ObjectFacts.Holds.Indexed.clear();
+    ObjectFacts.Holds.put(unknownBytes(Certainty::Forgotten));
+    ObjectFacts.HasEscaped = ObjectFacts.WasRead = true;
+    ObjectFacts.IsExposed |= To == Receiver::Unknown;
+    ObjectFacts.Uploaded = {};
+    Current.Aliased.erase(Obj.Id);
+    if (Obj.Kind != Object::Global && !(Obj.Kind == Object::Foreign && ObjectFacts.Released))
+      Current.Shared.erase(Obj.Id);
   }
 }
 
-void Memory::lend(State &In, Term Address, Receiver To) {
-  forEachTarget(Address, [&](const Object &Lent) {
-    if (isImmutable(Lent) || Lent.isHandle())
-      return escape(In, Lent, To);
-    SmallVector<Term> Held;
-    facts(In, Lent).Holds.forEachHeld([&](Term Each) {
-      if (Each->HasAddress && !pointsInto(Each, Lent))
-        Held.push_back(Each);
+void Memory::lend(State &Current, Term Address, Receiver To) {
+  forEachTarget(Address, [&](const Object &Target) {
+    if (isImmutable(Target) || Target.isHandle())
+      return escape(Current, Target, To);
+    SmallVector<Term> Pointers;
+    facts(Current, Target).Holds.forEachHeld([&](Term Content) {
+      if (Content->HasAddress && !pointsInto(Content, Target))
+        Pointers.push_back(Content);
     });
-    for (Term Each : Held)
-      escape(In, Each, To);
-    if (Lent.Kind == Object::Foreign)
+    for (Term Content : Pointers)
+      escape(Current, Content, To);
+    if (Target.Kind == Object::Foreign)
       return;
-    Facts &Known = edit(In, Lent);
-    Known.HasEscaped = Known.WasRead = true;
-    Known.IsExposed |= To == Receiver::Unknown;
-    In.Shared[Lent.Id] = &Lent;
+    Facts &ObjectFacts = edit(Current, Target);
+    ObjectFacts.HasEscaped = ObjectFacts.WasRead = true;
+    ObjectFacts.IsExposed |= To == Receiver::Unknown;
+    Current.Shared[Target.Id] = &Target;
   });
 }
 
-void Memory::forget(State &In, const Object &Of, int64_t Begin, int64_t End) {
-  if (isImmutable(Of) || isUnobserved(In, Of))
+void Memory::forget(State &Current, const Object &Obj, int64_t Begin, int64_t End) {
+  if (isImmutable(Obj) || isUnobserved(Current, Obj))
     return;
-  Contents &Holds = edit(In, Of).Holds;
-  SmallVector<Term> Lost;
-  for (const Cell &Each : Holds.overlapping(Begin, End))
-    if (Each.Kind == Cell::Scalar)
-      Lost.push_back(Each.Held.Number);
-  for (const IndexedCell &Each : std::exchange(Holds.Indexed, {}))
-    Lost.push_back(Each.Held.Number);
+  Contents &Holds = edit(Current, Obj).Holds;
+  SmallVector<Term> Overwritten;
+  for (const Cell &Entry : Holds.overlapping(Begin, End))
+    if (Entry.Kind == Cell::Scalar)
+      Overwritten.push_back(Entry.Held.Number);
+  for (const IndexedCell &Entry : std::exchange(Holds.Indexed, {}))
+    Overwritten.push_back(Entry.Held.Number);
   Holds.put(unknownBytes(Certainty::Forgotten).clipped(Begin, End));
-  for (Term Each : Lost)
-    escape(In, Each);
+  for (Term Content : Overwritten)
+    escape(Current, Content);
 }
 
-void Memory::forgetAliased(State &In) {
+void Memory::forgetAliased(State &Current) {
   SmallVector<const Object *> Aliased;
-  In.Aliased.forEach([&](uint32_t, const Object *Each) { Aliased.push_back(Each); });
-  for (const Object *Each : Aliased)
-    escape(In, *Each);
+  Current.Aliased.forEach([&](uint32_t, const Object *Obj) { Aliased.push_back(Obj); });
+  for (const Object *Obj : Aliased)
+    escape(Current, *Obj);
 }
 
-void Memory::reviveForeign(State &In) {
-  IntMap(In.Shared).forEach([&](uint32_t, const Object *Each) {
-    if (Each->Kind != Object::Foreign || !facts(In, *Each).Released)
+void Memory::reviveForeign(State &Current) {
+  IntMap(Current.Shared).forEach([&](uint32_t, const Object *Obj) {
+    if (Obj->Kind != Object::Foreign || !facts(Current, *Obj).Released)
       return;
-    Facts &Known = edit(In, *Each);
-    Known.Dead = constant(0);
-    Known.Released = {};
+    Facts &ObjectFacts = edit(Current, *Obj);
+    ObjectFacts.Dead = constant(0);
+    ObjectFacts.Released = {};
   });
 }
 
-void Memory::forgetShared(State &In, Receiver To) {
-  reviveForeign(In);
+void Memory::forgetShared(State &Current, Receiver To) {
+  reviveForeign(Current);
   SmallVector<const Object *> Reachable;
-  In.Shared.forEach([&](uint32_t, const Object *Each) { Reachable.push_back(Each); });
-  for (const Object *Each : Reachable) {
+  Current.Shared.forEach([&](uint32_t, const Object *Obj) { Reachable.push_back(Obj); });
+  for (const Object *Obj : Reachable) {
     // A constant that was lent stays constant.
-    if (Each->Kind == Object::Local && Each->Ty->IsConst)
+    if (Obj->Kind == Object::Local && Obj->Ty->IsConst)
       continue;
-    escape(In, *Each, To);
+    escape(Current, *Obj, To);
   }
-  for (const Object *Each : Reachable)
-    if (Each->Kind == Object::Global && !isImmutable(*Each) && !facts(In, *Each).IsRegistered)
-      In.Objects.erase(Each->Id);
-  In.Shared = In.Aliased = {};
-  In.Epoch = freshId();
+  for (const Object *Obj : Reachable)
+    if (Obj->Kind == Object::Global && !isImmutable(*Obj) && !facts(Current, *Obj).IsRegistered)
+      Current.Objects.erase(Obj->Id);
+  Current.Shared = Current.Aliased = {};
+  Current.Epoch = freshId();
 }
 
 } // namespace cudalint::analysis

@@ -16,12 +16,12 @@ static int64_t clampOffset(Int Offset) {
   return static_cast<int64_t>(std::clamp<Int>(Offset, -FarOffset, FarOffset));
 }
 
-Pointer Memory::locate(const State &In, Term Address) const {
-  if (const Atom *Only = Address.atom();
-      Only && Only->Kind == Atom::Address && Only->Bounds.Low > 0)
-    return {static_cast<const Object *>(Only->Subject), Address.pool().constant(0)};
+Pointer Memory::locate(const State &Current, Term Address) const {
+  if (const Atom *Single = Address.atom();
+      Single && Single->Kind == Atom::Address && Single->Bounds.Low > 0)
+    return {static_cast<const Object *>(Single->Subject), Address.pool().constant(0)};
   if (Address->Parts.size() > 1 || Address->HasChoice || Address->Known != Certainty::Free)
-    Address = In.On.resolve(Address);
+    Address = Current.On.resolve(Address);
   const Atom *Base = nullptr;
   for (const Monomial &Part : Address->Parts) {
     if (Part.Of->Kind != Atom::Address &&
@@ -36,35 +36,37 @@ Pointer Memory::locate(const State &In, Term Address) const {
 }
 
 /// The bytes that an access may touch. An index is taken to stay within its array.
-std::pair<int64_t, int64_t> Memory::boundsOfAccess(const State &In, Pointer At, Term Bytes) {
-  Int Begin = In.On.range(At.Offset).Low;
-  Int End = Bytes ? In.On.range(At.Offset + Bytes).High : FarOffset;
-  const Object &Of = *At.Target;
-  if (Of.Kind != Object::Foreign)
+std::pair<int64_t, int64_t> Memory::boundsOfAccess(const State &Current, Pointer Address,
+                                                   Term Bytes) {
+  Int Begin = Current.On.range(Address.Offset).Low;
+  Int End = Bytes ? Current.On.range(Address.Offset + Bytes).High : FarOffset;
+  const Object &Obj = *Address.Target;
+  if (Obj.Kind != Object::Foreign)
     Begin = std::max<Int>(Begin, 0);
-  Int Start = At.Offset->Constant;
-  bool IsVague = !At.Offset.constant() || !Bytes || !Bytes.constant();
-  if (IsVague && Start >= 0 && Start < FarOffset && Of.Ty && Of.Ty->Kind == ir::Type::Record)
-    if (auto Array = arrayAround(Of.Ty, static_cast<uint64_t>(Start));
-        Array && At.Offset.stride() < Int(Of.Ty->Size)) {
+  Int Start = Address.Offset->Constant;
+  bool IsSymbolic = !Address.Offset.constant() || !Bytes || !Bytes.constant();
+  if (IsSymbolic && Start >= 0 && Start < FarOffset && Obj.Ty && Obj.Ty->Kind == ir::Type::Record)
+    if (auto Array = arrayAround(Obj.Ty, static_cast<uint64_t>(Start));
+        Array && Address.Offset.stride() < Int(Obj.Ty->Size)) {
       Begin = std::max<Int>(Begin, Array->first);
       End = std::min<Int>(End, Array->second);
     }
   return {clampOffset(Begin), clampOffset(End)};
 }
 
-Value Memory::read(const Object &Of, const Cell &From, Term Offset, const ir::Type &Ty,
+Value Memory::read(const Object &Obj, const Cell &From, Term Offset, const ir::Type &Ty,
                    StringRef Name) {
   switch (From.Kind) {
   case Cell::Scalar: {
-    bool IsWhole = Offset.is(From.Begin) && From.End - From.Begin == static_cast<int64_t>(Ty.Size);
+    bool IsExactMatch =
+        Offset.is(From.Begin) && From.End - From.Begin == static_cast<int64_t>(Ty.Size);
     bool IsSameKind = (From.Ty->Kind == ir::Type::Float) == (Ty.Kind == ir::Type::Float);
-    return (IsWhole && IsSameKind) || From.Held.Number.is(0) ? From.Held : Value();
+    return (IsExactMatch && IsSameKind) || From.Held.Number.is(0) ? From.Held : Value();
   }
   case Cell::Zero:
     return {constant(0)};
   case Cell::Uninitialized:
-    return {Pool.symbol(boundsOf(Ty), Certainty::Forgotten, Name, Atom::Uninitialized, &Of)};
+    return {Pool.symbol(boundsOf(Ty), Certainty::Forgotten, Name, Atom::Uninitialized, &Obj)};
   case Cell::Text: {
     StringRef Text = static_cast<const Object *>(From.Held.Number.atom()->Subject)->Text;
     Int Index = Offset.constant() ? Offset->Constant + From.Shift : -1;
@@ -77,154 +79,155 @@ Value Memory::read(const Object &Of, const Cell &From, Term Offset, const ir::Ty
   }
   if (!From.Source)
     return {};
-  Term &Known = Loaded[{From.Source, (Offset + From.Shift)->Id, Ty.Size * 16 + Ty.Kind}];
-  if (!Known)
-    Known = unknownIn(&Of, Ty, std::max(From.Known, Offset->Known), Name).Number;
-  return {Known};
+  Term &Cached = Loaded[{From.Source, (Offset + From.Shift)->Id, Ty.Size * 16 + Ty.Kind}];
+  if (!Cached)
+    Cached = unknownIn(&Obj, Ty, std::max(From.Known, Offset->Known), Name).Number;
+  return {Cached};
 }
 
-Value Memory::loadIndexed(State &In, Pointer From, const ir::Type &Ty, StringRef Name) {
-  const Contents &Holds = facts(In, *From.Target).Holds;
-  SmallVector<Term> Possible;
-  for (const IndexedCell &Each : Holds.Indexed) {
-    Term Gap = In.On.resolve(Each.Offset) - From.Offset;
-    if (Gap.is(0) && Each.Ty->Size == Ty.Size && Each.Ty->Kind == Ty.Kind)
-      return Each.Held;
-    if (!In.On.range(Gap).meet({1 - Int(Each.Ty->Size), Int(Ty.Size) - 1}).isEmpty())
-      Possible.push_back(Each.Held.Number);
+Value Memory::loadIndexed(State &Current, Pointer From, const ir::Type &Ty, StringRef Name) {
+  const Contents &Holds = facts(Current, *From.Target).Holds;
+  SmallVector<Term> Candidates;
+  for (const IndexedCell &Entry : Holds.Indexed) {
+    Term Distance = Current.On.resolve(Entry.Offset) - From.Offset;
+    if (Distance.is(0) && Entry.Ty->Size == Ty.Size && Entry.Ty->Kind == Ty.Kind)
+      return Entry.Held;
+    if (!Current.On.range(Distance).meet({1 - Int(Entry.Ty->Size), Int(Ty.Size) - 1}).isEmpty())
+      Candidates.push_back(Entry.Held.Number);
   }
-  auto [Begin, End] = boundsOfAccess(In, From, constant(Ty.Size));
+  auto [Begin, End] = boundsOfAccess(Current, From, constant(Ty.Size));
   ArrayRef<Cell> Cells = Holds.overlapping(Begin, End);
-  Value Found;
-  if (Cells.size() == 1 && Possible.empty() && Cells[0].Kind != Cell::Uninitialized)
-    Found = read(*From.Target, Cells[0], From.Offset, Ty, Name);
-  if (Found.Number || Ty.Kind == ir::Type::Float)
-    return Found;
+  Value Result;
+  if (Cells.size() == 1 && Candidates.empty() && Cells[0].Kind != Cell::Uninitialized)
+    Result = read(*From.Target, Cells[0], From.Offset, Ty, Name);
+  if (Result.Number || Ty.Kind == ir::Type::Float)
+    return Result;
   // What is loaded may be any of these pointers, and may then be released.
-  for (const Cell &Each : Cells)
-    if (Each.Kind == Cell::Scalar &&
-        (Each.Begin - From.Offset->Constant) % std::max<Int>(From.Offset.stride(), 1) == 0)
-      Possible.push_back(Each.Held.Number);
-  for (Term Each : Possible)
-    escape(In, Each);
+  for (const Cell &Entry : Cells)
+    if (Entry.Kind == Cell::Scalar &&
+        (Entry.Begin - From.Offset->Constant) % std::max<Int>(From.Offset.stride(), 1) == 0)
+      Candidates.push_back(Entry.Held.Number);
+  for (Term Content : Candidates)
+    escape(Current, Content);
   return {};
 }
 
-Value Memory::load(State &In, Pointer From, const ir::Type &Ty, StringRef Name) {
-  Value Found;
+Value Memory::load(State &Current, Pointer From, const ir::Type &Ty, StringRef Name) {
+  Value Result;
   if (From.Target && From.Target->isLost() && From.Target->WasStored)
     return unknown(&Ty, Certainty::Forgotten, Name);
   if (From.Target) {
     From.Target->WasLoaded = true;
-    const Facts &Known = facts(In, *From.Target);
+    const Facts &TargetFacts = facts(Current, *From.Target);
     int64_t Begin = clampOffset(From.Offset->Constant);
-    ArrayRef<Cell> Cells = Known.Holds.overlapping(Begin, Begin + static_cast<int64_t>(Ty.Size));
-    bool IsVolatile = Known.IsVolatile || From.Target->Where == api::Space::Device;
-    if (From.Offset.constant() && Known.Holds.Indexed.empty() && Cells.size() == 1)
-      Found = read(*From.Target, Cells[0], From.Offset, Ty, Name);
+    ArrayRef<Cell> Cells =
+        TargetFacts.Holds.overlapping(Begin, Begin + static_cast<int64_t>(Ty.Size));
+    bool IsVolatile = TargetFacts.IsVolatile || From.Target->Where == api::Space::Device;
+    if (From.Offset.constant() && TargetFacts.Holds.Indexed.empty() && Cells.size() == 1)
+      Result = read(*From.Target, Cells[0], From.Offset, Ty, Name);
     else
-      Found = loadIndexed(In, From, Ty, Name);
-    if (IsVolatile && Found.Number && !Found.Number->HasAddress)
-      Found = {};
+      Result = loadIndexed(Current, From, Ty, Name);
+    if (IsVolatile && Result.Number && !Result.Number->HasAddress)
+      Result = {};
   } else {
-    escape(In, From.Offset);
+    escape(Current, From.Offset);
   }
-  if (!Found.Number)
+  if (!Result.Number)
     return unknownIn(From.Target, Ty, Certainty::Forgotten, Name);
   // The same bytes may be read as signed and as unsigned.
-  if (std::optional<Int> Number = Found.Number.constant();
+  if (std::optional<Int> Number = Result.Number.constant();
       Number && !boundsOf(Ty).contains(*Number))
     return unknown(&Ty, Certainty::Forgotten, Name);
-  return Found;
+  return Result;
 }
 
-void Memory::hold(State &In, const Object &Holder, Term Held) {
-  if (!Held->HasAddress)
+void Memory::hold(State &Current, const Object &Holder, Term Content) {
+  if (!Content->HasAddress)
     return;
-  const Facts &Known = facts(In, Holder);
-  if (Known.HasEscaped)
-    lend(In, Held, Known.IsExposed ? Receiver::Unknown : Receiver::Harmless);
-  forEachTarget(Held, [&](const Object &Target) {
+  const Facts &HolderFacts = facts(Current, Holder);
+  if (HolderFacts.HasEscaped)
+    lend(Current, Content, HolderFacts.IsExposed ? Receiver::Unknown : Receiver::Harmless);
+  forEachTarget(Content, [&](const Object &Target) {
     if (Target.Kind == Object::Resource && !is_contained(Target.Holders, &Holder))
       Target.Holders.push_back(&Holder);
     if (Holder.Where == api::Space::Device && Target.Kind != Object::Function &&
         Target.Kind != Object::Foreign)
-      edit(In, Target).IsVolatile = true;
+      edit(Current, Target).IsVolatile = true;
   });
 }
 
-void Memory::drop(State &In, Term Held, Site Where) {
-  forEachTarget(Held, [&](const Object &Target) {
+void Memory::drop(State &Current, Term Content, Site Where) {
+  forEachTarget(Content, [&](const Object &Target) {
     if (isCollected(Target))
-      facts(In, Target).Holds.forEachHeld([&](Term Inner) {
-        // Each object holds only newer ones on this way, so it ends.
-        forEachTarget(Inner, [&](const Object &Next) {
-          if (Next.Id > Target.Id)
-            drop(In, Next.Base, Where);
+      facts(Current, Target).Holds.forEachHeld([&](Term Inner) {
+        // Following only references to newer objects keeps a cycle from recursing forever.
+        forEachTarget(Inner, [&](const Object &Child) {
+          if (Child.Id > Target.Id)
+            drop(Current, Child.Base, Where);
         });
       });
     if (!Target.mustBeReleased())
       return;
-    auto *Known = std::ranges::find(In.Suspects, &Target, &Suspect::Target);
-    if (Known == In.Suspects.end())
-      In.Suspects.push_back({&Target, Where});
+    auto *It = std::ranges::find(Current.Suspects, &Target, &Suspect::Target);
+    if (It == Current.Suspects.end())
+      Current.Suspects.push_back({&Target, Where});
     else
-      Known->Dropped = Where;
+      It->Dropped = Where;
   });
 }
 
-void Memory::put(State &In, const Object &To, const Cell &New) {
-  Contents &Holds = edit(In, To).Holds;
+void Memory::put(State &Current, const Object &To, const Cell &New) {
+  Contents &Holds = edit(Current, To).Holds;
   for (const Cell &Old : Holds.overlapping(New.Begin, New.End))
     if (Old.Kind == Cell::Scalar && Old.Held.Number->HasAddress)
-      drop(In, Old.Held.Number, New.Written);
+      drop(Current, Old.Held.Number, New.Written);
   Holds.put(New);
   if (New.Kind == Cell::Scalar)
-    hold(In, To, New.Held.Number);
+    hold(Current, To, New.Held.Number);
 }
 
 /// Removes the indexed cells that a write may hit.
-void Memory::dropIndexed(State &In, const Object &Of, Term Offset, Term Bytes, Site Where) {
-  if (facts(In, Of).Holds.Indexed.empty())
+void Memory::dropIndexed(State &Current, const Object &Obj, Term Offset, Term Bytes, Site Where) {
+  if (facts(Current, Obj).Holds.Indexed.empty())
     return;
-  SmallVector<Term> Lost;
-  auto &Indexed = edit(In, Of).Holds.Indexed;
-  erase_if(Indexed, [&](const IndexedCell &Each) {
-    bool IsApart = In.On.range(Offset - Each.Offset).Low >= Int(Each.Ty->Size) ||
-                   (Bytes && In.On.range(Each.Offset - Offset - Bytes).Low >= 0);
-    if (Each.Offset == Offset)
-      drop(In, Each.Held.Number, Where);
-    else if (!IsApart)
-      Lost.push_back(Each.Held.Number);
-    return !IsApart;
+  SmallVector<Term> Escaping;
+  auto &Indexed = edit(Current, Obj).Holds.Indexed;
+  erase_if(Indexed, [&](const IndexedCell &Entry) {
+    bool IsDisjoint = Current.On.range(Offset - Entry.Offset).Low >= Int(Entry.Ty->Size) ||
+                      (Bytes && Current.On.range(Entry.Offset - Offset - Bytes).Low >= 0);
+    if (Entry.Offset == Offset)
+      drop(Current, Entry.Held.Number, Where);
+    else if (!IsDisjoint)
+      Escaping.push_back(Entry.Held.Number);
+    return !IsDisjoint;
   });
   if (Indexed.size() >= MaxIndexedCells) {
-    Lost.push_back(Indexed.front().Held.Number);
+    Escaping.push_back(Indexed.front().Held.Number);
     Indexed.erase(Indexed.begin());
   }
-  for (Term Each : Lost)
-    escape(In, Each);
+  for (Term Content : Escaping)
+    escape(Current, Content);
 }
 
 /// Returns whether there is an object to write to.
-bool Memory::prepareWrite(State &In, Pointer To) {
+bool Memory::prepareWrite(State &Current, Pointer To) {
   if (!To.Target)
-    escape(In, To.Offset);
+    escape(Current, To.Offset);
   else
     To.Target->WasStored = true;
   if (!To.Target || To.Target->isLost())
-    forgetAliased(In);
+    forgetAliased(Current);
   return To.Target && !To.Target->isLost() && To.Target->Kind != Object::String &&
          To.Target->Kind != Object::Function;
 }
 
-void Memory::store(State &In, Pointer To, Value Stored, const ir::Type &Ty, Site Where) {
-  if (!prepareWrite(In, To))
-    return escape(In, Stored.Number);
-  dropIndexed(In, *To.Target, To.Offset, constant(Ty.Size), Where);
+void Memory::store(State &Current, Pointer To, Value Stored, const ir::Type &Ty, Site Where) {
+  if (!prepareWrite(Current, To))
+    return escape(Current, Stored.Number);
+  dropIndexed(Current, *To.Target, To.Offset, constant(Ty.Size), Where);
   if (To.Offset.constant()) {
     int64_t Begin = clampOffset(To.Offset->Constant);
-    return put(In, *To.Target,
+    return put(Current, *To.Target,
                {.Begin = Begin,
                 .End = Begin + static_cast<int64_t>(Ty.Size),
                 .Kind = Cell::Scalar,
@@ -232,93 +235,96 @@ void Memory::store(State &In, Pointer To, Value Stored, const ir::Type &Ty, Site
                 .Ty = &Ty,
                 .Written = Where});
   }
-  auto [Begin, End] = boundsOfAccess(In, To, constant(Ty.Size));
-  auto Kept = std::exchange(edit(In, *To.Target).Holds.Indexed, {});
-  forget(In, *To.Target, Begin, End);
-  Kept.push_back({To.Offset, Stored, &Ty});
-  edit(In, *To.Target).Holds.Indexed = std::move(Kept);
-  hold(In, *To.Target, Stored.Number);
+  auto [Begin, End] = boundsOfAccess(Current, To, constant(Ty.Size));
+  auto Indexed = std::exchange(edit(Current, *To.Target).Holds.Indexed, {});
+  forget(Current, *To.Target, Begin, End);
+  Indexed.push_back({To.Offset, Stored, &Ty});
+  edit(Current, *To.Target).Holds.Indexed = std::move(Indexed);
+  hold(Current, *To.Target, Stored.Number);
 }
 
-void Memory::fill(State &In, Pointer To, Term Bytes, Cell With) {
-  if (!prepareWrite(In, To) || (With.Kind == Cell::Unknown && isUnobserved(In, *To.Target)))
+void Memory::fill(State &Current, Pointer To, Term Bytes, Cell Pattern) {
+  if (!prepareWrite(Current, To) ||
+      (Pattern.Kind == Cell::Unknown && isUnobserved(Current, *To.Target)))
     return;
-  dropIndexed(In, *To.Target, To.Offset, Bytes, With.Written);
-  auto [Begin, End] = boundsOfAccess(In, To, Bytes);
-  bool IsAll = To.Offset.is(0) && Bytes && Bytes == To.Target->Bytes.Number;
-  if (!IsAll && !(To.Offset.constant() && Bytes && Bytes.constant())) {
-    forget(In, *To.Target, Begin, End);
-    if (With.Kind != Cell::Unknown)
+  dropIndexed(Current, *To.Target, To.Offset, Bytes, Pattern.Written);
+  auto [Begin, End] = boundsOfAccess(Current, To, Bytes);
+  bool IsWholeObject = To.Offset.is(0) && Bytes && Bytes == To.Target->Bytes.Number;
+  if (!IsWholeObject && !(To.Offset.constant() && Bytes && Bytes.constant())) {
+    forget(Current, *To.Target, Begin, End);
+    if (Pattern.Kind != Cell::Unknown)
       return;
   }
-  With.Begin = IsAll ? -FarOffset : Begin;
-  With.End = IsAll ? FarOffset : End;
-  put(In, *To.Target, With);
+  Pattern.Begin = IsWholeObject ? -FarOffset : Begin;
+  Pattern.End = IsWholeObject ? FarOffset : End;
+  put(Current, *To.Target, Pattern);
 }
 
-void Memory::copy(State &In, Pointer To, Pointer From, Term Bytes, Site Where) {
+void Memory::copy(State &Current, Pointer To, Pointer From, Term Bytes, Site Where) {
   if (!From.Target || From.Target->isLost()) {
-    escape(In, From.Offset);
-    return fill(In, To, Bytes, unknownBytes(Certainty::Forgotten, Where));
+    escape(Current, From.Offset);
+    return fill(Current, To, Bytes, unknownBytes(Certainty::Forgotten, Where));
   }
-  auto [Begin, End] = boundsOfAccess(In, From, Bytes);
-  const Facts &Source = facts(In, *From.Target);
+  auto [Begin, End] = boundsOfAccess(Current, From, Bytes);
+  const Facts &Source = facts(Current, *From.Target);
   From.Target->WasLoaded = true;
   SmallVector<Cell, 4> Cells(Source.Holds.overlapping(Begin, End));
   Effort += Cells.size() / 4;
   SmallVector<IndexedCell, 0> Indexed = Source.Holds.Indexed;
-  // Kernels change device memory unseen, so only its pointers are worth believing.
+  // Kernels may have changed device memory, so only the pointers in it are copied.
   bool KeepsNumbers = From.Target->Where != api::Space::Device && !Source.IsVolatile;
-  bool IsPlaced =
+  bool HasConstantOffsets =
       To.Target && !To.Target->isLost() && To.Offset.constant() && From.Offset.constant();
-  int64_t Certain =
-      IsPlaced && Bytes ? clampOffset(Begin + std::max<Int>(In.On.range(Bytes).Low, 0)) : Begin;
+  int64_t CertainEnd = HasConstantOffsets && Bytes
+                           ? clampOffset(Begin + std::max<Int>(Current.On.range(Bytes).Low, 0))
+                           : Begin;
 
-  fill(In, To, Bytes, unknownBytes(KeepsNumbers ? Certainty::Forgotten : Certainty::Unseen, Where));
-  for (const IndexedCell &Each : Indexed)
-    escape(In, Each.Held.Number);
-  for (const Cell &Each : Cells) {
-    bool IsScalar = Each.Kind == Cell::Scalar;
-    if (IsScalar && (Each.End > Certain || Each.Begin < Begin))
-      escape(In, Each.Held.Number);
-    Cell Part = Each.clipped(Begin, Certain);
-    bool IsBelieved =
-        KeepsNumbers || (IsScalar && (Each.Held.Number->HasAddress || Each.Held.Past));
-    // Uninitialised bytes that reach the device are no longer a buffer that nothing has written.
-    if (Part.Begin >= Part.End || !IsBelieved ||
+  fill(Current, To, Bytes,
+       unknownBytes(KeepsNumbers ? Certainty::Forgotten : Certainty::Unseen, Where));
+  for (const IndexedCell &Entry : Indexed)
+    escape(Current, Entry.Held.Number);
+  for (const Cell &Entry : Cells) {
+    bool IsScalar = Entry.Kind == Cell::Scalar;
+    if (IsScalar && (Entry.End > CertainEnd || Entry.Begin < Begin))
+      escape(Current, Entry.Held.Number);
+    Cell Part = Entry.clipped(Begin, CertainEnd);
+    bool IsReliable =
+        KeepsNumbers || (IsScalar && (Entry.Held.Number->HasAddress || Entry.Held.Past));
+    // A device buffer counts as written even if the bytes copied to it were uninitialised.
+    if (Part.Begin >= Part.End || !IsReliable ||
         (Part.Kind == Cell::Uninitialized && To.Target->Where != api::Space::Host))
       continue;
     Part.Written = Where;
-    put(In, *To.Target, Part.movedBy(clampOffset(To.Offset->Constant) - Begin));
+    put(Current, *To.Target, Part.movedBy(clampOffset(To.Offset->Constant) - Begin));
   }
 }
 
-std::optional<StringRef> Memory::text(const State &In, Term Address) {
-  Pointer At = Address ? locate(In, Address) : Pointer();
-  if (!At.Target || !At.Offset.constant())
+std::optional<StringRef> Memory::text(const State &Current, Term Address) {
+  Pointer Start = Address ? locate(Current, Address) : Pointer();
+  if (!Start.Target || !Start.Offset.constant())
     return std::nullopt;
-  const Contents &Holds = facts(In, *At.Target).Holds;
+  const Contents &Holds = facts(Current, *Start.Target).Holds;
   std::string Text;
-  for (int64_t Offset = clampOffset(At.Offset->Constant); Holds.Indexed.empty();) {
-    ArrayRef<Cell> Found = Holds.overlapping(Offset, Offset + 1);
-    if (Found.empty())
+  for (int64_t Offset = clampOffset(Start.Offset->Constant); Holds.Indexed.empty();) {
+    ArrayRef<Cell> Cells = Holds.overlapping(Offset, Offset + 1);
+    if (Cells.empty())
       break;
-    const Cell &Next = Found[0];
-    if (Next.Kind == Cell::Zero || (Next.Kind == Cell::Scalar && Next.Held.Number.is(0)))
+    const Cell &Entry = Cells[0];
+    if (Entry.Kind == Cell::Zero || (Entry.Kind == Cell::Scalar && Entry.Held.Number.is(0)))
       return save(Text);
-    if (Next.Kind == Cell::Text) {
-      StringRef Rest = static_cast<const Object *>(Next.Held.Number.atom()->Subject)
-                           ->Text.substr(Offset + Next.Shift);
-      Rest = Rest.take_until([](char Each) { return Each == 0; });
-      if (static_cast<int64_t>(Rest.size()) < Next.End - Offset)
+    if (Entry.Kind == Cell::Text) {
+      StringRef Rest = static_cast<const Object *>(Entry.Held.Number.atom()->Subject)
+                           ->Text.substr(Offset + Entry.Shift);
+      Rest = Rest.take_until([](char C) { return C == 0; });
+      if (static_cast<int64_t>(Rest.size()) < Entry.End - Offset)
         return Text.empty() ? Rest : save(Text + Rest);
-      Text += Rest.take_front(Next.End - Offset);
-    } else if (Next.Kind == Cell::Scalar && Next.Ty->Size == 1 && Next.Held.Number.constant()) {
-      Text += static_cast<char>(Next.Held.Number->Constant);
+      Text += Rest.take_front(Entry.End - Offset);
+    } else if (Entry.Kind == Cell::Scalar && Entry.Ty->Size == 1 && Entry.Held.Number.constant()) {
+      Text += static_cast<char>(Entry.Held.Number->Constant);
     } else {
       break;
     }
-    Offset = Next.End;
+    Offset = Entry.End;
   }
   return std::nullopt;
 }

@@ -10,7 +10,7 @@ namespace cudalint::analysis {
 constexpr uint32_t MaxChoiceWeight = 40;
 
 /// Gives `Into` the value `Weakest` if the other differs. Returns whether it changed.
-template <typename T> static bool meet(T &Into, const T &Other, const T &Weakest) {
+template <typename T> static bool weakenTo(T &Into, const T &Other, const T &Weakest) {
   return Into != Other && std::exchange(Into, Weakest) != Weakest;
 }
 
@@ -18,10 +18,10 @@ bool weaken(Facts &Into, const Facts &Other) {
   bool Changed = false;
   for (auto Flag : {&Facts::HasEscaped, &Facts::IsExposed, &Facts::IsRegistered, &Facts::IsVolatile,
                     &Facts::WasRead})
-    Changed |= meet(Into.*Flag, Other.*Flag, true);
-  Changed |= meet(Into.IsNonBlocking, Other.IsNonBlocking, false);
-  Changed |= meet<const ir::Module *>(Into.Image.Code, Other.Image.Code, nullptr);
-  Changed |= meet<const Routine *>(Into.Image.Kernel, Other.Image.Kernel, nullptr);
+    Changed |= weakenTo(Into.*Flag, Other.*Flag, true);
+  Changed |= weakenTo(Into.IsNonBlocking, Other.IsNonBlocking, false);
+  Changed |= weakenTo<const ir::Module *>(Into.Image.Code, Other.Image.Code, nullptr);
+  Changed |= weakenTo<const Routine *>(Into.Image.Kernel, Other.Image.Kernel, nullptr);
   if (Into.Uploaded && !Other.Uploaded) {
     Into.Uploaded = {};
     Changed = true;
@@ -32,11 +32,11 @@ bool weaken(Facts &Into, const Facts &Other) {
 bool weaken(State &Into, const State &Other) {
   bool Changed = false;
   for (auto Flag : {&State::HasCallbacks, &State::IsCapturing, &State::TrustsPageable})
-    Changed |= meet(Into.*Flag, Other.*Flag, true);
-  Changed |= meet(Into.Driver, Other.Driver, Presence::Unknown);
-  Changed |= meet(Into.Context, Other.Context, Presence::Unknown);
-  Changed |= meet(Into.HasOneContext, Other.HasOneContext, false);
-  Changed |= meet(Into.ContextId, Other.ContextId, ir::None);
+    Changed |= weakenTo(Into.*Flag, Other.*Flag, true);
+  Changed |= weakenTo(Into.Driver, Other.Driver, Presence::Unknown);
+  Changed |= weakenTo(Into.Context, Other.Context, Presence::Unknown);
+  Changed |= weakenTo(Into.HasOneContext, Other.HasOneContext, false);
+  Changed |= weakenTo(Into.ContextId, Other.ContextId, ir::None);
   if (Into.LastReleased != Other.LastReleased)
     Into.LastReleased = {};
   return Changed;
@@ -47,23 +47,22 @@ namespace {
 class Merger {
 public:
   Merger(Memory &Mem, const State &A, const State &B)
-      : Mem(Mem), A(A), B(B), Joined(Path::join(A.On, B.On)), Both(A) {}
+      : Mem(Mem), A(A), B(B), Joined(Path::join(A.On, B.On)), Out(A) {}
 
   State run() {
-    Both.On = Joined.Both;
-    weaken(Both, B);
-    Both.Epoch = A.Epoch == B.Epoch ? A.Epoch : Mem.freshId();
-    Both.StepsSinceFailure = std::min(A.StepsSinceFailure, B.StepsSinceFailure);
-    Both.HasReacted |= B.HasReacted;
+    Out.On = Joined.Both;
+    weaken(Out, B);
+    Out.Epoch = A.Epoch == B.Epoch ? A.Epoch : Mem.freshId();
+    Out.StepsSinceFailure = std::min(A.StepsSinceFailure, B.StepsSinceFailure);
+    Out.HasReacted |= B.HasReacted;
     if (A.Thrown.At != B.Thrown.At)
-      Both.Thrown = {};
-    Both.ForkResult = A.Forked && B.Forked ? choose(A.ForkResult, B.ForkResult) : Term();
-    if (!Both.ForkResult)
-      Both.Forked = {};
+      Out.Thrown = {};
+    Out.ForkResult = A.Forked && B.Forked ? choose(A.ForkResult, B.ForkResult) : Term();
+    if (!Out.ForkResult)
+      Out.Forked = {};
     if (A.Clock.At != B.Clock.At)
-      Both.Clock = {};
-    Both.Result =
-        A.Result.Number && B.Result.Number ? choose(A.Result, B.Result, nullptr) : Value();
+      Out.Clock = {};
+    Out.Result = A.Result.Number && B.Result.Number ? choose(A.Result, B.Result, nullptr) : Value();
 
     A.Objects.forEachDifference(B.Objects, [&](uint32_t, const Facts *First, const Facts *Second) {
       mergeObject(First, Second);
@@ -72,110 +71,110 @@ public:
       (A.*Set).forEachDifference(
           B.*Set, [&](uint32_t Id, const Object *const *First, const Object *const *Second) {
             if (!First)
-              (Both.*Set)[Id] = *Second;
+              (Out.*Set)[Id] = *Second;
           });
     A.Registers.forEachDifference(B.Registers,
                                   [&](uint32_t Key, const Value *First, const Value *Second) {
                                     if (First && Second)
-                                      Both.Registers[Key] = choose(*First, *Second, nullptr);
+                                      Out.Registers[Key] = choose(*First, *Second, nullptr);
                                     else
-                                      Both.Registers.erase(Key);
+                                      Out.Registers.erase(Key);
                                   });
-    for (const Suspect &Each : B.Suspects)
-      if (std::ranges::find(A.Suspects, Each.Target, &Suspect::Target) == A.Suspects.end())
-        Both.Suspects.push_back(Each);
+    for (const Suspect &Candidate : B.Suspects)
+      if (std::ranges::find(A.Suspects, Candidate.Target, &Suspect::Target) == A.Suspects.end())
+        Out.Suspects.push_back(Candidate);
     mergeQueues();
-    for (Term Each : Lost)
-      Mem.escape(Both, Each);
-    return std::move(Both);
+    for (Term Content : Escaping)
+      Mem.escape(Out, Content);
+    return std::move(Out);
   }
 
 private:
-  /// The term with what only its own path knows put in.
-  Term settled(Path On, Term Number) {
+  /// Substitutes what the term's own path knows, since the join loses that.
+  Term resolveOn(Path Constraints, Term Number) {
     if (Number->HasAddress && !Number->HasChoice)
       return Number;
-    Number = On.resolve(Number);
-    bool IsFailure =
-        Number.atom() && Number.atom()->Meaning == Atom::Status && !On.range(Number).contains(0);
-    return IsFailure ? Mem.terms().symbol(On.range(Number), Certainty::Free) : Number;
+    Number = Constraints.resolve(Number);
+    bool IsFailure = Number.atom() && Number.atom()->Meaning == Atom::Status &&
+                     !Constraints.range(Number).contains(0);
+    return IsFailure ? Mem.terms().symbol(Constraints.range(Number), Certainty::Free) : Number;
   }
 
   Term choose(Term First, Term Second) {
     if (First == Second)
       return First;
-    First = settled(A.On, First);
-    Second = settled(B.On, Second);
+    First = resolveOn(A.On, First);
+    Second = resolveOn(B.On, Second);
     if (First != Second && First->Weight + Second->Weight + Joined.Guard->Weight > MaxChoiceWeight)
       return {};
     return choice(Joined.Guard, First, Second);
   }
 
   Term chooseCondition(Term First, Term Second) {
-    Term Chosen = choose(First, Second);
-    return Chosen ? Chosen : Mem.terms().forgotten(Interval::boolean());
+    Term Result = choose(First, Second);
+    return Result ? Result : Mem.terms().forgotten(Interval::boolean());
   }
 
   Value choose(const Value &First, const Value &Second, const ir::Type *Ty) {
     // A path that has not set a variable is taken not to use it.
     if (isUninitialized(First.Number) || isUninitialized(Second.Number))
       return isUninitialized(First.Number) ? Second : First;
-    Value Chosen{choose(First.Number, Second.Number), First.SizeOf,
+    Value Result{choose(First.Number, Second.Number), First.SizeOf,
                  First.Past == Second.Past ? First.Past : nullptr};
     if (First.SizeOf != Second.SizeOf && !Second.Number.is(0))
-      Chosen.SizeOf = First.Number.is(0) ? Second.SizeOf : mixedSizes();
-    if (!Chosen.Number) {
-      Lost.append({First.Number, Second.Number});
-      Chosen.Number = Mem.unknown(Ty, Certainty::Forgotten).Number;
+      Result.SizeOf = First.Number.is(0) ? Second.SizeOf : mixedSizes();
+    if (!Result.Number) {
+      Escaping.append({First.Number, Second.Number});
+      Result.Number = Mem.unknown(Ty, Certainty::Forgotten).Number;
     }
-    return Chosen;
+    return Result;
   }
 
-  Cell mergeCells(const Object &Of, int64_t Begin, int64_t End, const Cell &First,
+  Cell mergeCells(const Object &Obj, int64_t Begin, int64_t End, const Cell &First,
                   const Cell &Second) {
     if (First.Kind == Cell::Uninitialized || Second.Kind == Cell::Uninitialized)
       return First.Kind == Cell::Uninitialized ? Second : First;
     Cell Merged = First.Kind == Cell::Scalar ? First : Second;
     if (Merged.Kind == Cell::Scalar && Merged.Begin == Begin && Merged.End == End) {
-      Value Left = Mem.read(Of, First, Mem.constant(Begin), *Merged.Ty);
-      Value Right = Mem.read(Of, Second, Mem.constant(Begin), *Merged.Ty);
+      Value Left = Mem.read(Obj, First, Mem.constant(Begin), *Merged.Ty);
+      Value Right = Mem.read(Obj, Second, Mem.constant(Begin), *Merged.Ty);
       if (Left.Number && Right.Number) {
         Merged.Held = choose(Left, Right, Merged.Ty);
         return Merged;
       }
     }
-    for (const Cell *Each : {&First, &Second})
-      if (Each->Kind == Cell::Scalar)
-        Lost.push_back(Each->Held.Number);
+    for (const Cell *Entry : {&First, &Second})
+      if (Entry->Kind == Cell::Scalar)
+        Escaping.push_back(Entry->Held.Number);
     return Mem.unknownBytes(Certainty::Forgotten);
   }
 
-  void mergeContents(const Object &Of, Contents &Into, const Contents &First,
+  void mergeContents(const Object &Obj, Contents &Into, const Contents &First,
                      const Contents &Second) {
-    First.forEachDifference(Second,
-                            [&](int64_t Begin, int64_t End, const Cell &Left, const Cell &Right) {
-                              Into.put(mergeCells(Of, Begin, End, Left, Right).clipped(Begin, End));
-                            });
+    First.forEachDifference(
+        Second, [&](int64_t Begin, int64_t End, const Cell &Left, const Cell &Right) {
+          Into.put(mergeCells(Obj, Begin, End, Left, Right).clipped(Begin, End));
+        });
     if (First.Indexed == Second.Indexed)
       return;
-    for (const IndexedCell &Each : concat<const IndexedCell>(First.Indexed, Second.Indexed))
-      Lost.push_back(Each.Held.Number);
+    for (const IndexedCell &Entry : concat<const IndexedCell>(First.Indexed, Second.Indexed))
+      Escaping.push_back(Entry.Held.Number);
     Into.Indexed.clear();
   }
 
   void mergeObject(const Facts *InFirst, const Facts *InSecond) {
-    const Object &Of = *(InFirst ? InFirst : InSecond)->Of;
+    const Object &Obj = *(InFirst ? InFirst : InSecond)->Of;
     ++Mem.Effort;
-    if (Of.Kind == Object::Local && !InSecond)
+    if (Obj.Kind == Object::Local && !InSecond)
       return;
-    const Facts &First = Mem.facts(A, Of);
-    const Facts &Second = Mem.facts(B, Of);
+    const Facts &First = Mem.facts(A, Obj);
+    const Facts &Second = Mem.facts(B, Obj);
     Facts Merged = InFirst ? First : Second;
     bool IsInBoth = InFirst && InSecond;
-    if (IsInBoth || (Of.Kind != Object::Resource && Of.Kind != Object::Local)) {
+    if (IsInBoth || (Obj.Kind != Object::Resource && Obj.Kind != Object::Local)) {
       Merged = First;
       weaken(Merged, Second);
-      mergeContents(Of, Merged.Holds, First.Holds, Second.Holds);
+      mergeContents(Obj, Merged.Holds, First.Holds, Second.Holds);
       Merged.Dead = chooseCondition(First.Dead, Second.Dead);
       Merged.InfoFrom = First.InfoFrom ? First.InfoFrom : Second.InfoFrom;
       if (!First.Released) {
@@ -184,48 +183,48 @@ private:
       }
     }
     Merged.Live = chooseCondition(First.Live, Second.Live);
-    Both.Objects.edit(Of.Id, [] { return Facts(); }) = std::move(Merged);
+    Out.Objects.edit(Obj.Id, [] { return Facts(); }) = std::move(Merged);
   }
 
   void mergeQueues() {
     Term Never = Mem.constant(0);
-    for (Work &Each : Both.Queue) {
-      const Work *Same = std::ranges::find(B.Queue, Each.Id, &Work::Id);
-      Each.When = chooseCondition(Each.When, Same == B.Queue.end() ? Never : Same->When);
-      if (Same == B.Queue.end())
+    for (Work &Item : Out.Queue) {
+      const Work *Match = std::ranges::find(B.Queue, Item.Id, &Work::Id);
+      Item.When = chooseCondition(Item.When, Match == B.Queue.end() ? Never : Match->When);
+      if (Match == B.Queue.end())
         continue;
       for (auto List : {&Work::Streams, &Work::Events})
-        for (Term Covering : Same->*List)
-          if (!is_contained(Each.*List, Covering))
-            (Each.*List).push_back(Covering);
+        for (Term Covering : Match->*List)
+          if (!is_contained(Item.*List, Covering))
+            (Item.*List).push_back(Covering);
     }
-    for (const Work &Each : B.Queue)
-      if (std::ranges::find(A.Queue, Each.Id, &Work::Id) == A.Queue.end())
-        Both.Queue.emplace_back(Each).When = chooseCondition(Never, Each.When);
+    for (const Work &Item : B.Queue)
+      if (std::ranges::find(A.Queue, Item.Id, &Work::Id) == A.Queue.end())
+        Out.Queue.emplace_back(Item).When = chooseCondition(Never, Item.When);
   }
 
   Memory &Mem;
   const State &A;
   const State &B;
   Path::Join Joined;
-  State Both;
-  /// Values that the merged state no longer has.
-  SmallVector<Term> Lost;
+  State Out;
+  /// Values that the merge dropped. The pointers among them escape.
+  SmallVector<Term> Escaping;
 };
 
 } // namespace
 
 State merge(Memory &Mem, const State &A, const State &B) { return Merger(Mem, A, B).run(); }
 
-State merge(Memory &Mem, MutableArrayRef<State> All) {
+State merge(Memory &Mem, MutableArrayRef<State> States) {
   size_t Last = 0;
-  if (All.size() > 1)
-    for (auto [Into, From] :
-         Path::joinOrder(to_vector(map_range(All, [](const State &Each) { return Each.On; })))) {
-      All[Into] = merge(Mem, All[Into], All[From]);
+  if (States.size() > 1)
+    for (auto [Into, From] : Path::joinOrder(
+             to_vector(map_range(States, [](const State &Input) { return Input.On; })))) {
+      States[Into] = merge(Mem, States[Into], States[From]);
       Last = Into;
     }
-  return std::move(All[Last]);
+  return std::move(States[Last]);
 }
 
 } // namespace cudalint::analysis

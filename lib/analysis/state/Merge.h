@@ -7,10 +7,10 @@ namespace cudalint::analysis {
 
 State merge(Memory &Mem, const State &A, const State &B);
 /// There must be at least one.
-State merge(Memory &Mem, llvm::MutableArrayRef<State> All);
+State merge(Memory &Mem, llvm::MutableArrayRef<State> States);
 
-/// Makes `Into` allow what `Other` allows, in all but contents and life. Returns whether it
-/// changed.
+/// Makes `Into` allow what `Other` allows, except for contents, `Live` and `Dead`. Returns whether
+/// it changed.
 bool weaken(Facts &Into, const Facts &Other);
 /// The same for what a state knows of the driver and the process.
 bool weaken(State &Into, const State &Other);

@@ -15,7 +15,7 @@ struct Object {
     Global,
     String,
     Function,
-    /// Memory or a handle that a described call made.
+    /// Memory or a handle created by a call in the API table.
     Resource,
     /// What a pointer from unknown code leads to. It may be null, or part of any other object.
     Foreign,
@@ -34,7 +34,8 @@ struct Object {
   /// Where a variable is declared.
   ir::Location Declared;
 
-  /// Of a Foreign object too, where it can only be the start of such memory.
+  /// The kind of a Resource. Also set for a Foreign object that can only be the start of such
+  /// memory.
   const api::Resource *Family = nullptr;
   /// The call that made a Resource, its status, and the context that was current.
   Site Origin;
@@ -90,9 +91,9 @@ inline void forEachTarget(Term Address, llvm::function_ref<void(const Object &)>
 }
 
 inline bool pointsInto(Term Address, const Object &Target) {
-  bool Found = false;
-  forEachTarget(Address, [&](const Object &Each) { Found |= &Each == &Target; });
-  return Found;
+  bool IsTarget = false;
+  forEachTarget(Address, [&](const Object &Candidate) { IsTarget |= &Candidate == &Target; });
+  return IsTarget;
 }
 
 inline bool isUninitialized(Term Number) {

@@ -1,4 +1,4 @@
-// Makes objects and unknown values, and says how an object begins.
+// Makes objects and unknown values, and gives each object its initial facts.
 #include "analysis/state/Memory.h"
 
 #include "llvm/ADT/bit.h"
@@ -9,28 +9,28 @@ using namespace llvm;
 
 namespace cudalint::analysis {
 
-/// A longer table of first values is data, not structure.
-constexpr size_t MaxFirstValues = 256;
+/// A longer initialiser is a table of data, which is not worth tracking.
+constexpr size_t MaxInitializerValues = 256;
 
-Object &Memory::add(Object Made, bool MayBeNull, Certainty Known) {
-  Object &Added = Objects.emplace_back(std::move(Made));
+Object &Memory::add(Object Prototype, bool MayBeNull, Certainty Level) {
+  Object &Added = Objects.emplace_back(std::move(Prototype));
   Added.Id = freshId();
-  Added.Base = Pool.address(&Added, MayBeNull, Known);
+  Added.Base = Pool.address(&Added, MayBeNull, Level);
   return Added;
 }
 
-const Object &Memory::local(const Routine &In, uint32_t Index) {
-  const ir::Local &Code = In.Code.Locals[Index];
-  const Object *&Known = Named[&Code];
-  if (!Known)
-    Known = &add({.Kind = Object::Local,
-                  .Where = api::Space::Host,
-                  .Bytes = {Code.Ty->Size ? constant(Code.Ty->Size) : Term()},
-                  .Ty = Code.Ty,
-                  .Name = Code.Name,
-                  .Declared = Code.Where,
-                  .Code = &In});
-  return *Known;
+const Object &Memory::local(const Routine &Function, uint32_t Index) {
+  const ir::Local &Code = Function.Code.Locals[Index];
+  const Object *&Cached = Named[&Code];
+  if (!Cached)
+    Cached = &add({.Kind = Object::Local,
+                   .Where = api::Space::Host,
+                   .Bytes = {Code.Ty->Size ? constant(Code.Ty->Size) : Term()},
+                   .Ty = Code.Ty,
+                   .Name = Code.Name,
+                   .Declared = Code.Where,
+                   .Code = &Function});
+  return *Cached;
 }
 
 static api::Space spaceOf(const ir::Global &Code) {
@@ -48,55 +48,55 @@ static api::Space spaceOf(const ir::Global &Code) {
 }
 
 const Object &Memory::global(Variable Declared) {
-  if (const Object *Known = Named.lookup(Declared.Code))
-    return *Known;
+  if (const Object *Cached = Named.lookup(Declared.Code))
+    return *Cached;
   bool IsLinked =
       Declared.Code->Linkage != ir::Function::Internal && !Declared.Code->Symbol.empty();
-  const Object *&Known = IsLinked ? Symbols[Declared.Code->Symbol] : Named[Declared.Code];
-  if (!Known) {
+  const Object *&Cached = IsLinked ? Symbols[Declared.Code->Symbol] : Named[Declared.Code];
+  if (!Cached) {
     Variable Defined =
         Program.definition(Declared, Main ? *Main : *Declared.Home).value_or(Declared);
     const ir::Global &Code = *Defined.Code;
-    Known = &add({.Kind = Object::Global,
-                  .Where = Code.IsDefined ? spaceOf(Code) : api::Space::Unknown,
-                  .Bytes = {Code.Ty->Size ? constant(Code.Ty->Size) : Term()},
-                  .Ty = Code.Ty,
-                  .Name = Code.Name,
-                  .Declared = Code.Where,
-                  .Static = Defined});
+    Cached = &add({.Kind = Object::Global,
+                   .Where = Code.IsDefined ? spaceOf(Code) : api::Space::Unknown,
+                   .Bytes = {Code.Ty->Size ? constant(Code.Ty->Size) : Term()},
+                   .Ty = Code.Ty,
+                   .Name = Code.Name,
+                   .Declared = Code.Where,
+                   .Static = Defined});
   }
-  const Object *Found = Known;
-  Named[Declared.Code] = Found;
-  return *Found;
+  const Object *Result = Cached;
+  Named[Declared.Code] = Result;
+  return *Result;
 }
 
 const Object &Memory::string(StringRef Text, ir::Location Where) {
-  auto [Known, IsNew] = Strings.try_emplace(Text);
+  auto [It, IsNew] = Strings.try_emplace(Text);
   if (IsNew)
-    Known->second = &add({.Kind = Object::String,
-                          .Where = api::Space::Host,
-                          .Declared = Where,
-                          .Text = Known->first()});
-  return *Known->second;
+    It->second = &add({.Kind = Object::String,
+                       .Where = api::Space::Host,
+                       .Declared = Where,
+                       .Text = It->first()});
+  return *It->second;
 }
 
 const Object &Memory::function(const Routine &Code) {
-  const Routine &Meant = Code.Definition ? *Code.Definition : Code;
-  const Object *&Known = Named[&Meant];
-  if (!Known)
-    Known = &add({.Kind = Object::Function,
-                  .Name = Meant.Code.Name,
-                  .Declared = Meant.Code.Where,
-                  .Code = &Meant});
-  return *Known;
+  const Routine &Target = Code.Definition ? *Code.Definition : Code;
+  const Object *&Cached = Named[&Target];
+  if (!Cached)
+    Cached = &add({.Kind = Object::Function,
+                   .Name = Target.Code.Name,
+                   .Declared = Target.Code.Where,
+                   .Code = &Target});
+  return *Cached;
 }
 
-const Object &Memory::create(State &In, Object Made) {
-  Made.Kind = Object::Resource;
-  Made.Where = Made.Family->Where;
-  Made.Context = In.ContextId;
-  const Object &Added = add(std::move(Made));
-  edit(In, Added).Live = constant(1);
+const Object &Memory::create(State &Current, Object Prototype) {
+  Prototype.Kind = Object::Resource;
+  Prototype.Where = Prototype.Family->Where;
+  Prototype.Context = Current.ContextId;
+  const Object &Added = add(std::move(Prototype));
+  edit(Current, Added).Live = constant(1);
   return Added;
 }
 
@@ -129,37 +129,37 @@ Value Memory::constant(const ir::Operand &Literal, const Unit &Home) {
   }
 }
 
-Value Memory::unknown(const ir::Type *Ty, Certainty Known, StringRef Name) {
+Value Memory::unknown(const ir::Type *Ty, Certainty Level, StringRef Name) {
   if (Ty && Ty->Kind == ir::Type::Pointer)
-    return {add({.Ty = Ty->Element, .Name = Name}, !Ty->IsReference, Known).Base};
-  return {Pool.symbol(Ty ? boundsOf(*Ty) : Interval(), Known, Name)};
+    return {add({.Ty = Ty->Element, .Name = Name}, !Ty->IsReference, Level).Base};
+  return {Pool.symbol(Ty ? boundsOf(*Ty) : Interval(), Level, Name)};
 }
 
-Value Memory::someMemory(const api::Resource &Family, Site Origin, Certainty Known,
+Value Memory::someMemory(const api::Resource &Family, Site Origin, Certainty Level,
                          StringRef Name) {
-  Object Made{.Where = Family.Where,
-              .Name = Name,
-              .Family = &Family,
-              .Origin = Origin,
-              .Context = ir::None};
-  return {add(std::move(Made), /*MayBeNull=*/true, Known).Base};
+  Object Prototype{.Where = Family.Where,
+                   .Name = Name,
+                   .Family = &Family,
+                   .Origin = Origin,
+                   .Context = ir::None};
+  return {add(std::move(Prototype), /*MayBeNull=*/true, Level).Base};
 }
 
-Value Memory::unknownIn(const Object *Holder, const ir::Type &Ty, Certainty Known, StringRef Name) {
+Value Memory::unknownIn(const Object *Holder, const ir::Type &Ty, Certainty Level, StringRef Name) {
   if (Holder && Holder->Kind == Object::Global && Ty.Kind == ir::Type::Pointer)
-    if (auto [Kind, In, Call] = Program.soleAllocation(Holder->Static); Kind)
-      return someMemory(*Kind, {Call, keep(Activation{In})}, Known, Name);
-  return unknown(&Ty, Known, Name);
+    if (auto [Kind, Function, Call] = Program.soleAllocation(Holder->Static); Kind)
+      return someMemory(*Kind, {Call, keep(Activation{Function})}, Level, Name);
+  return unknown(&Ty, Level, Name);
 }
 
-Term Memory::uninterpreted(unsigned Key, Term A, Term B, Interval Bounds, Certainty Known) {
-  Term &Made = Uninterpreted[{Key, A->Id, B ? B->Id : 0}];
-  if (!Made)
-    Made = Pool.symbol(Bounds, Known);
-  return Made;
+Term Memory::uninterpreted(unsigned Key, Term A, Term B, Interval Bounds, Certainty Level) {
+  Term &Cached = Uninterpreted[{Key, A->Id, B ? B->Id : 0}];
+  if (!Cached)
+    Cached = Pool.symbol(Bounds, Level);
+  return Cached;
 }
 
-void Memory::addFirstValue(Facts &To, Variable Defined) {
+void Memory::addInitializer(Facts &To, Variable Defined) {
   To.Holds.put({.Kind = Cell::Zero});
   for (const ir::Global::Datum &Datum : Defined.Code->Data) {
     auto Offset = static_cast<int64_t>(Datum.Offset);
@@ -172,50 +172,50 @@ void Memory::addFirstValue(Facts &To, Variable Defined) {
   }
 }
 
-Facts Memory::firstFacts(const Object &Of, bool HasFirstValue) {
-  Cell All = unknownBytes(std::max(Of.Base->Known, Certainty::Unseen));
-  if (Of.Kind == Object::String)
-    All = {.Kind = Cell::Text, .Held = {Of.Base}};
-  else if (Of.Kind == Object::Local || (Of.Kind == Object::Resource && Of.Family->IsMemory))
-    All = {.Kind = Of.Family && Of.Family->IsZeroed ? Cell::Zero : Cell::Uninitialized};
-  if (Of.Kind == Object::Local && Of.Bytes.Number)
-    All = All.clipped(0, static_cast<int64_t>(Of.Ty->Size));
-  Facts First{.Of = &Of,
-              .Holds = Contents(All),
-              .Live = constant(Of.Kind != Object::Resource),
-              .Dead = constant(0)};
-  if (Of.Kind != Object::Global)
-    return First;
+Facts Memory::initialFacts(const Object &Obj, bool UseInitializer) {
+  Cell Everything = unknownBytes(std::max(Obj.Base->Known, Certainty::Unseen));
+  if (Obj.Kind == Object::String)
+    Everything = {.Kind = Cell::Text, .Held = {Obj.Base}};
+  else if (Obj.Kind == Object::Local || (Obj.Kind == Object::Resource && Obj.Family->IsMemory))
+    Everything = {.Kind = Obj.Family && Obj.Family->IsZeroed ? Cell::Zero : Cell::Uninitialized};
+  if (Obj.Kind == Object::Local && Obj.Bytes.Number)
+    Everything = Everything.clipped(0, static_cast<int64_t>(Obj.Ty->Size));
+  Facts Initial{.Of = &Obj,
+                .Holds = Contents(Everything),
+                .Live = constant(Obj.Kind != Object::Resource),
+                .Dead = constant(0)};
+  if (Obj.Kind != Object::Global)
+    return Initial;
 
-  const ir::Global &Code = *Of.Static.Code;
-  First.IsVolatile = Of.Where != api::Space::Host && Code.IsDefined && !Code.IsConstant;
+  const ir::Global &Code = *Obj.Static.Code;
+  Initial.IsVolatile = Obj.Where != api::Space::Host && Code.IsDefined && !Code.IsConstant;
   bool IsConstructedHere =
-      Code.Constructor == ir::None || (Of.Static.Home == Main && !Code.IsConstant);
-  if (HasFirstValue && Code.IsDefined && Code.HasData && IsConstructedHere &&
-      Code.Data.size() <= MaxFirstValues)
-    addFirstValue(First, Of.Static);
-  return First;
+      Code.Constructor == ir::None || (Obj.Static.Home == Main && !Code.IsConstant);
+  if (UseInitializer && Code.IsDefined && Code.HasData && IsConstructedHere &&
+      Code.Data.size() <= MaxInitializerValues)
+    addInitializer(Initial, Obj.Static);
+  return Initial;
 }
 
-const Facts &Memory::facts(const State &In, const Object &Of) {
-  if (const Facts *Changed = In.Objects.find(Of.Id))
+const Facts &Memory::facts(const State &Current, const Object &Obj) {
+  if (const Facts *Changed = Current.Objects.find(Obj.Id))
     return *Changed;
-  uint32_t Epoch = Of.Kind == Object::Global && !Of.Static.Code->IsConstant ? In.Epoch : 0;
-  std::unique_ptr<Facts> &First = Defaults[{Of.Id, Epoch}];
-  if (!First)
-    First = std::make_unique<Facts>(firstFacts(Of, Epoch == 0));
-  return *First;
+  uint32_t Epoch = Obj.Kind == Object::Global && !Obj.Static.Code->IsConstant ? Current.Epoch : 0;
+  std::unique_ptr<Facts> &Initial = Defaults[{Obj.Id, Epoch}];
+  if (!Initial)
+    Initial = std::make_unique<Facts>(initialFacts(Obj, Epoch == 0));
+  return *Initial;
 }
 
-Facts &Memory::edit(State &In, const Object &Of) {
-  // Made first, as looking at the map while it is being edited is not safe.
-  const Facts &Before = facts(In, Of);
-  if ((Of.Kind == Object::Global || Of.Kind == Object::Foreign || Before.HasEscaped) &&
-      !In.Shared.find(Of.Id))
-    In.Shared[Of.Id] = &Of;
-  if (Before.HasEscaped && Of.Kind != Object::Foreign && !In.Aliased.find(Of.Id))
-    In.Aliased[Of.Id] = &Of;
-  return In.Objects.edit(Of.Id, [&] { return Before; });
+Facts &Memory::edit(State &Current, const Object &Obj) {
+  // Look it up first: the map must not be read while it is being edited.
+  const Facts &Before = facts(Current, Obj);
+  if ((Obj.Kind == Object::Global || Obj.Kind == Object::Foreign || Before.HasEscaped) &&
+      !Current.Shared.find(Obj.Id))
+    Current.Shared[Obj.Id] = &Obj;
+  if (Before.HasEscaped && Obj.Kind != Object::Foreign && !Current.Aliased.find(Obj.Id))
+    Current.Aliased[Obj.Id] = &Obj;
+  return Current.Objects.edit(Obj.Id, [&] { return Before; });
 }
 
 } // namespace cudalint::analysis

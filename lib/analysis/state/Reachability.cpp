@@ -7,38 +7,40 @@ using namespace llvm;
 
 namespace cudalint::analysis {
 
-Hold holdOn(Memory &Mem, const State &In, const Object &Resource, const Routine *Leaving,
+Hold holdOn(Memory &Mem, const State &Current, const Object &Resource, const Routine *Leaving,
             uint32_t FirstId) {
   // Searching backwards, from the resource to its holders, costs nothing for the rest of memory.
-  SmallSetVector<const Object *, 4> Leading;
-  Leading.insert(&Resource);
-  for (size_t Index = 0; Index < Leading.size(); ++Index) {
-    const Object &Next = *Leading[Index];
-    if (Next.Kind != Object::Resource || Mem.facts(In, Next).HasEscaped)
+  SmallSetVector<const Object *, 4> Ancestors;
+  Ancestors.insert(&Resource);
+  for (size_t Index = 0; Index < Ancestors.size(); ++Index) {
+    const Object &Obj = *Ancestors[Index];
+    if (Obj.Kind != Object::Resource || Mem.facts(Current, Obj).HasEscaped)
       return Hold::Firm;
-    for (const Object *Holder : reverse(Next.Holders)) {
-      const Facts *Known = In.Objects.find(Holder->Id);
-      if (!Known || (Leaving && Holder->Code == Leaving && !Known->HasEscaped))
+    for (const Object *Holder : reverse(Obj.Holders)) {
+      const Facts *HolderFacts = Current.Objects.find(Holder->Id);
+      if (!HolderFacts || (Leaving && Holder->Code == Leaving && !HolderFacts->HasEscaped))
         continue;
       bool Holds = false;
-      Known->Holds.forEachHeld([&](Term Held) {
-        Holds = Holds || pointsInto(Held->HasChoice ? In.On.resolve(Held) : Held, Next);
+      HolderFacts->Holds.forEachHeld([&](Term Content) {
+        Holds =
+            Holds || pointsInto(Content->HasChoice ? Current.On.resolve(Content) : Content, Obj);
       });
       if (Holds && Holder->Kind != Object::Resource)
         return Hold::Firm;
       if (Holds)
-        Leading.insert(Holder);
+        Ancestors.insert(Holder);
     }
   }
 
-  bool IsPassing = any_of(Leading, [&](const Object *Each) { return Each->Id < FirstId; });
-  auto Look = [&](uint32_t, const Value &Held) {
-    forEachTarget(Held.Number,
-                  [&](const Object &Target) { IsPassing |= Leading.contains(&Target); });
+  bool IsInFlight =
+      any_of(Ancestors, [&](const Object *Ancestor) { return Ancestor->Id < FirstId; });
+  auto CheckValue = [&](uint32_t, const Value &Content) {
+    forEachTarget(Content.Number,
+                  [&](const Object &Target) { IsInFlight |= Ancestors.contains(&Target); });
   };
-  Look(0, In.Result);
-  In.Registers.forEach(Look);
-  return IsPassing ? Hold::Passing : Hold::None;
+  CheckValue(0, Current.Result);
+  Current.Registers.forEach(CheckValue);
+  return IsInFlight ? Hold::Passing : Hold::None;
 }
 
 } // namespace cudalint::analysis

@@ -9,12 +9,14 @@ enum class Hold : uint8_t {
   None,
   /// Only a value that is still being computed leads to it, or may.
   Passing,
+  /// A variable leads to it, or it has escaped.
   Firm,
 };
 
-/// The locals of `Leaving`, if there is one, do not count. Objects from before `FirstId` are older
-/// than the running function, and may be in its callers' registers.
-Hold holdOn(Memory &Mem, const State &In, const Object &Resource, const Routine *Leaving,
+/// How the resource is still reachable. The locals of `Leaving`, if there is one, do not count.
+/// Objects from before `FirstId` are older than the running function, and may be in its callers'
+/// registers.
+Hold holdOn(Memory &Mem, const State &Current, const Object &Resource, const Routine *Leaving,
             uint32_t FirstId);
 
 } // namespace cudalint::analysis

@@ -14,24 +14,24 @@ Streams::Kind Streams::kindOf(Term Stream) const {
   // The legacy and the per-thread default streams are small constants.
   if (Stream.constant())
     return Kind::Default;
-  const Object *Made = Mem.locate(In, Stream).Target;
-  if (!Made || !Made->isHandle())
+  const Object *Handle = Mem.locate(Current, Stream).Target;
+  if (!Handle || !Handle->isHandle())
     return Kind::Unknown;
-  return Mem.facts(In, *Made).IsNonBlocking ? Kind::NonBlocking : Kind::Blocking;
+  return Mem.facts(Current, *Handle).IsNonBlocking ? Kind::NonBlocking : Kind::Blocking;
 }
 
 bool Streams::covers(Term Stream, const Work &Queued) const {
   Kind Waiting = kindOf(Stream);
-  return any_of(Queued.Streams, [&](Term Each) {
-    auto [Least, Most] = std::minmax({Waiting, kindOf(Each)});
-    return Each == Stream || Least == Kind::Unknown ||
+  return any_of(Queued.Streams, [&](Term Other) {
+    auto [Least, Most] = std::minmax({Waiting, kindOf(Other)});
+    return Other == Stream || Least == Kind::Unknown ||
            (Least == Kind::Default && Most != Kind::NonBlocking);
   });
 }
 
 bool Streams::isCoveredByEvent(const Work &Queued, Term Event) const {
-  return kindOf(Event) == Kind::Unknown || any_of(Queued.Events, [&](Term Each) {
-           return Each == Event || kindOf(Each) == Kind::Unknown;
+  return kindOf(Event) == Kind::Unknown || any_of(Queued.Events, [&](Term Other) {
+           return Other == Event || kindOf(Other) == Kind::Unknown;
          });
 }
 
@@ -42,99 +42,100 @@ static void addOnce(SmallVectorImpl<Term> &List, Term Added) {
 
 void Streams::advance(Term Stream) {
   Stream = resolved(Stream);
-  for (Work &Each : In.Queue)
-    if (covers(Stream, Each))
-      addOnce(Each.Streams, Stream);
+  for (Work &Item : Current.Queue)
+    if (covers(Stream, Item))
+      addOnce(Item.Streams, Stream);
 }
 
 void Streams::add(Term Stream, Work Added) {
   const Object *Target = Added.Target;
-  bool IsShared = !Target || Target->isHandle() || Target->Where == api::Space::Pinned ||
-                  Target->Where == api::Space::Managed || Mem.facts(In, *Target).IsRegistered;
-  if (!IsShared || In.IsCapturing)
+  bool IsHostVisible = !Target || Target->isHandle() || Target->Where == api::Space::Pinned ||
+                       Target->Where == api::Space::Managed ||
+                       Mem.facts(Current, *Target).IsRegistered;
+  if (!IsHostVisible || Current.IsCapturing)
     return;
   Added.Id = Mem.freshId();
   Added.When = Mem.constant(1);
   Added.Streams = {resolved(Stream)};
-  erase_if(In.Queue, [&](const Work &Each) {
-    return Each.Target == Target && Each.Offset == Added.Offset && Each.Bytes == Added.Bytes &&
-           Each.Writes == Added.Writes && Each.Streams[0] == Added.Streams[0];
+  erase_if(Current.Queue, [&](const Work &Item) {
+    return Item.Target == Target && Item.Offset == Added.Offset && Item.Bytes == Added.Bytes &&
+           Item.Writes == Added.Writes && Item.Streams[0] == Added.Streams[0];
   });
-  if (In.Queue.size() >= MaxPending)
-    In.Queue.erase(In.Queue.begin());
-  In.Queue.push_back(std::move(Added));
+  if (Current.Queue.size() >= MaxPending)
+    Current.Queue.erase(Current.Queue.begin());
+  Current.Queue.push_back(std::move(Added));
 }
 
 void Streams::record(Term Event, Term Stream, Site Where) {
   Event = resolved(Event);
   Stream = resolved(Stream);
   advance(Stream);
-  if (const Object *Marked = Mem.locate(In, Event).Target; Marked && Marked->isHandle()) {
-    erase_if(In.Queue, [&](const Work &Each) { return Each.Target == Marked; });
+  if (const Object *Marked = Mem.locate(Current, Event).Target; Marked && Marked->isHandle()) {
+    erase_if(Current.Queue, [&](const Work &Item) { return Item.Target == Marked; });
     add(Stream, {.Queued = Where, .Target = Marked});
   }
-  for (Work &Each : In.Queue)
-    if (covers(Stream, Each))
-      addOnce(Each.Events, Event);
+  for (Work &Item : Current.Queue)
+    if (covers(Stream, Item))
+      addOnce(Item.Events, Event);
 }
 
 void Streams::order(Term Stream, Term Event) {
-  for (Work &Each : In.Queue)
-    if (isCoveredByEvent(Each, resolved(Event)))
-      addOnce(Each.Streams, resolved(Stream));
+  for (Work &Item : Current.Queue)
+    if (isCoveredByEvent(Item, resolved(Event)))
+      addOnce(Item.Streams, resolved(Stream));
 }
 
 void Streams::finish(function_ref<bool(const Work &)> IsDone) {
   // Kernels that share an array each work on a part, and we cannot tell which part is now ready.
   SmallVector<const Object *> PartlyReady;
-  erase_if(In.Queue, [&](const Work &Each) {
-    if (IsDone(Each) && !Each.Bytes)
-      PartlyReady.push_back(Each.Target);
-    return IsDone(Each);
+  erase_if(Current.Queue, [&](const Work &Item) {
+    if (IsDone(Item) && !Item.Bytes)
+      PartlyReady.push_back(Item.Target);
+    return IsDone(Item);
   });
-  erase_if(In.Queue,
-           [&](const Work &Each) { return !Each.Bytes && is_contained(PartlyReady, Each.Target); });
+  erase_if(Current.Queue,
+           [&](const Work &Item) { return !Item.Bytes && is_contained(PartlyReady, Item.Target); });
 }
 
 void Streams::waitForStream(Term Stream) {
   Stream = resolved(Stream);
-  finish([&](const Work &Each) { return covers(Stream, Each); });
+  finish([&](const Work &Item) { return covers(Stream, Item); });
 }
 
 void Streams::waitForEvent(Term Event) {
   Event = resolved(Event);
-  finish([&](const Work &Each) { return isCoveredByEvent(Each, Event); });
+  finish([&](const Work &Item) { return isCoveredByEvent(Item, Event); });
 }
 
-bool Streams::overlaps(const Work &Queued, Pointer At, Term Bytes, bool Writes) const {
-  Term Gap = In.On.resolve(At.Offset - Queued.Offset);
-  if (Gap.is(0))
+bool Streams::overlaps(const Work &Queued, Pointer Address, Term Bytes, bool Writes) const {
+  Term Distance = Current.On.resolve(Address.Offset - Queued.Offset);
+  if (Distance.is(0))
     return true;
   if (!Queued.Bytes)
-    return !Writes && Queued.Offset.is(0) && Gap->Known != Certainty::Forgotten &&
-           !arrayAround(At.Target->Ty, 0);
+    return !Writes && Queued.Offset.is(0) && Distance->Known != Certainty::Forgotten &&
+           !arrayAround(Address.Target->Ty, 0);
   auto StartsWithin = [&](Term Start, Term Length) {
-    std::optional<Path> Used = In.On.assuming(isAtMost(Mem.constant(0), Start));
-    return Used && Start->Known != Certainty::Forgotten && In.On.range(Start).High >= 0 &&
-           Used->range(Length - Start).Low > 0;
+    std::optional<Path> IfNonNegative = Current.On.assuming(isAtMost(Mem.constant(0), Start));
+    return IfNonNegative && Start->Known != Certainty::Forgotten &&
+           Current.On.range(Start).High >= 0 && IfNonNegative->range(Length - Start).Low > 0;
   };
-  return StartsWithin(Gap, Queued.Bytes) ||
-         (Bytes && StartsWithin(-Gap, Bytes) && In.On.range(Gap).High <= 0);
+  return StartsWithin(Distance, Queued.Bytes) ||
+         (Bytes && StartsWithin(-Distance, Bytes) && Current.On.range(Distance).High <= 0);
 }
 
-const Work *Streams::conflict(const CaseSplitter &Splitter, Pointer At, Term Bytes,
+const Work *Streams::conflict(const CaseSplitter &Splitter, Pointer Address, Term Bytes,
                               bool Writes) const {
-  for (const Work &Each : reverse(In.Queue))
-    if (Each.Target == At.Target && Each.Offset && (Writes || Each.Writes) &&
-        overlaps(Each, At, Bytes, Writes) && Splitter.canHappen(In.On, Each.When))
-      return &Each;
+  for (const Work &Item : reverse(Current.Queue))
+    if (Item.Target == Address.Target && Item.Offset && (Writes || Item.Writes) &&
+        overlaps(Item, Address, Bytes, Writes) && Splitter.canHappen(Current.On, Item.When))
+      return &Item;
   return nullptr;
 }
 
 const Work *Streams::pending(const CaseSplitter &Splitter, const Object *Event) const {
-  for (const Work &Each : reverse(In.Queue))
-    if (Each.Target == Event && Splitter.canHappen(In.On, Each.When))
-      return &Each;
+  for (const Work &Item : reverse(Current.Queue))
+    if (Item.Target == Event && Splitter.canHappen(Current.On, Item.When))
+      return &Item;
   return nullptr;
 }
 

@@ -6,39 +6,44 @@
 
 namespace cudalint::analysis {
 
-/// A stream or an event that is empty or unknown may be any, so work is only ever forgotten early.
+/// A view of a state's queued work. A null or unknown stream or event matches every other, so work
+/// may be taken as finished too early, but never too late.
 class Streams {
 public:
-  Streams(Memory &Mem, State &In) : Mem(Mem), In(In) {}
+  Streams(Memory &Mem, State &Current) : Mem(Mem), Current(Current) {}
 
-  /// Something joins the stream, and so comes after what the stream has to wait for.
+  /// Records that something is queued on the stream: from now on, waiting for the stream also waits
+  /// for the work that it implicitly synchronises with.
   void advance(Term Stream);
-  /// Adds work if it uses memory that the host can reach, or is no use of memory.
+  /// Adds work if it uses memory that the host can reach, or uses no memory at all.
   void add(Term Stream, Work Added);
   void record(Term Event, Term Stream, Site Where);
+  /// Makes the stream wait for the event, as `cudaStreamWaitEvent` does.
   void order(Term Stream, Term Event);
   void waitForStream(Term Stream);
   void waitForEvent(Term Event);
-  void waitForDevice() { In.Queue.clear(); }
+  void waitForDevice() { Current.Queue.clear(); }
 
   /// The work that an access by the host races with, or null.
-  const Work *conflict(const CaseSplitter &Splitter, Pointer At, Term Bytes, bool Writes) const;
+  const Work *conflict(const CaseSplitter &Splitter, Pointer Address, Term Bytes,
+                       bool Writes) const;
   /// The work that marks this event, or a launch if the object is null; null if none is pending.
   const Work *pending(const CaseSplitter &Splitter, const Object *Event) const;
 
 private:
   enum class Kind : uint8_t { Unknown, Default, Blocking, NonBlocking };
   Kind kindOf(Term Stream) const;
+  /// Whether work that is put on the stream now runs after `Queued`.
   bool covers(Term Stream, const Work &Queued) const;
   bool isCoveredByEvent(const Work &Queued, Term Event) const;
-  bool overlaps(const Work &Queued, Pointer At, Term Bytes, bool Writes) const;
+  bool overlaps(const Work &Queued, Pointer Address, Term Bytes, bool Writes) const;
   void finish(llvm::function_ref<bool(const Work &)> IsDone);
   Term resolved(Term Handle) const {
-    return Handle ? In.On.resolve(Handle) : Mem.terms().forgotten();
+    return Handle ? Current.On.resolve(Handle) : Mem.terms().forgotten();
   }
 
   Memory &Mem;
-  State &In;
+  State &Current;
 };
 
 } // namespace cudalint::analysis

@@ -19,6 +19,7 @@ struct Site {
   Site inUserCode() const;
 };
 
+/// One frame of the symbolic call stack.
 struct Activation {
   const Routine *Running = nullptr;
   /// Empty for the function where the analysis began.
@@ -26,13 +27,13 @@ struct Activation {
 };
 
 inline Site Site::inUserCode() const {
-  Site Found = *this;
-  while (Found && !(Found.In->Running->isUsers() && Found.At->Where))
-    Found = Found.In->Caller;
-  return Found;
+  Site Frame = *this;
+  while (Frame && !(Frame.In->Running->isUsers() && Frame.At->Where))
+    Frame = Frame.In->Caller;
+  return Frame;
 }
 
-/// Something about a value's past that matters where it is used.
+/// A tag that records how a value was produced, for a check at the place where it is used.
 struct Mark {
   enum Kinds : uint8_t { Overflow, OneBasedIndex };
 

@@ -14,58 +14,58 @@ Widening::Widening(Memory &Mem, const State &After, const State &From, const Sta
   compare(From, To, true);
 }
 
-bool Widening::cover(const State &Back) {
+bool Widening::cover(const State &BackEdge) {
   State From = General;
-  return compare(From, Back, false);
+  return compare(From, BackEdge, false);
 }
 
-void Widening::set(State &In, const Counter &Counted, Term Count) const {
-  Cell Now = Counted.Start;
-  Now.Held.Number =
-      Now.Held.Number + (Counted.Step ? Counted.Step * Count : Mem.terms().forgotten());
-  Mem.edit(In, *Counted.Of).Holds.put(Now);
+void Widening::set(State &Current, const Counter &Induction, Term Count) const {
+  Cell Updated = Induction.Start;
+  Updated.Held.Number =
+      Updated.Held.Number + (Induction.Step ? Induction.Step * Count : Mem.terms().forgotten());
+  Mem.edit(Current, *Induction.Obj).Holds.put(Updated);
 }
 
 std::optional<State> Widening::at(Term Count) const {
-  State Placed = General;
-  if (!Placed.On.assume(isAtMost(Mem.constant(0), Count)))
+  State Result = General;
+  if (!Result.On.assume(isAtMost(Mem.constant(0), Count)))
     return std::nullopt;
-  for (const Counter &Each : Counters)
-    if (Each.Step)
-      set(Placed, Each, Count);
-  return Placed;
+  for (const Counter &Induction : Counters)
+    if (Induction.Step)
+      set(Result, Induction, Count);
+  return Result;
 }
 
 /// A loop that changes one element of an array is taken to change them all.
-static std::pair<int64_t, int64_t> stretchAround(const Object &Of, int64_t Begin, int64_t End) {
-  bool IsVariable = Of.Kind == Object::Local || Of.Kind == Object::Global;
+static std::pair<int64_t, int64_t> enclosingArray(const Object &Obj, int64_t Begin, int64_t End) {
+  bool IsVariable = Obj.Kind == Object::Local || Obj.Kind == Object::Global;
   bool IsOneRecord =
-      Of.Ty && Of.Ty->Kind == ir::Type::Record && End <= static_cast<int64_t>(Of.Ty->Size);
-  if (Of.isHandle() || Begin < 0)
+      Obj.Ty && Obj.Ty->Kind == ir::Type::Record && End <= static_cast<int64_t>(Obj.Ty->Size);
+  if (Obj.isHandle() || Begin < 0)
     return {Begin, End};
   if (!IsVariable && !IsOneRecord)
     return {-FarOffset, FarOffset};
-  auto Array = arrayAround(Of.Ty, Begin);
+  auto Array = arrayAround(Obj.Ty, Begin);
   return Array ? std::pair<int64_t, int64_t>(Array->first, std::max<int64_t>(Array->second, End))
                : std::pair(Begin, End);
 }
 
-bool Widening::forget(const Object &Of, int64_t Begin, int64_t End) {
-  auto &Stretches = Forgotten[&Of];
-  if (any_of(Stretches, [&](auto Each) { return Each.first <= Begin && End <= Each.second; }))
+bool Widening::forget(const Object &Obj, int64_t Begin, int64_t End) {
+  auto &Ranges = Forgotten[&Obj];
+  if (any_of(Ranges, [&](auto Range) { return Range.first <= Begin && End <= Range.second; }))
     return false;
-  auto [From, To] = Stretches.emplace_back(stretchAround(Of, Begin, End));
-  erase_if(Counters, [&](const Counter &Each) {
-    return Each.Of == &Of && Each.Start.Begin < To && From < Each.Start.End;
+  auto [From, To] = Ranges.emplace_back(enclosingArray(Obj, Begin, End));
+  erase_if(Counters, [&](const Counter &Induction) {
+    return Induction.Obj == &Obj && Induction.Start.Begin < To && From < Induction.Start.End;
   });
-  Mem.forget(General, Of, From, To);
+  Mem.forget(General, Obj, From, To);
   return true;
 }
 
-/// A pass may leave this value where we no longer look.
-bool Widening::lose(Term Held) {
+/// A pass may store this value in bytes that were forgotten, so what it points to escapes.
+bool Widening::escapeTargets(Term Content) {
   bool Changed = false;
-  forEachTarget(Held, [&](const Object &Target) {
+  forEachTarget(Content, [&](const Object &Target) {
     bool Exists = Target.Kind == Object::Local || General.Objects.find(Target.Id);
     if (Exists && !Mem.facts(General, Target).HasEscaped) {
       Mem.escape(General, Target);
@@ -75,51 +75,53 @@ bool Widening::lose(Term Held) {
   return Changed;
 }
 
-bool Widening::coverCells(const Object &Of, int64_t Begin, int64_t End, const Cell &Before,
-                          const Cell &After, const State &To, bool Guesses) {
+bool Widening::coverCells(const Object &Obj, int64_t Begin, int64_t End, const Cell &Before,
+                          const Cell &After, const State &To, bool MayGuessSteps) {
   bool IsScalar = After.Kind == Cell::Scalar && After.Begin == Begin && After.End == End;
   Term Old = IsScalar && Before.Kind != Cell::Uninitialized
-                 ? Mem.read(Of, Before, Mem.constant(Begin), *After.Ty).Number
+                 ? Mem.read(Obj, Before, Mem.constant(Begin), *After.Ty).Number
                  : Term();
   Term Step =
       Old && After.Ty->Kind != ir::Type::Float ? To.On.resolve(After.Held.Number - Old) : Term();
-  if (Step.is(0) && !Guesses && none_of(Counters, [&](const Counter &Each) {
-        return Each.Of == &Of && Each.Start.Begin == Begin;
+  if (Step.is(0) && !MayGuessSteps && none_of(Counters, [&](const Counter &Induction) {
+        return Induction.Obj == &Obj && Induction.Start.Begin == Begin;
       }))
     return false;
 
-  ArrayRef<Cell> Now = Mem.facts(General, Of).Holds.overlapping(Begin, End);
-  Counter *Known = find_if(
-      Counters, [&](const Counter &Each) { return Each.Of == &Of && Each.Start.Begin == Begin; });
-  if (Step && !Step->HasAddress && Now.size() == 1 && Now[0].Kind == Cell::Scalar) {
-    if (Known != Counters.end() && (!Known->Step || To.On.resolve(Known->Step) == Step))
+  ArrayRef<Cell> GeneralCells = Mem.facts(General, Obj).Holds.overlapping(Begin, End);
+  Counter *It = find_if(Counters, [&](const Counter &Induction) {
+    return Induction.Obj == &Obj && Induction.Start.Begin == Begin;
+  });
+  if (Step && !Step->HasAddress && GeneralCells.size() == 1 &&
+      GeneralCells[0].Kind == Cell::Scalar) {
+    if (It != Counters.end() && (!It->Step || To.On.resolve(It->Step) == Step))
       return false;
-    bool IsRegular = Guesses && Step->Known != Certainty::Forgotten && !Step->HasChoice;
+    bool IsRegular = MayGuessSteps && Step->Known != Certainty::Forgotten && !Step->HasChoice;
     if (IsRegular || Old->HasAddress) {
-      if (Known == Counters.end())
-        Known = &Counters.emplace_back(Counter{&Of, Now[0], {}});
-      Known->Step = IsRegular ? Step : Term();
-      set(General, *Known, Passes);
+      if (It == Counters.end())
+        It = &Counters.emplace_back(Counter{&Obj, GeneralCells[0], {}});
+      It->Step = IsRegular ? Step : Term();
+      set(General, *It, Passes);
       return true;
     }
   }
-  bool Changed = forget(Of, Begin, End);
-  return (After.Kind == Cell::Scalar && lose(After.Held.Number)) || Changed;
+  bool Changed = forget(Obj, Begin, End);
+  return (After.Kind == Cell::Scalar && escapeTargets(After.Held.Number)) || Changed;
 }
 
-bool Widening::coverQueue(const State &Back) {
+bool Widening::coverQueue(const State &BackEdge) {
   size_t Before = General.Queue.size();
-  erase_if(General.Queue, [&](const Work &Each) {
-    return none_of(Back.Queue, [&](const Work &Later) {
-      return Later.Queued.At == Each.Queued.At && Later.Target == Each.Target &&
-             Later.Streams == Each.Streams && Later.Events == Each.Events &&
-             Back.On.resolve(Later.When) == Back.On.resolve(Each.When);
+  erase_if(General.Queue, [&](const Work &Item) {
+    return none_of(BackEdge.Queue, [&](const Work &Later) {
+      return Later.Queued.At == Item.Queued.At && Later.Target == Item.Target &&
+             Later.Streams == Item.Streams && Later.Events == Item.Events &&
+             BackEdge.On.resolve(Later.When) == BackEdge.On.resolve(Item.When);
     });
   });
   return General.Queue.size() != Before;
 }
 
-bool Widening::compare(const State &From, const State &To, bool Guesses) {
+bool Widening::compare(const State &From, const State &To, bool MayGuessSteps) {
   bool Changed = weaken(General, To);
   Changed |= coverQueue(To);
   if (From.Epoch != To.Epoch && !std::exchange(HasForgottenGlobals, true)) {
@@ -129,39 +131,39 @@ bool Widening::compare(const State &From, const State &To, bool Guesses) {
 
   From.Objects.forEachDifference(
       To.Objects, [&](uint32_t Id, const Facts *InFrom, const Facts *InTo) {
-        const Object &Of = *(InFrom ? InFrom : InTo)->Of;
+        const Object &Obj = *(InFrom ? InFrom : InTo)->Of;
         ++Mem.Effort;
         // What the pass itself made or found is new on each pass.
-        bool IsNew = Of.Kind == Object::Resource
+        bool IsNew = Obj.Kind == Object::Resource
                          ? !InFrom
-                         : Of.Kind == Object::Foreign && Of.Base.atom()->Id > Passes.atom()->Id;
-        if (IsNew || (Of.Kind == Object::Global && !InTo && !General.Objects.find(Id)))
+                         : Obj.Kind == Object::Foreign && Obj.Base.atom()->Id > Passes.atom()->Id;
+        if (IsNew || (Obj.Kind == Object::Global && !InTo && !General.Objects.find(Id)))
           return;
-        const Facts &Before = Mem.facts(From, Of);
-        const Facts &After = Mem.facts(To, Of);
+        const Facts &Before = Mem.facts(From, Obj);
+        const Facts &After = Mem.facts(To, Obj);
         Before.Holds.forEachDifference(
             After.Holds, [&](int64_t Begin, int64_t End, const Cell &Old, const Cell &New) {
-              Changed |= coverCells(Of, Begin, End, Old, New, To, Guesses);
+              Changed |= coverCells(Obj, Begin, End, Old, New, To, MayGuessSteps);
             });
         if (Before.Holds.Indexed != After.Holds.Indexed) {
-          Changed |= forget(Of, 0, 0);
-          for (const IndexedCell &Each : After.Holds.Indexed)
-            Changed |= lose(Each.Held.Number);
+          Changed |= forget(Obj, 0, 0);
+          for (const IndexedCell &Entry : After.Holds.Indexed)
+            Changed |= escapeTargets(Entry.Held.Number);
         }
-        Facts &Now = Mem.edit(General, Of);
-        Changed |= weaken(Now, After);
+        Facts &GeneralFacts = Mem.edit(General, Obj);
+        Changed |= weaken(GeneralFacts, After);
         if (Before.Dead != After.Dead)
-          Changed |= !std::exchange(Now.HasEscaped, true);
+          Changed |= !std::exchange(GeneralFacts.HasEscaped, true);
       });
 
-  // A counter that a pass left alone is no counter.
-  for (const Counter &Each : to_vector(Counters)) {
-    ArrayRef<Cell> Before =
-        Mem.facts(From, *Each.Of).Holds.overlapping(Each.Start.Begin, Each.Start.End);
+  // If a pass left a counter unchanged, its guessed step was wrong.
+  for (const Counter &Induction : to_vector(Counters)) {
+    ArrayRef<Cell> Before = Mem.facts(From, *Induction.Obj)
+                                .Holds.overlapping(Induction.Start.Begin, Induction.Start.End);
     ArrayRef<Cell> After =
-        Mem.facts(To, *Each.Of).Holds.overlapping(Each.Start.Begin, Each.Start.End);
-    if (!Guesses && Each.Step && Before.front().agreesWith(After.front()))
-      Changed |= forget(*Each.Of, Each.Start.Begin, Each.Start.End);
+        Mem.facts(To, *Induction.Obj).Holds.overlapping(Induction.Start.Begin, Induction.Start.End);
+    if (!MayGuessSteps && Induction.Step && Before.front().agreesWith(After.front()))
+      Changed |= forget(*Induction.Obj, Induction.Start.Begin, Induction.Start.End);
   }
   return Changed;
 }

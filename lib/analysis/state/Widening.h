@@ -7,33 +7,34 @@ namespace cudalint::analysis {
 
 class Widening {
 public:
-  /// `After` is the state after one pass. What changes by a fixed step from `From` to `To`, the
-  /// starts of two passes in a row, is guessed to go on so.
+  /// `After` is the state after one pass. `From` and `To` are the starts of two consecutive passes:
+  /// a value that changes by a fixed step between them is guessed to be an induction variable.
   Widening(Memory &Mem, const State &After, const State &From, const State &To);
 
-  /// The start of the pass that `passes()` more have come before.
+  /// The state at the start of a pass, after a symbolic number of further passes, `passes()`.
   const State &general() const { return General; }
   Term passes() const { return Passes; }
-  /// Forgets what a pass from `general()` changed against the guess. Returns whether anything was.
-  bool cover(const State &Back);
+  /// Given the state at the end of a pass from `general()`, forgets whatever contradicts the guess.
+  /// Returns whether `general()` changed.
+  bool cover(const State &BackEdge);
   /// `general()` with a value for `passes()`, or nothing if that cannot be.
   std::optional<State> at(Term Count) const;
 
 private:
   /// A scalar that is Start + Step * passes; with no Step, a pointer somewhere into one object.
   struct Counter {
-    const Object *Of;
+    const Object *Obj;
     Cell Start;
     Term Step;
   };
 
-  bool compare(const State &From, const State &To, bool Guesses);
-  bool coverCells(const Object &Of, int64_t Begin, int64_t End, const Cell &Before,
-                  const Cell &After, const State &To, bool Guesses);
-  bool forget(const Object &Of, int64_t Begin, int64_t End);
-  bool lose(Term Held);
-  bool coverQueue(const State &Back);
-  void set(State &In, const Counter &Counted, Term Count) const;
+  bool compare(const State &From, const State &To, bool MayGuessSteps);
+  bool coverCells(const Object &Obj, int64_t Begin, int64_t End, const Cell &Before,
+                  const Cell &After, const State &To, bool MayGuessSteps);
+  bool forget(const Object &Obj, int64_t Begin, int64_t End);
+  bool escapeTargets(Term Content);
+  bool coverQueue(const State &BackEdge);
+  void set(State &Current, const Counter &Induction, Term Count) const;
 
   Memory &Mem;
   State General;

@@ -14,54 +14,55 @@ constexpr unsigned Seeds = 1500;
 
 /// A path of random conditions, and the assignments that meet them all.
 struct Walk {
-  Path On;
+  Path Constraints;
   std::vector<bool> Allowed;
 
   /// Returns false, having checked that nothing meets it, if the path refuses the condition.
   bool take(const Formulas::Formula &Condition, bool Holds = true) {
-    std::vector<bool> Left = Allowed;
-    for (size_t Index = 0; Index < Left.size(); ++Index)
-      Left[Index] = Left[Index] && (Condition.Values[Index] != 0) == Holds;
-    if (On.assume(Holds ? Condition.Symbolic : negation(Condition.Symbolic))) {
-      Allowed = Left;
+    std::vector<bool> Remaining = Allowed;
+    for (size_t Index = 0; Index < Remaining.size(); ++Index)
+      Remaining[Index] = Remaining[Index] && (Condition.Values[Index] != 0) == Holds;
+    if (Constraints.assume(Holds ? Condition.Symbolic : negation(Condition.Symbolic))) {
+      Allowed = Remaining;
       return true;
     }
-    EXPECT_EQ(std::ranges::count(Left, true), 0) << "a possible path was refused";
+    EXPECT_EQ(std::ranges::count(Remaining, true), 0) << "a possible path was refused";
     return false;
   }
 };
 
-Walk randomWalk(Formulas &Make, PathArena &Paths) {
-  Walk Made{Paths.start(), std::vector(Make.Assignments.size(), true)};
-  for (unsigned Count = Make.below(4); Count > 0; --Count)
-    Made.take(Make.condition(1));
-  return Made;
+Walk randomWalk(Formulas &Generator, PathArena &Paths) {
+  Walk Result{Paths.start(), std::vector(Generator.Assignments.size(), true)};
+  for (unsigned Count = Generator.below(4); Count > 0; --Count)
+    Result.take(Generator.condition(1));
+  return Result;
 }
 
-void expectSound(Formulas &Make, const Walk &Taken, const Formulas::Formula &Asked) {
-  Interval Range = Taken.On.range(Asked.Symbolic);
-  Term Resolved = Taken.On.resolve(Asked.Symbolic);
-  for (size_t Index = 0; Index < Asked.Values.size(); ++Index) {
-    if (!Taken.Allowed[Index])
+void expectSound(Formulas &Generator, const Walk &Sample, const Formulas::Formula &Query) {
+  Interval Range = Sample.Constraints.range(Query.Symbolic);
+  Term Resolved = Sample.Constraints.resolve(Query.Symbolic);
+  for (size_t Index = 0; Index < Query.Values.size(); ++Index) {
+    if (!Sample.Allowed[Index])
       continue;
-    ASSERT_TRUE(Range.contains(Asked.Values[Index]));
-    ASSERT_TRUE(
-        Make.evaluate(Resolved, Make.Assignments[Index]).bounds().contains(Asked.Values[Index]));
+    ASSERT_TRUE(Range.contains(Query.Values[Index]));
+    ASSERT_TRUE(Generator.evaluate(Resolved, Generator.Assignments[Index])
+                    .bounds()
+                    .contains(Query.Values[Index]));
   }
 }
 
 TEST(Algebra, SimplifyingKeepsEveryValue) {
   unsigned Exact = 0;
   for (unsigned Seed = 0; Seed < Seeds; ++Seed) {
-    Formulas Make(Seed);
-    Formulas::Formula Made = Make.number(3);
-    Exact += Made.Symbolic->Known == Certainty::Free;
-    for (size_t Index = 0; Index < Made.Values.size(); ++Index) {
-      ASSERT_TRUE(Make.evaluate(Made.Symbolic, Make.Assignments[Index])
+    Formulas Generator(Seed);
+    Formulas::Formula Number = Generator.number(3);
+    Exact += Number.Symbolic->Known == Certainty::Free;
+    for (size_t Index = 0; Index < Number.Values.size(); ++Index) {
+      ASSERT_TRUE(Generator.evaluate(Number.Symbolic, Generator.Assignments[Index])
                       .bounds()
-                      .contains(Made.Values[Index]))
+                      .contains(Number.Values[Index]))
           << Seed;
-      ASSERT_TRUE(Made.Symbolic.bounds().contains(Made.Values[Index])) << Seed;
+      ASSERT_TRUE(Number.Symbolic.bounds().contains(Number.Values[Index])) << Seed;
     }
   }
   EXPECT_GT(Exact, Seeds * 9 / 10);
@@ -70,29 +71,29 @@ TEST(Algebra, SimplifyingKeepsEveryValue) {
 TEST(Algebra, APathAllowsEveryValueThatMeetsItsConditions) {
   for (unsigned Seed = 0; Seed < Seeds; ++Seed) {
     SCOPED_TRACE(Seed);
-    Formulas Make(Seed);
-    PathArena Paths(Make.Pool);
-    expectSound(Make, randomWalk(Make, Paths), Make.number(2));
+    Formulas Generator(Seed);
+    PathArena Paths(Generator.Pool);
+    expectSound(Generator, randomWalk(Generator, Paths), Generator.number(2));
   }
 }
 
 TEST(Algebra, AJoinAllowsBothOfItsPaths) {
   for (unsigned Seed = 0; Seed < Seeds; ++Seed) {
     SCOPED_TRACE(Seed);
-    Formulas Make(Seed);
-    PathArena Paths(Make.Pool);
-    Walk Left = randomWalk(Make, Paths);
+    Formulas Generator(Seed);
+    PathArena Paths(Generator.Pool);
+    Walk Left = randomWalk(Generator, Paths);
     Walk Right = Left;
-    Formulas::Formula Guard = Make.condition(1);
+    Formulas::Formula Guard = Generator.condition(1);
     if (!Left.take(Guard) || !Right.take(Guard, false))
       continue;
-    Left.take(Make.condition(1));
-    Right.take(Make.condition(1));
-    Walk Both{Path::join(Left.On, Right.On).Both, Left.Allowed};
+    Left.take(Generator.condition(1));
+    Right.take(Generator.condition(1));
+    Walk Both{Path::join(Left.Constraints, Right.Constraints).Both, Left.Allowed};
     for (size_t Index = 0; Index < Both.Allowed.size(); ++Index)
       Both.Allowed[Index] = Left.Allowed[Index] || Right.Allowed[Index];
-    Both.take(Guard, Make.below(2) == 0);
-    expectSound(Make, Both, Make.number(2));
+    Both.take(Guard, Generator.below(2) == 0);
+    expectSound(Generator, Both, Generator.number(2));
   }
 }
 
@@ -100,19 +101,19 @@ TEST(Algebra, AnExcessOrAResidueHoldsForEveryValue) {
   unsigned Excesses = 0;
   unsigned Residues = 0;
   for (unsigned Seed = 0; Seed < Seeds; ++Seed) {
-    Formulas Make(Seed);
-    PathArena Paths(Make.Pool);
-    Walk Taken = randomWalk(Make, Paths);
-    Formulas::Formula Need = Make.number(2);
-    Formulas::Formula Capacity = Make.number(2);
-    bool Exceeds = excess(Need.Symbolic, Capacity.Symbolic, Taken.On) == Excess::Always;
-    std::optional<Int> Past = residue(Need.Symbolic, 2);
+    Formulas Generator(Seed);
+    PathArena Paths(Generator.Pool);
+    Walk Sample = randomWalk(Generator, Paths);
+    Formulas::Formula Need = Generator.number(2);
+    Formulas::Formula Capacity = Generator.number(2);
+    bool Exceeds = excess(Need.Symbolic, Capacity.Symbolic, Sample.Constraints) == Excess::Always;
+    std::optional<Int> Remainder = residue(Need.Symbolic, 2);
     Excesses += Exceeds;
-    Residues += Past.has_value();
+    Residues += Remainder.has_value();
     for (size_t Index = 0; Index < Need.Values.size(); ++Index) {
-      ASSERT_TRUE(!Exceeds || !Taken.Allowed[Index] || Need.Values[Index] > Capacity.Values[Index])
+      ASSERT_TRUE(!Exceeds || !Sample.Allowed[Index] || Need.Values[Index] > Capacity.Values[Index])
           << Seed;
-      ASSERT_TRUE(!Past || (Need.Values[Index] & 1) == *Past) << Seed;
+      ASSERT_TRUE(!Remainder || (Need.Values[Index] & 1) == *Remainder) << Seed;
     }
   }
   EXPECT_GT(Excesses, Seeds / 20);
@@ -151,13 +152,13 @@ TEST(IntMap, CopiesStayApartAndReportTheirDifferences) {
       Maps[Side][Key] = Expected[Side][Key] = Step;
     }
     std::map<uint32_t, int> Rebuilt;
-    Maps[0].forEach([&](uint32_t Each, int Value) { Rebuilt[Each] = Value; });
+    Maps[0].forEach([&](uint32_t EntryKey, int Value) { Rebuilt[EntryKey] = Value; });
     ASSERT_EQ(Rebuilt, Expected[0]);
-    Maps[0].forEachDifference(Maps[1], [&](uint32_t Each, const int *, const int *Theirs) {
+    Maps[0].forEachDifference(Maps[1], [&](uint32_t EntryKey, const int *, const int *Theirs) {
       if (Theirs)
-        Rebuilt[Each] = *Theirs;
+        Rebuilt[EntryKey] = *Theirs;
       else
-        Rebuilt.erase(Each);
+        Rebuilt.erase(EntryKey);
     });
     ASSERT_EQ(Rebuilt, Expected[1]);
   }

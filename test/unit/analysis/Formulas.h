@@ -22,8 +22,8 @@ public:
   };
 
   explicit Formulas(unsigned Seed) : Random(Seed) {
-    for (Interval Each : Bounds)
-      Symbols.push_back(Pool.symbol(Each, Certainty::Free));
+    for (Interval Range : Bounds)
+      Symbols.push_back(Pool.symbol(Range, Certainty::Free));
     for (Int A = Bounds[0].Low; A <= Bounds[0].High; ++A)
       for (Int B = Bounds[1].Low; B <= Bounds[1].High; ++B)
         for (Int C = Bounds[2].Low; C <= Bounds[2].High; ++C)
@@ -82,13 +82,13 @@ public:
   }
 
   /// The term with the symbols' values put in; not constant only if part of it was forgotten.
-  Term evaluate(Term Of, const Assignment &With) {
-    return Of.map([&](const Atom &Part) {
+  Term evaluate(Term Symbolic, const Assignment &Inputs) {
+    return Symbolic.map([&](const Atom &Part) {
       for (size_t Index = 0; Index < Symbols.size(); ++Index)
         if (Symbols[Index] == Part.Self)
-          return Pool.constant(With[Index]);
+          return Pool.constant(Inputs[Index]);
       auto Argument = [&](size_t Index) {
-        return Part.Args[Index] ? evaluate(Part.Args[Index], With) : Term();
+        return Part.Args[Index] ? evaluate(Part.Args[Index], Inputs) : Term();
       };
       return Part.isOperation() ? apply(Part.Kind, Argument(0), Argument(1), Argument(2))
                                 : Part.Self;
@@ -104,17 +104,17 @@ private:
   }
 
   Formula symbol(size_t Index) {
-    Formula Made{Symbols[Index], {}};
-    for (const Assignment &Each : Assignments)
-      Made.Values.push_back(Each[Index]);
-    return Made;
+    Formula Result{Symbols[Index], {}};
+    for (const Assignment &Inputs : Assignments)
+      Result.Values.push_back(Inputs[Index]);
+    return Result;
   }
 
   static Formula combine(Term Symbolic, const Formula &A, const Formula &B, auto Operation) {
-    Formula Made{Symbolic, {}};
+    Formula Result{Symbolic, {}};
     for (size_t Index = 0; Index < A.Values.size(); ++Index)
-      Made.Values.push_back(Operation(A.Values[Index], B.Values[Index]));
-    return Made;
+      Result.Values.push_back(Operation(A.Values[Index], B.Values[Index]));
+    return Result;
   }
 
   std::mt19937 Random;
