@@ -14,22 +14,23 @@ struct ArgumentValue : Check {
   void onOperation(const Operation &Call, Reporter &Report) const override {
     if (!Call.Entry || Call.followsFailure() || isBindingRule(Call))
       return;
-    for (auto [Rule, By, IsDirection] : Call.BrokenRules)
+    for (auto [Rule, Blamed, IsDirection] : Call.BrokenRules)
       if (!IsDirection)
-        Report.errorIf(!Rule->IsWarning, By, "{0}, but {1}",
-                       By->Given.Number->HasAddress ? quoted(By->Name) + " is " + nameOf(*By)
-                                                    : Report.valueOf(*By),
+        Report.errorIf(!Rule->IsWarning, Blamed, "{0}, but {1}",
+                       Blamed->Given.Number->HasAddress
+                           ? quoted(Blamed->Name) + " is " + nameOf(*Blamed)
+                           : Report.valueOf(*Blamed),
                        Rule->Message);
 
-    for (auto [Param, Given] : zip(Call.Entry->Params, Call.Arguments)) {
-      const ir::Type *Written = Given.Written ? Given.Written->Written : nullptr;
-      if (!Param.IsFillPattern || !Written || Given.Given.Number.is(0))
+    for (auto [Param, Arg] : zip(Call.Entry->Params, Call.Arguments)) {
+      const ir::Type *Written = Arg.Written ? Arg.Written->Written : nullptr;
+      if (!Param.IsFillPattern || !Written || Arg.Given.Number.is(0))
         continue;
       if (Written->Kind == ir::Type::Float)
-        Report.errorIf(Given.IsLiteral || Given.Given.Number.constant(), Given,
+        Report.errorIf(Arg.IsLiteral || Arg.Given.Number.constant(), Arg,
                        "{0} is a {1}, but {2} fills with the bits of an integer, so no element "
                        "gets that value",
-                       nameOf(Given), Written->Name, Report.callee());
+                       nameOf(Arg), Written->Name, Report.callee());
     }
   }
 };

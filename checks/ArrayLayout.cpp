@@ -20,9 +20,9 @@ struct ArrayLayout : Check {
       Report
           .warning(Buffer->Origin, "{0} {1}", nameOf(*Buffer),
                    Call.BrokenRules.front().Rule->Message)
-          .oneInRun(Buffer)
+          .oncePerRun(Buffer)
           .note({}, "it is used here; call 'order(ByteOrder.nativeOrder())' on it first")
-          .Made.Call.reset();
+          .Result.Call.reset();
   }
 };
 

@@ -11,19 +11,19 @@ namespace cudalint::checks {
 namespace {
 
 void reportOverflow(const Argument *Size, Reporter &Report) {
-  const Mark *Past = Size ? Size->Given.Past : nullptr;
-  if (Past && Past->Kind == Mark::Overflow)
+  const Mark *Tag = Size ? Size->Given.Past : nullptr;
+  if (Tag && Tag->Kind == Mark::Overflow)
     Report
         .error(Size, "the byte count overflows before it is widened: {0} does not fit in {1}",
-               Report.text(Past->Exact), quoted(Past->Ty->Name))
+               Report.text(Tag->Exact), quoted(Tag->Ty->Name))
         .unobservable("the probe does not see the count before it is widened")
-        .earlier(Past->Where, "it overflows here; compute it in '{0}'",
+        .earlier(Tag->Where, "it overflows here; compute it in '{0}'",
                  languageOf(Report.function()) == Language::Java ? "long" : "size_t");
 }
 
-std::string room(const Use &Operand, const Overrun &Over, const ir::Type *Element, Path On,
-                 Reporter &Report) {
-  if (On.range(Over.Room).High <= 0 && !Operand.At.Offset.is(0))
+std::string describeRoom(const Use &Operand, const Overrun &Over, const ir::Type *Element,
+                         Path Constraints, Reporter &Report) {
+  if (Constraints.range(Over.Room).High <= 0 && !Operand.At.Offset.is(0))
     return "is " + Report.amount(Operand.At.Offset, nullptr) +
            " from the start of its buffer, past the end";
   return "has " + Report.amount(Over.Room, Element) + (Operand.At.Offset.is(0) ? "" : " left");
@@ -31,12 +31,12 @@ std::string room(const Use &Operand, const Overrun &Over, const ir::Type *Elemen
 
 struct BufferSize : Check {
   void onUnscaledCount(const UnscaledCount &Count, Reporter &Report) const override {
-    const ir::Argument &Given = Count.Call->Site->Arguments[Count.Position + 1];
+    const ir::Argument &Arg = Count.Call->Site->Arguments[Count.Position + 1];
     Report
-        .warning(Argument{.Position = Count.Position, .Written = &Given},
+        .warning(Argument{.Position = Count.Position, .Written = &Arg},
                  "{0} counts bytes, but {1} is a number of elements elsewhere", Report.callee(),
-                 quoted(Given.Text))
-        .note(Count.Twin->Where, "here it is multiplied by the size of one")
+                 quoted(Arg.Text))
+        .note(Count.Scaled->Where, "here it is multiplied by the size of one")
         .unobservable("the probe cannot tell how many bytes were meant")
         .unlessExplained();
   }
@@ -47,9 +47,9 @@ struct BufferSize : Check {
       reportOverflow(Call.AllocatedBytes, Report);
     for (const Use &Operand : Call.Uses) {
       const Object *Buffer = Operand.At.Target;
-      bool IsPlain =
+      bool IsPlainHostMemory =
           !Buffer || Buffer->Where == api::Space::Host || Buffer->Where == api::Space::Unknown;
-      if ((IsPlain && !Call.Library) || Operand.isOnWrongSide())
+      if ((IsPlainHostMemory && !Call.Library) || Operand.isOnWrongSide())
         continue;
       const Argument *Size = Operand.Spans.InBytes ? Operand.Spans.RowsFrom : nullptr;
       reportOverflow(Size, Report);
@@ -59,11 +59,11 @@ struct BufferSize : Check {
         Report
             .error(Size ? Size : Operand.From, "{0} needs {1} of {2}, which {3}{4}",
                    Report.callee(), Report.amount(Over->Need, Element), nameOf(Operand),
-                   room(Operand, *Over, Element, Call.path(), Report),
+                   describeRoom(Operand, *Over, Element, Call.path(), Report),
                    Over->IsAlways ? "" : ", so it fits only the smallest sizes")
-            .needing(Over->Need)
+            .withExtent(Over->Need)
             .about(Buffer, ", with " + Report.amount(Buffer->Bytes.Number, nullptr));
-      else if (const ir::Type *Counted = Call.Library ? findCountForBytes(Operand) : nullptr)
+      else if (const ir::Type *CountedType = Call.Library ? findCountForBytes(Operand) : nullptr)
         Report
             .warning(Size, "{0} counts bytes, but is given the number of elements of {1}",
                      Report.callee(), nameOf(Operand))
@@ -72,7 +72,7 @@ struct BufferSize : Check {
             .note({}, "multiply it by {0}",
                   languageOf(Report.function()) == Language::Python
                       ? "the size of an element"
-                      : sizeofText(*Counted, languageOf(Report.function())));
+                      : sizeofText(*CountedType, languageOf(Report.function())));
     }
   }
 };

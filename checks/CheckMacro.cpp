@@ -11,10 +11,10 @@ namespace cudalint::checks {
 namespace {
 
 /// Whether the program loses only an assertion if the call is left out.
-bool onlyAsks(const api::Entry *Entry) {
+bool isPureQuery(const api::Entry *Entry) {
   return Entry && Entry->Operands.empty() &&
-         (Entry->IsProbe || any_of(Entry->Actions, [](const api::Action &Each) {
-            return Each.What == api::Verb::LastError || Each.What == api::Verb::Decode;
+         (Entry->IsProbe || any_of(Entry->Actions, [](const api::Action &Action) {
+            return Action.What == api::Verb::LastError || Action.What == api::Verb::Decode;
           }));
 }
 
@@ -22,8 +22,8 @@ struct CheckMacro : Check {
   void onStatus(const StatusCall &Status, Reporter &Report) const override {
     ArrayRef<ir::MacroUse> Macros = Status.Call->Site->Macros;
     if (Status.Callee->Library &&
-        any_of(Macros, [](const ir::MacroUse &Each) { return Each.IsAssert; }) &&
-        !onlyAsks(Status.Callee->Entry))
+        any_of(Macros, [](const ir::MacroUse &Macro) { return Macro.IsAssert; }) &&
+        !isPureQuery(Status.Callee->Entry))
       Report.warning({}, "{0} is inside 'assert', so it is not called at all {1}", Report.callee(),
                      languageOf(Report.function()) == Language::Java ? "unless Java runs with -ea"
                                                                      : "when NDEBUG is defined");
@@ -38,12 +38,12 @@ struct CheckMacro : Check {
 
   void onDiscardedCall(const ir::DiscardedCall &Call, const api::Entry *Entry,
                        Reporter &Report) const override {
-    if (!Call.Macro.IsAssert || onlyAsks(Entry))
+    if (!Call.Macro.IsAssert || isPureQuery(Entry))
       return;
     Report
         .warning({}, "{0} is inside 'assert' and NDEBUG is defined, so it is never called",
                  quoted(Call.Callee))
-        .Made.Call =
+        .Result.Call =
         report::FaultyCall{api::unversioned(Call.Callee).str(), Call.Where.Begin.File->Path.str(),
                            Call.Where.Begin.Line, Call.Where.EndLine};
   }

@@ -11,14 +11,15 @@ using namespace llvm;
 namespace cudalint::checks {
 namespace {
 
-std::string sized(const ir::Type &Element) {
+std::string describeType(const ir::Type &Element) {
   return formatv("{0} ({1} bytes)", quoted(Element.Name), Element.Size);
 }
 
-std::string said(const ElementClash &Clash) {
-  if (Clash.SaidDataType)
-    return formatv("{0} ({1} bytes)", Clash.SaidDataType->Name, Clash.SaidDataType->Size);
-  return Clash.Said ? sized(*Clash.Said) : "elements of " + toString(Clash.SaidBytes) + " bytes";
+std::string describeCallType(const ElementClash &Clash) {
+  if (Clash.CallDataType)
+    return formatv("{0} ({1} bytes)", Clash.CallDataType->Name, Clash.CallDataType->Size);
+  return Clash.CallType ? describeType(*Clash.CallType)
+                        : "elements of " + toString(Clash.CallBytes) + " bytes";
 }
 
 struct ElementType : Check {
@@ -26,19 +27,19 @@ struct ElementType : Check {
     if (!Call.Library)
       return;
     if (std::optional<ElementClash> Clash = findAllocationClash(Call))
-      Report.warning(Clash->By, "the size counts {0}, but the memory is for {1}", said(*Clash),
-                     sized(*Clash->Held));
+      Report.warning(Clash->Blamed, "the size counts {0}, but the memory is for {1}",
+                     describeCallType(*Clash), describeType(*Clash->BufferType));
 
     for (const Use &Operand : Call.Uses) {
-      // In C++ a compiler has seen to this, or a cast says that it is meant.
+      // In C++ the compiler has checked this, or a cast says that it is meant.
       if (languageOf(Report.function()) != Language::C)
         if (std::optional<ElementClash> Clash = findParameterClash(Operand))
           Report
-              .errorIf(Operand.At.Target->Ty == Clash->Held &&
-                           Clash->Held->Size != Clash->Said->Size,
+              .errorIf(Operand.At.Target->Ty == Clash->BufferType &&
+                           Clash->BufferType->Size != Clash->CallType->Size,
                        Operand, "{0} holds {1}, but the kernel takes '{2}' as {3}",
-                       nameOf(*Operand.At.Target), sized(*Clash->Held), Operand.Parameter->Name,
-                       said(*Clash))
+                       nameOf(*Operand.At.Target), describeType(*Clash->BufferType),
+                       Operand.Parameter->Name, describeCallType(*Clash))
               .about(Operand.At.Target);
       std::optional<Overrun> Over = findOverrun(Operand, Call.path());
       bool Overruns = Over && Over->Cause == Overrun::Element;
@@ -46,14 +47,14 @@ struct ElementType : Check {
           Overruns ? compareElements(Operand) : findElementClash(Call, Operand);
       if (!Clash)
         continue;
-      Draft &Made =
-          Report.errorIf(Overruns, Clash->By, "{0} is told of {1}, but {2} holds {3}",
-                         Report.callee(), said(*Clash), nameOf(Operand), sized(*Clash->Held));
+      Draft &Finding = Report.errorIf(
+          Overruns, Clash->Blamed, "{0} is told of {1}, but {2} holds {3}", Report.callee(),
+          describeCallType(*Clash), nameOf(Operand), describeType(*Clash->BufferType));
       if (Operand.At.Target && Operand.At.Target->Kind != Object::Foreign)
-        Made.about(Operand.At.Target);
+        Finding.about(Operand.At.Target);
       if (Overruns)
-        Made.note({}, "it needs {0}, and there are {1}", Report.amount(Over->Need, nullptr),
-                  Report.amount(Over->Room, nullptr));
+        Finding.note({}, "it needs {0}, and there are {1}", Report.amount(Over->Need, nullptr),
+                     Report.amount(Over->Room, nullptr));
     }
   }
 };

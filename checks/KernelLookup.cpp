@@ -12,23 +12,28 @@ struct KernelLookup : Check {
   void onOperation(const Operation &Call, Reporter &Report) const override {
     if (!Call.Lookup)
       return;
-    auto [Kind, Name, From, Meant, Module] = *Call.Lookup;
+    auto [Kind, Name, NameArgument, Candidate, Module] = *Call.Lookup;
     if (Kind == FailedLookup::NotAKernel) {
-      Report.error(From, "{0} is not a __global__ function, so the lookup fails", quoted(Name))
-          .note(Meant->Where, "only a kernel can be looked up");
+      Report
+          .error(NameArgument, "{0} is not a __global__ function, so the lookup fails",
+                 quoted(Name))
+          .note(Candidate->Where, "only a kernel can be looked up");
     } else if (Kind == FailedLookup::Template) {
       Report
-          .error(From, "{0} is a template, whose instances have mangled names, so the lookup fails",
+          .error(NameArgument,
+                 "{0} is a template, whose instances have mangled names, so the lookup fails",
                  quoted(Name))
           .note({}, "{0}, or wrap the instance in an extern \"C\" kernel",
                 languageOf(Report.function()) == Language::Python
                     ? "list it in the 'name_expressions' of CuPy's RawModule"
                     : "look up the name that 'nvrtcGetLoweredName' gives");
     } else if (Kind == FailedLookup::Missing) {
-      Draft &Made = Report.error(From, "the module has no kernel named {0}{1}", quoted(Name),
-                                 Meant ? "; did you mean " + quoted(Meant->Name) + "?" : "");
-      if (Meant && Meant->HasCLinkage && From->IsLiteral)
-        Made.fix(false, "look up " + Meant->Symbol.str(), From, '"' + Meant->Symbol.str() + '"');
+      Draft &Finding =
+          Report.error(NameArgument, "the module has no kernel named {0}{1}", quoted(Name),
+                       Candidate ? "; did you mean " + quoted(Candidate->Name) + "?" : "");
+      if (Candidate && Candidate->HasCLinkage && NameArgument->IsLiteral)
+        Finding.fix(false, "look up " + Candidate->Symbol.str(), NameArgument,
+                    '"' + Candidate->Symbol.str() + '"');
     }
   }
 };

@@ -19,22 +19,22 @@ constexpr int64_t SharedWithoutOptIn = 48 << 10;
 int64_t maxSharedBytes(unsigned Architecture) {
   static constexpr std::pair<unsigned, int64_t> Kilobytes[] = {
       {70, 96}, {72, 96}, {75, 64}, {80, 163}, {86, 99}, {87, 163}, {89, 99}, {120, 99}, {121, 99}};
-  for (auto [Version, Most] : Kilobytes)
+  for (auto [Version, Limit] : Kilobytes)
     if (Version == Architecture)
-      return Most << 10;
+      return Limit << 10;
   return Architecture != 0 && Architecture < 70 ? SharedWithoutOptIn : 227 << 10;
 }
 
-bool checkSizes(const Operation &Call, StringRef What, ArrayRef<Argument> Sizes,
+bool checkSizes(const Operation &Call, StringRef Noun, ArrayRef<Argument> Sizes,
                 ArrayRef<int64_t> Limits, Reporter &Report) {
   for (size_t Axis = 0; Axis < Sizes.size(); ++Axis) {
     Term Size = Sizes[Axis].Given.Number;
     Interval Range = Size ? Call.path().range(Size) : Interval();
     if (Range.High <= 0 && Call.IsExactState)
-      Report.error(Sizes[Axis], "the {0}'s {1} is 0, so the launch is refused", What, "xyz"[Axis]);
+      Report.error(Sizes[Axis], "the {0}'s {1} is 0, so the launch is refused", Noun, "xyz"[Axis]);
     else if (Range.Low > Limits[Axis])
       Report.error(Sizes[Axis],
-                   "the {0}'s {1} is {2}, over the limit of {3}, so the launch is refused", What,
+                   "the {0}'s {1} is {2}, over the limit of {3}, so the launch is refused", Noun,
                    "xyz"[Axis], Report.text(Size), Limits[Axis]);
     else
       continue;
@@ -43,14 +43,14 @@ bool checkSizes(const Operation &Call, StringRef What, ArrayRef<Argument> Sizes,
   return true;
 }
 
-void checkThreads(const Launch &Config, Path On, Reporter &Report) {
+void checkThreads(const Launch &Config, Path Constraints, Reporter &Report) {
   Term Threads = threadsPerBlock(Config);
   int64_t Bound = Config.Kernel ? Config.Kernel->Code.MaxThreads : 0;
-  if (Threads && On.range(Threads).Low > MaxThreads)
+  if (Threads && Constraints.range(Threads).Low > MaxThreads)
     Report.error(Config.Block[0],
                  "the block has {0} threads, over the limit of {1}, so the launch is refused",
                  Report.text(Threads), MaxThreads);
-  else if (Threads && Bound && On.range(Threads).Low > Bound)
+  else if (Threads && Bound && Constraints.range(Threads).Low > Bound)
     Report
         .error(Config.Block[0],
                "the block has {0} threads, but the kernel's launch bounds allow {1}",
@@ -58,11 +58,11 @@ void checkThreads(const Launch &Config, Path On, Reporter &Report) {
         .earlier(Config.Kernel->Code.Where, "the bounds are declared here");
 }
 
-void checkShared(const Launch &Config, Path On, Reporter &Report) {
+void checkShared(const Launch &Config, Path Constraints, Reporter &Report) {
   Term Bytes = Config.SharedBytes.Given.Number;
   if (!Bytes)
     return;
-  int64_t Most =
+  int64_t Limit =
       maxSharedBytes(Report.options().Architecture ? Report.options().Architecture
                                                    : Report.function().Home.Code.Architecture);
   if (Bytes.is(0) && Config.Summary && Config.Summary->UsesDynamicShared &&
@@ -83,11 +83,11 @@ void checkShared(const Launch &Config, Path On, Reporter &Report) {
                  "indexes elements of {1} bytes",
                  quoted(Config.Kernel->Code.Name), Config.Summary->SharedElementBytes)
         .unobservable("the probe does not see how much shared memory the kernel uses");
-  else if (On.range(Bytes).Low > Most)
+  else if (Constraints.range(Bytes).Low > Limit)
     Report.error(Config.SharedBytes,
                  "the launch asks for {0} bytes of shared memory, over the limit of {1}",
-                 Report.text(Bytes), Most);
-  else if (On.range(Bytes).Low > SharedWithoutOptIn && !Config.MayUseLargeShared)
+                 Report.text(Bytes), Limit);
+  else if (Constraints.range(Bytes).Low > SharedWithoutOptIn && !Config.MayUseLargeShared)
     Report.error(Config.SharedBytes,
                  "the launch asks for {0} bytes of shared memory, but the limit is {1} until the "
                  "kernel's attribute is raised",

@@ -9,29 +9,29 @@ using namespace llvm;
 namespace cudalint::checks {
 namespace {
 
-void explain(Draft &Made, const Use &Operand, const Argument &Faulty, Term Right,
+void explain(Draft &Finding, const Use &Operand, const Argument &Faulty, Term Correct,
              Reporter &Report) {
   const Extent &Spans = Operand.Spans;
   if (&Faulty == Spans.StrideFrom)
-    Made.note({}, "the stride is the distance between matrices: {0} for a packed batch",
-              Report.text(Right));
+    Finding.note({}, "the stride is the distance between matrices: {0} for a packed batch",
+                 Report.text(Correct));
   else if (Spans.Shape == api::Operand::Vector)
-    Made.note({}, "the increment is the distance between elements: 1 for a packed vector");
+    Finding.note({}, "the increment is the distance between elements: 1 for a packed vector");
   else if (Spans.InBytes)
-    Made.note({}, "the pitch is the distance between rows, in bytes: {0} for packed rows",
-              Report.text(Right));
+    Finding.note({}, "the pitch is the distance between rows, in bytes: {0} for packed rows",
+                 Report.text(Correct));
   else
-    Made.note(
+    Finding.note(
         {},
         "the leading dimension is the distance between columns: {0} for a packed {0} x {1} matrix",
-        Report.text(Right), Spans.Columns ? Report.text(Spans.Columns) : "n");
-  std::optional<std::string> Text = Report.spelling(Right);
+        Report.text(Correct), Spans.Columns ? Report.text(Spans.Columns) : "n");
+  std::optional<std::string> Text = Report.spelling(Correct);
   if (Text &&
       Faulty.Given.Number == (&Faulty == Spans.StrideFrom ? Spans.BatchStride : Spans.Leading))
-    Made.fix(false, "pass " + *Text, Faulty, *Text);
+    Finding.fix(false, "pass " + *Text, Faulty, *Text);
 }
 
-void reportShort(const Use &Matrix, Path On, bool IsCertain, Reporter &Report) {
+void reportTooSmall(const Use &Matrix, Path Constraints, bool IsCertain, Reporter &Report) {
   const Extent &Spans = Matrix.Spans;
   Argument Leading = *Spans.LeadingFrom;
   if (Leading.Given.Number != Spans.Leading)
@@ -44,32 +44,33 @@ void reportShort(const Use &Matrix, Path On, bool IsCertain, Reporter &Report) {
                                     Spans.Rows ? "" : "at least ", Rows)
                                 .str();
   if (IsCertain && Spans.Leading.constant() && !Spans.Rows.constant())
-    Shape += " (" + toString(std::max<Int>(On.range(Spans.Rows).Low, 1)) + " or more)";
-  Draft &Made =
+    Shape += " (" + toString(std::max<Int>(Constraints.range(Spans.Rows).Low, 1)) + " or more)";
+  Draft &Finding =
       IsCertain ? Report.error(Leading, "{0}, but {1}, so it must be at least {2}",
                                Report.valueOf(Leading), Shape, Rows)
                 : Report.warning(Leading, "{0}, but {1}: the call is refused unless {2} >= {3}",
                                  Report.valueOf(Leading), Shape, Report.text(Spans.Leading), Rows);
   // Several operands may share one layout.
   if (Spans.LeadingFrom->Given.Number->HasAddress)
-    Made.oneInRun(Spans.LeadingFrom->Given.Number.operator->());
+    Finding.oncePerRun(Spans.LeadingFrom->Given.Number.operator->());
   if (Spans.Rows)
-    explain(Made, Matrix, *Spans.LeadingFrom, Spans.Rows, Report);
+    explain(Finding, Matrix, *Spans.LeadingFrom, Spans.Rows, Report);
 }
 
-void reportLong(const Use &Operand, Argument Faulty, const Overrun &Over, Reporter &Report) {
-  const Argument &Given =
+void reportTooLarge(const Use &Operand, Argument Faulty, const Overrun &Over, Reporter &Report) {
+  const Argument &Original =
       Over.Cause == Overrun::Stride ? *Operand.Spans.StrideFrom : *Operand.Spans.LeadingFrom;
   Faulty.Given.Number =
       Over.Cause == Overrun::Stride ? Operand.Spans.BatchStride : Operand.Spans.Leading;
   const Object &Buffer = *Operand.At.Target;
-  Draft &Made = Report
-                    .error(Faulty, "{0}, so the {1} spans {2} of {3}, which holds {4}",
-                           Report.valueOf(Faulty), Operand.Role == Use::CopyEnd ? "copy" : "call",
-                           Report.amount(Over.Need, elementAt(Operand)), nameOf(Operand),
-                           Report.amount(Over.Room, elementAt(Operand)))
-                    .about(&Buffer, ", with " + Report.amount(Buffer.Bytes.Number, nullptr));
-  explain(Made, Operand, Given, Over.Packed, Report);
+  Draft &Finding =
+      Report
+          .error(Faulty, "{0}, so the {1} spans {2} of {3}, which holds {4}",
+                 Report.valueOf(Faulty), Operand.Role == Use::CopyEnd ? "copy" : "call",
+                 Report.amount(Over.Need, elementAt(Operand)), nameOf(Operand),
+                 Report.amount(Over.Room, elementAt(Operand)))
+          .about(&Buffer, ", with " + Report.amount(Buffer.Bytes.Number, nullptr));
+  explain(Finding, Operand, Original, Over.Packed, Report);
 }
 
 struct LeadingDimension : Check {
@@ -78,12 +79,13 @@ struct LeadingDimension : Check {
       return;
     for (const Use &Operand : Call.Uses) {
       const Extent &Spans = Operand.Spans;
-      if (Shortness Short = judgeLeading(Call, Operand); Short != Shortness::None)
-        reportShort(Operand, Call.path(), Short == Shortness::Certain, Report);
+      if (LeadingFault Fault = checkLeadingDimension(Call, Operand); Fault != LeadingFault::None)
+        reportTooSmall(Operand, Call.path(), Fault == LeadingFault::TooSmall, Report);
       else if (std::optional<Overrun> Over = findOverrun(Operand, Call.path());
                Over && Over->Packed)
-        reportLong(Operand, Over->Cause == Overrun::Stride ? *Spans.StrideFrom : *Spans.LeadingFrom,
-                   *Over, Report);
+        reportTooLarge(Operand,
+                       Over->Cause == Overrun::Stride ? *Spans.StrideFrom : *Spans.LeadingFrom,
+                       *Over, Report);
     }
   }
 };

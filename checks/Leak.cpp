@@ -8,7 +8,7 @@ namespace cudalint::checks {
 namespace {
 
 /// The call of `Frame`'s own code that leads to `Inner`, else `Inner` itself.
-Site seenFrom(const Activation *Frame, Site Inner) {
+Site callInFrame(const Activation *Frame, Site Inner) {
   for (Site Call = Inner; Call; Call = Call.In->Caller)
     if (Call.In == Frame)
       return Call.inUserCode();
@@ -18,7 +18,7 @@ Site seenFrom(const Activation *Frame, Site Inner) {
 /// Completes "... is not released".
 std::string leakingPath(const LostResource &Leak) {
   Site Origin = Leak.Lost.Origin.inUserCode(), Dropped = Leak.Dropped.inUserCode();
-  Site Release = seenFrom(Dropped.In, Leak.Lost.SomeRelease);
+  Site Release = callInFrame(Dropped.In, Leak.Lost.SomeRelease);
   if (Leak.Dropped.At->Code == ir::Opcode::Throw)
     return "when an exception is thrown at " + lineOf(Dropped, Origin);
   bool IsReleaseAbove =
@@ -31,18 +31,20 @@ std::string leakingPath(const LostResource &Leak) {
 }
 
 struct Leak : Check {
-  void onLeak(const LostResource &Found, Reporter &Report) const override {
-    const Object &Lost = Found.Lost;
+  void onLeak(const LostResource &Loss, Reporter &Report) const override {
+    const Object &Resource = Loss.Lost;
     std::string Subject =
-        Lost.Name.empty() ? "the " + Lost.Family->Title
-                          : formatv("the {0} in {1}", Lost.Family->Title, quoted(Lost.Name)).str();
-    std::string Advice =
-        Lost.Family->Releaser.empty() ? "" : "; call " + quoted(Lost.Family->Releaser) + " first";
-    bool IsOnOnePath = Found.isKeptOnOtherPath() && Found.Dropped.inUserCode();
+        Resource.Name.empty()
+            ? "the " + Resource.Family->Title
+            : formatv("the {0} in {1}", Resource.Family->Title, quoted(Resource.Name)).str();
+    std::string Advice = Resource.Family->Releaser.empty()
+                             ? ""
+                             : "; call " + quoted(Resource.Family->Releaser) + " first";
+    bool IsOnOnePath = Loss.isKeptOnOtherPath() && Loss.Dropped.inUserCode();
     Report
         .warning({}, "{0} is {1}", Subject,
-                 IsOnOnePath ? "not released " + leakingPath(Found) : "never released")
-        .note(Found.Dropped, "the last reference to it is lost here{0}", Advice);
+                 IsOnOnePath ? "not released " + leakingPath(Loss) : "never released")
+        .note(Loss.Dropped, "the last reference to it is lost here{0}", Advice);
   }
 };
 

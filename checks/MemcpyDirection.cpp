@@ -17,19 +17,21 @@ StringRef sideOf(const Use &End) {
 
 struct MemcpyDirection : Check {
   void onOperation(const Operation &Call, Reporter &Report) const override {
-    for (auto [Rule, By, IsDirection] : Call.BrokenRules)
+    for (auto [Rule, Blamed, IsDirection] : Call.BrokenRules)
       if (IsDirection)
-        Report.error(By, "the kind is {0}, but {1}", nameOf(*By), Rule->Message);
+        Report.error(Blamed, "the kind is {0}, but {1}", nameOf(*Blamed), Rule->Message);
 
-    auto IsEnd = [](const Use &Each) { return Each.Role == Use::CopyEnd && Each.SideFrom; };
-    const Use *Wrong = find_if(Call.Uses, [&](const Use &Each) {
-      return IsEnd(Each) && Each.isOnWrongSide() && !Each.At.Target->isDeviceSymbol();
+    auto IsCopyEnd = [](const Use &Operand) {
+      return Operand.Role == Use::CopyEnd && Operand.SideFrom;
+    };
+    const Use *Wrong = find_if(Call.Uses, [&](const Use &Operand) {
+      return IsCopyEnd(Operand) && Operand.isOnWrongSide() && !Operand.At.Target->isDeviceSymbol();
     });
     if (Wrong == Call.Uses.end())
       return;
-    const Use *Other =
-        find_if(Call.Uses, [&](const Use &Each) { return IsEnd(Each) && &Each != Wrong; });
-    Draft &Made =
+    const Use *Other = find_if(
+        Call.Uses, [&](const Use &Operand) { return IsCopyEnd(Operand) && &Operand != Wrong; });
+    Draft &Finding =
         Report
             .error(Wrong->SideFrom, "the {0} {1} is {2}, but {3} says that it is on the {4}",
                    Wrong->Writes ? "destination" : "source", nameOf(*Wrong),
@@ -41,16 +43,16 @@ struct MemcpyDirection : Check {
                                sideOf(Wrong->Writes ? *Wrong : *Other));
     // With both ends wrong, it may as well be the pointers that are swapped.
     bool MayBeSwapped = Other->isOnWrongSide() && Other->Wanted != Wrong->Wanted;
-    // Nobody asks CUDA to copy within the host's memory, so there a pointer is what is wrong.
+    // Nobody asks CUDA to copy within the host's memory, so a pointer must be wrong.
     if (sideOf(*Wrong) == "Host" && sideOf(*Other) == "Host") {
-      Made.note({}, "both pointers lead to host memory; was a device pointer meant?");
+      Finding.note({}, "both pointers lead to host memory; was a device pointer meant?");
       return;
     }
-    Made.note({}, "these pointers need {0}{1}", Kind,
-              MayBeSwapped ? "; or swap them, as the destination comes first" : "");
+    Finding.note({}, "these pointers need {0}{1}", Kind,
+                 MayBeSwapped ? "; or swap them, as the destination comes first" : "");
     // Whether the kind is wrong or a pointer is, only the author knows.
     if (Wrong->SideFrom->Written && Wrong->SideFrom->Written->Text.starts_with("cudaMemcpy"))
-      Made.fix(/*IsSafe=*/false, "use " + Kind, Wrong->SideFrom, Kind);
+      Finding.fix(/*IsSafe=*/false, "use " + Kind, Wrong->SideFrom, Kind);
   }
 };
 

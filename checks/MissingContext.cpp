@@ -10,11 +10,11 @@ namespace {
 void reportInPython(const Operation &Call, Reporter &Report) {
   if (Call.lacksContext() && Call.Thread)
     Report.error({}, "{0} runs on a new thread, which has no current context", Report.callee())
-        .oneInRun(Call.Thread.At)
+        .oncePerRun(Call.Thread.At)
         .note({}, "a context is current on one thread only: call its 'push' on this one first");
   else if (Call.lacksContext())
     Report.error({}, "{0} needs a context, and nothing has made one", Report.callee())
-        .oneInRun()
+        .oncePerRun()
         .note({}, "import 'pycuda.autoinit', or call 'init' and a device's 'make_context', first");
 }
 
@@ -25,17 +25,17 @@ struct MissingContext : Check {
     if (languageOf(Report.function()) == Language::Python)
       return reportInPython(Call, Report);
     if (Call.lacksInit())
-      Report.error({}, "{0} is called before 'cuInit', so it fails", Report.callee()).oneInRun();
+      Report.error({}, "{0} is called before 'cuInit', so it fails", Report.callee()).oncePerRun();
     else if (Call.lacksContext() && Call.Thread)
       Report.error({}, "{0} runs on a new thread, which has no current context", Report.callee())
-          .oneInRun(Call.Thread.At)
+          .oncePerRun(Call.Thread.At)
           .note(
               {},
               "a context is current on one thread only: call 'cuCtxSetCurrent' on this one first");
     else if (Call.lacksContext() && Call.Before.Driver != Presence::Absent)
       Report
           .error({}, "{0} needs a current context, and none has been made current", Report.callee())
-          .oneInRun()
+          .oncePerRun()
           .note({}, "call 'cuDevicePrimaryCtxRetain' and 'cuCtxSetCurrent' first");
   }
 };

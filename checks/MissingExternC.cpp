@@ -12,7 +12,7 @@ struct MissingExternC : Check {
     if (!Call.Lookup || Call.Lookup->Kind != FailedLookup::Mangled)
       return;
     const ir::Function &Kernel = *Call.Lookup->Meant;
-    Draft &Made =
+    Draft &Finding =
         Report
             .error(Call.Lookup->From,
                    "{0} has C++ linkage, so the module knows it as {1} and the lookup fails",
@@ -23,9 +23,8 @@ struct MissingExternC : Check {
                     Kernel.isDefined() && Kernel.Linkage == ir::Function::External ? Kernel.Begin
                                                                                    : ir::Location(),
                     "extern \"C\" ");
-    for (report::Fix &Offered : Made.Made.Fixes)
-      Offered.Assumes = {
-          {Place(Kernel.Where).span()}, Call.Lookup->Name.str(), Kernel.Symbol.str()};
+    for (report::Fix &Fix : Finding.Result.Fixes)
+      Fix.Assumes = {{Place(Kernel.Where).span()}, Call.Lookup->Name.str(), Kernel.Symbol.str()};
   }
 };
 

@@ -14,7 +14,7 @@ struct RemovedApi : Check {
                              ? "; use " + Callee.Entry->Replacement
                              : "";
     Report.warning({}, "the installed toolkit no longer has {0}{1}", Report.callee(), Advice)
-        .oneFor("file", formatv("nor {0}{1}", Report.callee(), Advice));
+        .groupBy("file", formatv("nor {0}{1}", Report.callee(), Advice));
   }
 };
 

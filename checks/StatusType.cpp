@@ -8,15 +8,15 @@ namespace {
 
 struct StatusType : Check {
   void onStatus(const StatusCall &Status, Reporter &Report) const override {
-    const std::optional<StatusFlow::Misreading> &Wrong = Status.Flows.Misread;
-    if (!Wrong || !Status.Callee->Library)
+    const std::optional<StatusFlow::Misuse> &Misuse = Status.Flows.Misused;
+    if (!Misuse || !Status.Callee->Library)
       return;
-    static constexpr StringLiteral Ways[] = {"stored", "returned", "compared", "decoded"};
+    static constexpr StringLiteral Verbs[] = {"stored", "returned", "compared", "decoded"};
     Report
         .warning({}, "{0} returns a {1}, but it is {2} as a {3}, whose codes mean other things",
-                 Report.callee(), Status.Library->StatusTypes.back(), Ways[Wrong->Way],
-                 Wrong->As->StatusTypes.back())
-        .note(*Wrong->At, "it is {0} here", Ways[Wrong->Way]);
+                 Report.callee(), Status.Library->StatusTypes.back(), Verbs[Misuse->Kind],
+                 Misuse->TreatedAs->StatusTypes.back())
+        .note(*Misuse->Inst, "it is {0} here", Verbs[Misuse->Kind]);
   }
 };
 

@@ -10,30 +10,30 @@ namespace {
 
 struct UncheckedStatus : Check {
   void onStatus(const StatusCall &Status, Reporter &Report) const override {
-    const ir::Function &In = Report.function().Code;
+    const ir::Function &Function = Report.function().Code;
     if (Status.Flows.IsRead || Status.Call->Site->IsCastToVoid || Status.IsQueriedLater ||
-        (In.HasErrors && Status.Flows.IsStored))
+        (Function.HasErrors && Status.Flows.IsStored))
       return;
     // Asking for the last error and dropping it is how it is cleared.
     if ((Status.IsMinor && !Report.options().AllStatuses) ||
         Status.Callee->action(api::Verb::LastError))
       return;
-    StringRef Loss = !Status.Flows.IsStored    ? "dropped"
-                     : Status.Flows.Overwriter ? "overwritten before it is read"
-                                               : "stored but never read";
-    Draft &Made = Report
-                      .warning({}, "the status of {0} is {1}, so a failure goes unnoticed",
-                               Report.callee(), Loss)
-                      .oneFor(formatv("{0}:{1}", In.Name, In.Where.Line),
-                              formatv("the status of {0} is also {1}", Report.callee(), Loss));
-    if (Status.Flows.Overwriter)
-      Made.note(*Status.Flows.Overwriter, "it is overwritten here");
+    StringRef Loss = !Status.Flows.IsStored          ? "dropped"
+                     : Status.Flows.OverwritingStore ? "overwritten before it is read"
+                                                     : "stored but never read";
+    Draft &Finding = Report
+                         .warning({}, "the status of {0} is {1}, so a failure goes unnoticed",
+                                  Report.callee(), Loss)
+                         .groupBy(formatv("{0}:{1}", Function.Name, Function.Where.Line),
+                                  formatv("the status of {0} is also {1}", Report.callee(), Loss));
+    if (Status.Flows.OverwritingStore)
+      Finding.note(*Status.Flows.OverwritingStore, "it is overwritten here");
     if (languageOf(Report.function()) == Language::Java && Status.Callee->Library)
-      Made.note({}, "it throws only after 'setExceptionsEnabled(true)' on its own JCuda class");
+      Finding.note({}, "it throws only after 'setExceptionsEnabled(true)' on its own JCuda class");
     else if (!Status.Wrapper.empty())
-      Made.wrap(Status.IsWrapperSafe, *Status.Call, Status.Wrapper);
-    for (const ir::Range &Code : Status.WrapperPremises)
-      Made.assuming(Code);
+      Finding.wrap(Status.IsWrapperSafe, *Status.Call, Status.Wrapper);
+    for (const ir::Range &Code : Status.WrapperEvidence)
+      Finding.assuming(Code);
   }
 
   void onOperation(const Operation &Call, Reporter &Report) const override {

@@ -10,23 +10,26 @@ namespace {
 
 struct UseAfterFree : Check {
   void onOperation(const Operation &Call, Reporter &Report) const override {
-    for (const Use &Used : Call.Uses) {
-      if (!Used.Released || (Used.Role == Use::KernelArgument && !Used.Reads && !Used.Writes))
+    for (const Use &Operand : Call.Uses) {
+      if (!Operand.Released ||
+          (Operand.Role == Use::KernelArgument && !Operand.Reads && !Operand.Writes))
         continue;
       // Faults of plain host memory are other tools' business.
-      const Routine *Releaser = Used.Released.In->Running->callee(*Used.Released.At);
-      bool IsPlain = !Used.At.Target || Used.At.Target->Kind == Object::Foreign
-                         ? !Releaser || !Releaser->Library
-                         : Used.At.Target->Where == api::Space::Host;
-      if ((IsPlain && !Call.Library) || (Used.Described && !isTouched(Used, Call.path())))
+      const Routine *Releaser = Operand.Released.In->Running->callee(*Operand.Released.At);
+      bool IsPlainHostMemory = !Operand.At.Target || Operand.At.Target->Kind == Object::Foreign
+                                   ? !Releaser || !Releaser->Library
+                                   : Operand.At.Target->Where == api::Space::Host;
+      if ((IsPlainHostMemory && !Call.Library) ||
+          (Operand.Described && !isTouched(Operand, Call.path())))
         continue;
-      Draft &Made = Used.Role == Use::Release
-                        ? Report.error(Used, "{0} is released a second time", nameOf(Used))
-                        : Report.error(Used, "{0} is used after its release", nameOf(Used));
-      Made.about(Used.At.Target).causedBy(Used.Released);
-      if (const ir::Function &In = Used.Released.In->Running->Code; In.IsDestructor)
-        Made.earlier(Used.Released.In->Caller, "'{0}' runs here", In.Name);
-      Made.earlier(Used.Released, "it is released here, by {0}", calleeAt(Used.Released));
+      Draft &Finding =
+          Operand.Role == Use::Release
+              ? Report.error(Operand, "{0} is released a second time", nameOf(Operand))
+              : Report.error(Operand, "{0} is used after its release", nameOf(Operand));
+      Finding.about(Operand.At.Target).causedBy(Operand.Released);
+      if (const ir::Function &Function = Operand.Released.In->Running->Code; Function.IsDestructor)
+        Finding.earlier(Operand.Released.In->Caller, "'{0}' runs here", Function.Name);
+      Finding.earlier(Operand.Released, "it is released here, by {0}", calleeAt(Operand.Released));
     }
   }
 };

@@ -13,15 +13,15 @@ bool isBindingRule(const Operation &Call) {
 void reportBindingRule(const Operation &Call, StringRef Check, Reporter &Report) {
   if (!Call.Library || Call.Library->Title != Check)
     return;
-  for (const BrokenRule &Each : Call.BrokenRules) {
-    Draft &Made = Report.errorIf(!Each.Rule->IsWarning, Each.By, "{0} {1}", nameOf(*Each.By),
-                                 Each.Rule->Message);
+  for (const BrokenRule &Broken : Call.BrokenRules) {
+    Draft &Finding = Report.errorIf(!Broken.Rule->IsWarning, Broken.By, "{0} {1}",
+                                    nameOf(*Broken.By), Broken.Rule->Message);
     if (!Call.Uses.empty())
-      Made.about(Call.Uses.front().At.Target);
+      Finding.about(Call.Uses.front().At.Target);
     else
-      Made.causedBy(Call.At);
+      Finding.causedBy(Call.At);
     // The binding refuses the call, or makes it wrongly, where this launch is written.
-    Made.showsAt(*Call.At.At, "cuLaunchKernel");
+    Finding.showsAt(*Call.At.At, "cuLaunchKernel");
   }
 }
 

@@ -5,7 +5,7 @@
 
 namespace cudalint::lint {
 
-/// Whether the operation is such a rule, and no call.
+/// Whether the operation stands for such a rule rather than for a CUDA call.
 bool isBindingRule(const Operation &Call);
 /// Reports it if it is broken, and is one of the named check's.
 void reportBindingRule(const Operation &Call, llvm::StringRef Check, Reporter &Report);

@@ -24,42 +24,42 @@ bool hasWrittenCall(const Activation &Callee) {
   Site Call = Callee.Caller;
   if (!Call || Call.inUserCode() != Call || !Call.At->Site || Callee.Running->Code.IsDestructor)
     return false;
-  const Routine *Named = Call.In->Running->callee(*Call.At);
-  return !Named || Named->isUsers();
+  const Routine *Target = Call.In->Running->callee(*Call.At);
+  return !Target || Target->isUsers();
 }
 
 Draft::Caller callerOf(const Activation &Callee) {
   return {Callee.Running, Place(Callee.Caller).span(), Callee.Caller.In->Running->Code.Name};
 }
 
-bool standsAt(const report::Span &Where, const report::Span &Call) {
+bool isOnLinesOf(const report::Span &Where, const report::Span &Call) {
   return Where.File == Call.File && Call.Line <= Where.Line &&
          Where.Line <= std::max(Call.Line, Call.EndLine);
 }
 
 /// What the user wrote for the operands that a finding is about; none if it is about the call.
 SmallVector<const ir::Argument *> faultyArguments(const Draft &Finding,
-                                                  const Reporter::Event &About) {
+                                                  const Reporter::Event &Event) {
   SmallVector<const ir::Argument *> Faulty;
-  if (!About.Call->Site)
+  if (!Event.Call->Site)
     return Faulty;
-  ArrayRef<ir::Argument> Written = About.Call->Site->Arguments;
-  auto IsBlamed = [&](const ir::Argument &Each) {
-    return Place(Each.Where).span() == Finding.Made.Where;
+  ArrayRef<ir::Argument> Written = Event.Call->Site->Arguments;
+  auto IsBlamed = [&](const ir::Argument &Arg) {
+    return Place(Arg.Where).span() == Finding.Result.Where;
   };
-  auto IsInteger = [](const ir::Argument &Each) {
-    return Each.Written && Each.Written->Kind == ir::Type::Integer && !Each.Written->IsEnum;
+  auto IsInteger = [](const ir::Argument &Arg) {
+    return Arg.Written && Arg.Written->Kind == ir::Type::Integer && !Arg.Written->IsEnum;
   };
-  // A size or a leading dimension is wrong only beside the call's other sizes.
+  // A size or a leading dimension is wrong only relative to the call's other sizes.
   bool BlamesSize = any_of(make_filter_range(Written, IsBlamed), IsInteger);
-  for (const ir::Argument &Each : Written)
-    if (IsBlamed(Each) || (BlamesSize && IsInteger(Each)))
-      Faulty.push_back(&Each);
-  for (const Use &Used : About.Seen->Uses)
-    if (Finding.Culprit && Used.At.Target == Finding.Culprit)
-      for (const Argument *Given : {Used.From, Used.SideFrom})
-        if (Given && Given->Written)
-          Faulty.push_back(Given->Written);
+  for (const ir::Argument &Arg : Written)
+    if (IsBlamed(Arg) || (BlamesSize && IsInteger(Arg)))
+      Faulty.push_back(&Arg);
+  for (const Use &Operand : Event.Op->Uses)
+    if (Finding.Culprit && Operand.At.Target == Finding.Culprit)
+      for (const Argument *Source : {Operand.From, Operand.SideFrom})
+        if (Source && Source->Written)
+          Faulty.push_back(Source->Written);
   return Faulty;
 }
 
@@ -70,7 +70,7 @@ bool isSizedWithin(const Object *Culprit, const Activation &Callee) {
 }
 
 /// Whether a caller itself allocates or declares the buffer.
-bool isMadeByCaller(const Object *Buffer, const Activation &Callee) {
+bool isAllocatedByCaller(const Object *Buffer, const Activation &Callee) {
   if (!Buffer || (Buffer->Kind == Object::Local && Buffer->Ty->Kind == ir::Type::Record))
     return false;
   for (Site Call = Callee.Caller; Call; Call = Call.In->Caller)
@@ -86,55 +86,56 @@ bool comesFromCaller(ArrayRef<uint32_t> Parameters, const Activation &Callee,
   if (Parameters.empty() || isSizedWithin(Culprit, Callee))
     return false;
   return Parameters.size() > 1 || !isObjectParameter(Callee.Running->Code.Params[Parameters[0]]) ||
-         isMadeByCaller(Culprit, Callee);
+         isAllocatedByCaller(Culprit, Callee);
 }
 
 /// Whether a run that begins `Depth` calls above the fault shows it, by the same calls.
-bool showsFault(const Draft &Alone, const Draft &Finding, size_t Depth) {
-  return Alone.Made.Check == Finding.Made.Check && Alone.Route.size() == Depth + 1 &&
-         equal(Alone.Route, ArrayRef(Finding.Route).take_front(Depth + 1));
+bool showsFault(const Draft &Standalone, const Draft &Finding, size_t Depth) {
+  return Standalone.Result.Check == Finding.Result.Check &&
+         Standalone.CallChain.size() == Depth + 1 &&
+         equal(Standalone.CallChain, ArrayRef(Finding.CallChain).take_front(Depth + 1));
 }
 
 /// Replaces each quoted name of a parameter by what the caller wrote for it.
 std::string inCallersNames(StringRef Message, const Draft::Caller &Outer) {
   SmallVector<StringRef> Pieces(split(Message, '\''));
   for (StringRef &Piece : Pieces)
-    if (const auto *Named = find_if(Outer.Names, [&](auto Pair) { return Pair.first == Piece; });
-        Named != Outer.Names.end())
-      Piece = Named->second;
+    if (const auto *It = find_if(Outer.Names, [&](auto Pair) { return Pair.first == Piece; });
+        It != Outer.Names.end())
+      Piece = It->second;
   return join(Pieces, "'");
 }
 
-void moveToCaller(Draft &Finding, ArrayRef<Draft::Caller> Passed) {
-  report::Finding &Moved = Finding.Made;
-  StringRef Innermost = Passed.front().Callee->Code.Name;
+void moveToCaller(Draft &Finding, ArrayRef<Draft::Caller> Callers) {
+  report::Finding &Moved = Finding.Result;
+  StringRef Innermost = Callers.front().Callee->Code.Name;
   Finding.afterCalls({Moved.Where, "it shows here, in " + quoted(Innermost)});
-  for (const Draft::Caller &Outer : Passed) {
+  for (const Draft::Caller &Outer : Callers) {
     Moved.Through.push_back(std::exchange(Moved.Where, Outer.Call));
     Moved.Function = Outer.Function;
     Moved.Message = inCallersNames(Moved.Message, Outer);
   }
-  erase(Moved.Notes, calledHere(Passed.back().Callee->Code, Moved.Where));
-  Moved.Message += formatv(" (through '{0}')", Passed.back().Callee->Code.Name).str();
-  // They change the wrapper, which other callers rely on.
-  for (report::Fix &Offered : Moved.Fixes)
-    Offered.IsSafe &= none_of(Offered.Edits, [&](const report::Edit &Change) {
-      return standsAt(Change.Where, Finding.Route.front());
+  erase(Moved.Notes, calledHere(Callers.back().Callee->Code, Moved.Where));
+  Moved.Message += formatv(" (through '{0}')", Callers.back().Callee->Code.Name).str();
+  // A fix that edits the wrapper is unsafe, since other callers rely on it.
+  for (report::Fix &Fix : Moved.Fixes)
+    Fix.IsSafe &= none_of(Fix.Edits, [&](const report::Edit &Change) {
+      return isOnLinesOf(Change.Where, Finding.CallChain.front());
     });
 }
 
 } // namespace
 
-void traceCallers(Draft &Finding, const Reporter::Event &About) {
-  if (!standsAt(Finding.Made.Where, About.Where.span()))
+void traceCallers(Draft &Finding, const Reporter::Event &Event) {
+  if (!isOnLinesOf(Finding.Result.Where, Event.Where.span()))
     return;
-  SmallVector<const ir::Argument *> Faulty = faultyArguments(Finding, About);
+  SmallVector<const ir::Argument *> Faulty = faultyArguments(Finding, Event);
   SmallVector<ir::Operand> Values;
-  for (auto [Index, Value] : enumerate(About.Call->Operands))
-    if (Faulty.empty() || is_contained(Faulty, &About.Call->Site->Arguments[Index]))
+  for (auto [Index, Value] : enumerate(Event.Call->Operands))
+    if (Faulty.empty() || is_contained(Faulty, &Event.Call->Site->Arguments[Index]))
       Values.push_back(Value);
 
-  for (const Activation *Callee = About.Reached.inUserCode().In; hasWrittenCall(*Callee);
+  for (const Activation *Callee = Event.Reached.inUserCode().In; hasWrittenCall(*Callee);
        Callee = Callee->Caller.In) {
     const Routine &Wrapper = *Callee->Running;
     const ir::Instruction &Call = *Callee->Caller.At;
@@ -163,12 +164,12 @@ void traceReceivers(Draft &Finding, const LostResource &Leak) {
     Finding.Callers.push_back(callerOf(*Callee));
 }
 
-void blameCaller(Draft &Finding, OwnFindings RunAlone) {
+void blameCaller(Draft &Finding, StandaloneRunner RunAlone) {
   size_t Depth = 0;
   while (Depth < Finding.Callers.size() &&
          none_of(
              RunAlone(*Finding.Callers[Depth].Callee),
-             [&](const Draft &Alone) { return showsFault(Alone, Finding, Depth); }))
+             [&](const Draft &Standalone) { return showsFault(Standalone, Finding, Depth); }))
     ++Depth;
   if (Depth > 0)
     moveToCaller(Finding, ArrayRef(Finding.Callers).take_front(Depth));

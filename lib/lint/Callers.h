@@ -15,15 +15,15 @@
 namespace cudalint::lint {
 
 /// Fills in the `Callers` that the faulty values come from. The run must still exist.
-void traceCallers(Draft &Finding, const Reporter::Event &About);
+void traceCallers(Draft &Finding, const Reporter::Event &Event);
 
 /// The same for a leak: the callers that are handed the resource, up to the one that loses it.
 void traceReceivers(Draft &Finding, const LostResource &Leak);
 
 /// What a run of one function alone finds, on unknown arguments.
-using OwnFindings = llvm::function_ref<const std::deque<Draft> &(const Routine &)>;
+using StandaloneRunner = llvm::function_ref<const std::deque<Draft> &(const Routine &)>;
 
 /// Puts the finding at the innermost of its `Callers` whose own code has the fault.
-void blameCaller(Draft &Finding, OwnFindings RunAlone);
+void blameCaller(Draft &Finding, StandaloneRunner RunAlone);
 
 } // namespace cudalint::lint

@@ -10,7 +10,7 @@ public:
   /// Takes the drafts of one run, in the order in which they were made.
   void add(std::deque<Draft> Drafts);
   /// In order of place, whatever the order of the runs.
-  std::vector<report::Finding> take(OwnFindings RunAlone);
+  std::vector<report::Finding> take(StandaloneRunner RunAlone);
 
 private:
   std::vector<std::deque<Draft>> Runs;

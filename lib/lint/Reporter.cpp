@@ -9,19 +9,19 @@ using namespace llvm;
 
 namespace cudalint::lint {
 
-/// Of a longer chain of calls, the innermost are told.
+/// Of a longer chain of calls, only the innermost get a note.
 constexpr size_t MaxChainNotes = 6;
 
-Place::Place(const Argument &Given)
-    : Where(Given.Written ? Given.Written->Where : ir::Range()), Parameter(Given.Position),
-      IsEditable(Given.Written && Given.Written->IsEditable) {}
+Place::Place(const Argument &Arg)
+    : Where(Arg.Written ? Arg.Written->Where : ir::Range()), Parameter(Arg.Position),
+      IsEditable(Arg.Written && Arg.Written->IsEditable) {}
 
-Place::Place(const Use &Used) : Place(Used.From) {}
+Place::Place(const Use &Operand) : Place(Operand.From) {}
 
 Place Place::calleeOf(const ir::Instruction &Call) {
-  Place Made(Call.Site->Arguments[0].Where);
-  Made.IsEditable = Call.Site->IsEditable && Made.Where;
-  return Made;
+  Place Name(Call.Site->Arguments[0].Where);
+  Name.IsEditable = Call.Site->IsEditable && Name.Where;
+  return Name;
 }
 
 Place Place::inLiteral(const ir::Argument &Written, const ir::String &Literal, uint32_t Offset,
@@ -32,14 +32,14 @@ Place Place::inLiteral(const ir::Argument &Written, const ir::String &Literal, u
   for (size_t Before = Literal.Text.take_front(Offset).count(Piece); Before > 0; --Before)
     Column = Written.Text.find(Piece, Column + 1);
   ir::Range Where = Written.Where;
-  Place Made(Where);
+  Place Substring(Where);
   bool IsAsWritten = Where.EndLine == Where.Begin.Line &&
                      Where.EndColumn - Where.Begin.Column == Written.Text.size();
-  Made.IsEditable =
+  Substring.IsEditable =
       Written.IsEditable && IsAsWritten && Written.Text.count(Piece) == Literal.Text.count(Piece);
-  Made.Where.Begin.Column += Made.IsEditable ? Column : 0;
-  Made.Where.EndColumn = Made.Where.Begin.Column + Length;
-  return Made;
+  Substring.Where.Begin.Column += Substring.IsEditable ? Column : 0;
+  Substring.Where.EndColumn = Substring.Where.Begin.Column + Length;
+  return Substring;
 }
 
 report::Span Place::span() const {
@@ -47,50 +47,52 @@ report::Span Place::span() const {
           Where.EndLine, Where.EndColumn};
 }
 
-Draft &Draft::add(Place At, std::string Message, bool IsEarlier) {
-  if (At.Where && !At.Where.Begin.File->Path.empty())
-    Made.Notes.insert(IsEarlier ? Made.Notes.begin() + static_cast<ptrdiff_t>(EarlierNotes++)
-                                : Made.Notes.end(),
-                      {At.span(), std::move(Message)});
+Draft &Draft::add(Place Location, std::string Message, bool IsEarlier) {
+  if (Location.Where && !Location.Where.Begin.File->Path.empty())
+    Result.Notes.insert(IsEarlier ? Result.Notes.begin() + static_cast<ptrdiff_t>(EarlierNotes++)
+                                  : Result.Notes.end(),
+                        {Location.span(), std::move(Message)});
   return *this;
 }
 
-Draft &Draft::about(const Object *Of, StringRef Detail) {
-  Subject = Culprit = Of;
-  if (!Of || (Of->Kind == Object::Foreign && !Of->Family) ||
-      (Of->Kind == Object::Local && Of->Name.empty()))
+Draft &Draft::about(const Object *Obj, StringRef Detail) {
+  Subject = Culprit = Obj;
+  if (!Obj || (Obj->Kind == Object::Foreign && !Obj->Family) ||
+      (Obj->Kind == Object::Local && Obj->Name.empty()))
     return *this;
-  if (const Routine *Maker = Of->Origin ? Of->Origin.In->Running->callee(*Of->Origin.At) : nullptr;
-      Maker && Maker->Entry && Maker->Entry->IsUsers)
+  if (const Routine *Allocator =
+          Obj->Origin ? Obj->Origin.In->Running->callee(*Obj->Origin.At) : nullptr;
+      Allocator && Allocator->Entry && Allocator->Entry->IsUsers)
     unobservable("the probe does not know what your own allocator gives out");
-  StringRef Verb = !Of->Family ? "declared" : Of->isHandle() ? "created" : "allocated";
-  return earlier(Of->Origin ? Place(Of->Origin) : Place(Of->Declared), "{0} is {1} here{2}",
-                 nameOf(*Of), Verb, Detail);
+  StringRef Verb = !Obj->Family ? "declared" : Obj->isHandle() ? "created" : "allocated";
+  return earlier(Obj->Origin ? Place(Obj->Origin) : Place(Obj->Declared), "{0} is {1} here{2}",
+                 nameOf(*Obj), Verb, Detail);
 }
 
-Draft &Draft::oneFor(std::string Key, std::string Text) {
-  Made.Group = std::move(Key);
-  Made.AsRepeat = std::move(Text);
+Draft &Draft::groupBy(std::string Key, std::string Text) {
+  Result.Group = std::move(Key);
+  Result.AsRepeat = std::move(Text);
   return *this;
 }
 
 Draft &Draft::fix(bool IsSafe, std::string Description, Place Replaced, std::string Replacement) {
   if (Replaced.IsEditable)
-    Made.Fixes.push_back(
+    Result.Fixes.push_back(
         {std::move(Description), {{Replaced.span(), std::move(Replacement)}}, IsSafe});
   return *this;
 }
 
-Draft &Draft::insert(bool IsSafe, std::string Description, ir::Location At, std::string Inserted) {
-  if (At && !At.File->Path.empty())
-    Made.Fixes.push_back(
-        {std::move(Description), {{Place(At).span(), std::move(Inserted)}}, IsSafe});
+Draft &Draft::insert(bool IsSafe, std::string Description, ir::Location Location,
+                     std::string Inserted) {
+  if (Location && !Location.File->Path.empty())
+    Result.Fixes.push_back(
+        {std::move(Description), {{Place(Location).span(), std::move(Inserted)}}, IsSafe});
   return *this;
 }
 
 Draft &Draft::assuming(const ir::Range &Code) {
-  for (report::Fix &Offered : Made.Fixes)
-    Offered.Assumes.Code.push_back(Place(Code).span());
+  for (report::Fix &Fix : Result.Fixes)
+    Fix.Assumes.Code.push_back(Place(Code).span());
   return *this;
 }
 
@@ -98,7 +100,7 @@ Draft &Draft::wrap(bool IsSafe, const ir::Instruction &Call, StringRef Macro) {
   const ir::Range &Where = Call.Site->Where;
   ir::Location End{Where.Begin.File, Where.EndLine, Where.EndColumn};
   if (Call.Site->IsEditable)
-    Made.Fixes.push_back(
+    Result.Fixes.push_back(
         {"wrap the call in " + Macro.str(),
          {{Place(Where.Begin).span(), Macro.str() + "("}, {Place(End).span(), ")"}},
          IsSafe,
@@ -111,8 +113,8 @@ Draft &Draft::showsAt(const ir::Instruction &Call, StringRef Api) {
   if (Call.Site && !Call.Site->Macros.empty() && Call.Site->Macros.front().Where)
     Lines = Call.Site->Macros.front().Where;
   if (Lines)
-    Made.Call = {Api.str(), Lines.Begin.File->Path.str(), Lines.Begin.Line,
-                 std::max(Lines.Begin.Line, Lines.EndLine)};
+    Result.Call = {Api.str(), Lines.Begin.File->Path.str(), Lines.Begin.Line,
+                   std::max(Lines.Begin.Line, Lines.EndLine)};
   return *this;
 }
 
@@ -125,8 +127,8 @@ Draft &Draft::showsAt(Site Call) {
 }
 
 void Draft::afterCalls(report::Note Step) {
-  Made.Notes.insert(Made.Notes.begin() + static_cast<ptrdiff_t>(EarlierNotes + CallNotes),
-                    std::move(Step));
+  Result.Notes.insert(Result.Notes.begin() + static_cast<ptrdiff_t>(EarlierNotes + CallNotes),
+                      std::move(Step));
 }
 
 report::Note calledHere(const ir::Function &Callee, report::Span Call) {
@@ -134,32 +136,32 @@ report::Note calledHere(const ir::Function &Callee, report::Span Call) {
           quoted(Callee.Name) + (Callee.IsDestructor ? " runs here" : " is called here")};
 }
 
-Draft &Reporter::add(report::Severity Level, Place At, std::string Message) {
+Draft &Reporter::add(report::Severity Level, Place Location, std::string Message) {
   Draft &Added = Drafts.emplace_back();
-  Added.Around = About.Where;
-  Added.Made = {.Where = (At.Where ? At : About.Where).span(),
-                .Check = CheckName.str(),
-                .Level = Level,
-                .Message = std::move(Message)};
+  Added.EventPlace = About.Where;
+  Added.Result = {.Where = (Location.Where ? Location : About.Where).span(),
+                  .Check = CheckName.str(),
+                  .Level = Level,
+                  .Message = std::move(Message)};
   if (About.Call && !About.Api.empty())
     Added.showsAt(*About.Call, About.Api);
-  if (Added.Made.Call)
-    Added.Made.Call->Parameter = At.Parameter;
+  if (Added.Result.Call)
+    Added.Result.Call->Parameter = Location.Parameter;
 
   if (About.In)
-    Added.Made.Function = About.In->Code.Name;
+    Added.Result.Function = About.In->Code.Name;
 
-  Added.Route.push_back(About.Where.span());
+  Added.CallChain.push_back(About.Where.span());
   SmallVector<report::Note> Chain;
   for (Site Inner = About.Reached.inUserCode(); Inner;) {
     Site Outer = Inner.In->Caller.inUserCode();
     if (Outer)
       Chain.push_back(
-          calledHere(Inner.In->Running->Code, Added.Route.emplace_back(Place(Outer).span())));
+          calledHere(Inner.In->Running->Code, Added.CallChain.emplace_back(Place(Outer).span())));
     Inner = Outer;
   }
   Added.CallNotes = std::min(Chain.size(), MaxChainNotes);
-  append_range(Added.Made.Notes, reverse(ArrayRef(Chain).take_front(Added.CallNotes)));
+  append_range(Added.Result.Notes, reverse(ArrayRef(Chain).take_front(Added.CallNotes)));
   return Added;
 }
 
@@ -175,17 +177,17 @@ std::string Reporter::callee() const {
 }
 
 std::string Reporter::text(Term Size) const {
-  return (About.Seen && !Size.constant() ? namesAt(*About.Seen) : TermText())(Size);
+  return (About.Op && !Size.constant() ? namesAt(*About.Op) : TermText())(Size);
 }
 
-std::string Reporter::valueOf(const Argument &Given) const {
-  std::string Value = text(Given.Given.Number);
-  std::string Name = Given.Name.empty() ? nameOf(Given) : quoted(Given.Name);
-  if (Given.Given.Number.constant())
+std::string Reporter::valueOf(const Argument &Arg) const {
+  std::string Value = text(Arg.Given.Number);
+  std::string Name = Arg.Name.empty() ? nameOf(Arg) : quoted(Arg.Name);
+  if (Arg.Given.Number.constant())
     return Name + " is " + Value;
   return Name + " is " +
-         quoted(Given.Written && (Value == Given.Name || StringRef(Value).contains('?'))
-                    ? Given.Written->Text
+         quoted(Arg.Written && (Value == Arg.Name || StringRef(Value).contains('?'))
+                    ? Arg.Written->Text
                     : Value);
 }
 
@@ -194,7 +196,7 @@ std::string Reporter::amount(Term Bytes, const ir::Type *Element) const {
                    ? exactQuotient(Bytes, Bytes.pool().constant(Element->Size))
                    : Term();
   const ir::Type *Measured =
-      About.Seen && !Count && !Bytes.constant() ? measuredType(*About.Seen, Bytes) : nullptr;
+      About.Op && !Count && !Bytes.constant() ? measuredType(*About.Op, Bytes) : nullptr;
   if (Term Factor = Measured && Measured->Size > 1
                         ? exactQuotient(Bytes, Bytes.pool().constant(Measured->Size))
                         : Term()) {
@@ -209,17 +211,17 @@ std::string Reporter::amount(Term Bytes, const ir::Type *Element) const {
 }
 
 std::optional<std::string> Reporter::spelling(Term Size) const {
-  auto IsIt = [&](const Argument &Each) {
-    return Each.Written && Each.Given.Number == Size && About.Seen->Entry &&
-           Each.Position < About.Seen->Entry->Params.size() &&
-           About.Seen->Entry->Params[Each.Position].IsDimension;
+  auto IsMatchingDimension = [&](const Argument &Arg) {
+    return Arg.Written && Arg.Given.Number == Size && About.Op->Entry &&
+           Arg.Position < About.Op->Entry->Params.size() &&
+           About.Op->Entry->Params[Arg.Position].IsDimension;
   };
-  // With two that have the value here, either may be the wrong one for another caller.
-  auto Found = make_filter_range(About.Seen->Arguments, IsIt);
-  if (!Found.empty() && all_of(Found, [&](const Argument &Each) {
-        return Each.Written->Text == Found.begin()->Written->Text;
+  // If two different arguments have the value here, either may be wrong for another caller.
+  auto Matches = make_filter_range(About.Op->Arguments, IsMatchingDimension);
+  if (!Matches.empty() && all_of(Matches, [&](const Argument &Other) {
+        return Other.Written->Text == Matches.begin()->Written->Text;
       }))
-    return Found.begin()->Written->Text.str();
+    return Matches.begin()->Written->Text.str();
   return Size.constant() ? std::optional(toString(Size->Constant)) : std::nullopt;
 }
 

@@ -16,13 +16,13 @@ struct Place {
   Place() = default;
   Place(const ir::Range &Where) : Where(Where) {}
   Place(const ir::Location &Where) : Where{Where} {}
-  Place(const ir::Instruction &At)
-      : Place(At.Site && At.Site->Where ? At.Site->Where : ir::Range{At.Where}) {}
-  Place(Site At) : Place(At.inUserCode() ? Place(*At.inUserCode().At) : Place()) {}
+  Place(const ir::Instruction &Inst)
+      : Place(Inst.Site && Inst.Site->Where ? Inst.Site->Where : ir::Range{Inst.Where}) {}
+  Place(Site Step) : Place(Step.inUserCode() ? Place(*Step.inUserCode().At) : Place()) {}
   /// These stand for the event's own place if the user did not write the argument.
-  Place(const Argument &Given);
-  Place(const Argument *Given) : Place(Given ? Place(*Given) : Place()) {}
-  Place(const Use &Used);
+  Place(const Argument &Arg);
+  Place(const Argument *Arg) : Place(Arg ? Place(*Arg) : Place()) {}
+  Place(const Use &Operand);
 
   /// The name of the function in a call.
   static Place calleeOf(const ir::Instruction &Call);
@@ -42,20 +42,21 @@ struct Place {
 /// A finding while its check completes it.
 class Draft {
 public:
-  /// Something that happened on the way, told before the calls that lead to the finding.
-  template <typename... Parts> Draft &earlier(Place At, const char *Format, Parts &&...Values) {
-    return add(At, llvm::formatv(Format, Values...), true);
+  /// Something that happened on the way, shown before the calls that lead to the finding.
+  template <typename... Parts>
+  Draft &earlier(Place Location, const char *Format, Parts &&...Values) {
+    return add(Location, llvm::formatv(Format, Values...), true);
   }
-  /// An explanation, told last. With no place, it stands at the finding's call.
-  template <typename... Parts> Draft &note(Place At, const char *Format, Parts &&...Values) {
-    return add(At.Where ? At : Around, llvm::formatv(Format, Values...), false);
+  /// An explanation, shown last. With no place, it stands at the finding's call.
+  template <typename... Parts> Draft &note(Place Location, const char *Format, Parts &&...Values) {
+    return add(Location.Where ? Location : EventPlace, llvm::formatv(Format, Values...), false);
   }
   /// Says where the object comes from. Only the first such finding of a run about it is kept.
   Draft &about(const Object *Subject, llvm::StringRef Detail = {});
   /// A file's findings with one key become one, in which the later are notes with this text.
-  Draft &oneFor(std::string Key, std::string AsNote);
+  Draft &groupBy(std::string Key, std::string AsNote);
   Draft &fix(bool IsSafe, std::string Description, Place Replaced, std::string Replacement);
-  Draft &insert(bool IsSafe, std::string Description, ir::Location At, std::string Inserted);
+  Draft &insert(bool IsSafe, std::string Description, ir::Location Location, std::string Inserted);
   /// Its fixes are safe only if this code is the same in every configuration.
   Draft &assuming(const ir::Range &Code);
   /// Puts a macro around a call that is a statement of its own.
@@ -65,30 +66,31 @@ public:
   Draft &showsAt(Site Call);
   /// The call's arguments may look right although it has the fault, so no run can refute it.
   Draft &unobservable(llvm::StringRef Why) {
-    if (Made.Call)
-      Made.Call->WhyUnobservable = Why;
+    if (Result.Call)
+      Result.Call->WhyUnobservable = Why;
     return *this;
   }
   /// Of a run's findings with this key, only the first is kept: the rest follow from it.
-  Draft &oneInRun(const void *Key = "") {
+  Draft &oncePerRun(const void *Key = "") {
     Subject = Key;
     return *this;
   }
 
-  /// How much of its subject it needs. An overrun by another amount is another fault.
-  Draft &needing(Term Bytes) {
+  /// How many bytes of its subject are needed. Overruns by different amounts are reported
+  /// separately.
+  Draft &withExtent(Term Bytes) {
     Extent = Bytes.operator->();
     return *this;
   }
-  /// The fault is the own doing of the function that runs both this step and the event, so the
-  /// finding never moves out to that function's callers.
+  /// Blames the function that runs both this step and the event, so the finding never moves out to
+  /// that function's callers.
   Draft &causedBy(Site Step) {
     Cause = Step.In;
     return *this;
   }
-  /// It is dropped if an error has a note on its line, as that tells the same fault better.
+  /// It is dropped if an error has a note on its line, as that explains the same fault better.
   Draft &unlessExplained() {
-    Yields = true;
+    IsDroppedIfExplained = true;
     return *this;
   }
 
@@ -105,24 +107,24 @@ public:
     llvm::SmallVector<std::pair<llvm::StringRef, llvm::StringRef>, 2> Names;
   };
 
-  report::Finding Made;
-  bool Yields = false;
+  report::Finding Result;
+  bool IsDroppedIfExplained = false;
   /// Tells a run's findings with one cause apart from the rest.
   const void *Subject = nullptr;
   /// Findings with one subject and different extents, as two overruns, have different causes.
   const void *Extent = nullptr;
-  /// The object that it is about, and see `causedBy`. Both live only as long as the run.
+  /// Set by `about` and `causedBy`. Both live only as long as the run.
   const Object *Culprit = nullptr;
   const Activation *Cause = nullptr;
   /// The event, then each call that leads to it, innermost first.
-  std::vector<report::Span> Route;
+  std::vector<report::Span> CallChain;
   std::vector<Caller> Callers;
 
 private:
   friend class Reporter;
-  Draft &add(Place At, std::string Message, bool IsEarlier);
+  Draft &add(Place Location, std::string Message, bool IsEarlier);
 
-  Place Around;
+  Place EventPlace;
   size_t EarlierNotes = 0;
   size_t CallNotes = 0;
 };
@@ -130,33 +132,34 @@ private:
 /// The note for one call of the chain that leads to a finding.
 report::Note calledHere(const ir::Function &Callee, report::Span Call);
 
-/// One for each check and event.
+/// Creates one check's findings for one event, and formats values for their messages.
 class Reporter {
 public:
   /// What the event is about; any of it may be empty.
   struct Event {
     Place Where;
-    /// Its chain of calls is told in notes.
+    /// Its chain of calls is shown in notes.
     Site Reached;
     const ir::Instruction *Call = nullptr;
     llvm::StringRef Api;
     const Routine *In = nullptr;
-    const Operation *Seen = nullptr;
+    const Operation *Op = nullptr;
   };
 
   Reporter(llvm::StringRef CheckName, const Event &About, const LintOptions &Options,
            std::deque<Draft> &Drafts)
       : CheckName(CheckName), About(About), Options(Options), Drafts(Drafts) {}
 
-  template <typename... Parts> Draft &error(Place At, const char *Format, Parts &&...Values) {
-    return add(report::Severity::Error, At, llvm::formatv(Format, Values...));
-  }
-  template <typename... Parts> Draft &warning(Place At, const char *Format, Parts &&...Values) {
-    return add(report::Severity::Warning, At, llvm::formatv(Format, Values...));
+  template <typename... Parts> Draft &error(Place Location, const char *Format, Parts &&...Values) {
+    return add(report::Severity::Error, Location, llvm::formatv(Format, Values...));
   }
   template <typename... Parts>
-  Draft &errorIf(bool IsCertain, Place At, const char *Format, Parts &&...Values) {
-    return add(IsCertain ? report::Severity::Error : report::Severity::Warning, At,
+  Draft &warning(Place Location, const char *Format, Parts &&...Values) {
+    return add(report::Severity::Warning, Location, llvm::formatv(Format, Values...));
+  }
+  template <typename... Parts>
+  Draft &errorIf(bool IsCertain, Place Location, const char *Format, Parts &&...Values) {
+    return add(IsCertain ? report::Severity::Error : report::Severity::Warning, Location,
                llvm::formatv(Format, Values...));
   }
 
@@ -168,14 +171,14 @@ public:
   /// A size in the names that the call uses.
   std::string text(Term Size) const;
   /// "'lda' is 8", or "'lda' is 'k'" where the value is not constant.
-  std::string valueOf(const Argument &Given) const;
+  std::string valueOf(const Argument &Arg) const;
   /// "n*n floats", or else "12 bytes" or "n * sizeof(float) bytes".
   std::string amount(Term Bytes, const ir::Type *Element) const;
   /// Text for the value that is valid at the call: a number, or what another argument says.
   std::optional<std::string> spelling(Term Size) const;
 
 private:
-  Draft &add(report::Severity Level, Place At, std::string Message);
+  Draft &add(report::Severity Level, Place Location, std::string Message);
 
   llvm::StringRef CheckName;
   const Event &About;

@@ -13,9 +13,9 @@ constexpr unsigned MaxDepth = 6;
 /// An argument's text as a product.
 struct Product {
   explicit Product(StringRef Text) {
-    std::string Packed;
-    copy_if(Text, std::back_inserter(Packed), std::not_fn(isSpace));
-    add(Packed);
+    std::string Compact;
+    copy_if(Text, std::back_inserter(Compact), std::not_fn(isSpace));
+    add(Compact);
     sort(Factors);
   }
 
@@ -29,11 +29,11 @@ private:
     bool IsEnclosed = Text.starts_with("(");
     bool IsSum = false;
     int Depth = 0;
-    for (auto [Index, Each] : enumerate(Text)) {
-      Depth += StringRef("([").contains(Each) - StringRef(")]").contains(Each);
+    for (auto [Index, C] : enumerate(Text)) {
+      Depth += StringRef("([").contains(C) - StringRef(")]").contains(C);
       IsEnclosed &= Depth > 0 || Index + 1 == Text.size();
-      IsSum |= Depth == 0 && StringRef("+-/%?").contains(Each) && Text.substr(Index, 2) != "->";
-      if (Depth == 0 && Each == '*' && Index > 0)
+      IsSum |= Depth == 0 && StringRef("+-/%?").contains(C) && Text.substr(Index, 2) != "->";
+      if (Depth == 0 && C == '*' && Index > 0)
         Stars.push_back(Index);
     }
     if (IsEnclosed)
@@ -49,7 +49,7 @@ private:
   }
 };
 
-using Twin = ByteCounts::Twin;
+using ScaledCount = ByteCounts::ScaledCount;
 
 /// `x` for `(void **)&x`.
 StringRef bufferName(const ir::Argument &Buffer) {
@@ -57,20 +57,23 @@ StringRef bufferName(const ir::Argument &Buffer) {
   return Text.contains('&') ? Text.rsplit('&').second.rtrim(") ").ltrim() : Text;
 }
 
-bool mayHoldSize(const Flow &Shape, const ir::Operand &Value, unsigned Depth) {
-  const ir::Instruction *Step = Shape.definition(Value);
-  if (!Step || Depth == MaxDepth)
-    return Value.SizeOf || Step;
-  auto Holds = [&](const ir::Operand &Part) { return mayHoldSize(Shape, Part, Depth + 1); };
-  if (Step->Code == ir::Opcode::Load && Step->Operands[0].Kind == ir::Operand::Local) {
-    ArrayRef<Point> Stores = Shape.local(Step->Operands[0].Index).Stores;
+bool mayIncludeSizeof(const Flow &Cfg, const ir::Operand &Value, unsigned Depth) {
+  const ir::Instruction *Inst = Cfg.definition(Value);
+  if (!Inst || Depth == MaxDepth)
+    return Value.SizeOf || Inst;
+  auto MayHoldSize = [&](const ir::Operand &Part) {
+    return mayIncludeSizeof(Cfg, Part, Depth + 1);
+  };
+  if (Inst->Code == ir::Opcode::Load && Inst->Operands[0].Kind == ir::Operand::Local) {
+    ArrayRef<Point> Stores = Cfg.local(Inst->Operands[0].Index).Stores;
     // What the name means may change from one store to the next.
     return any_of(Stores, [&](Point Store) {
-      ArrayRef<ir::Operand> Given = Shape.at(Store).Operands;
-      return Given.size() > 1 && (Holds(Given[1]) || (Stores.size() > 2 && Store != Stores[0]));
+      ArrayRef<ir::Operand> Operands = Cfg.at(Store).Operands;
+      return Operands.size() > 1 &&
+             (MayHoldSize(Operands[1]) || (Stores.size() > 2 && Store != Stores[0]));
     });
   }
-  return Step->Code == ir::Opcode::Compute && any_of(Step->Operands, Holds);
+  return Inst->Code == ir::Opcode::Compute && any_of(Inst->Operands, MayHoldSize);
 }
 
 /// A buffer of a call, and what it is a buffer of.
@@ -83,14 +86,14 @@ struct Buffer {
   bool isSizedIn(const Product &Count) const {
     return Element && is_contained(Count.Factors, utostr(Element->Size));
   }
-  bool isScaledBy(const Twin &Other) const {
+  bool isScaledBy(const ScaledCount &Other) const {
     if (Element && Element->Size > 1)
       return true;
     std::string Name = Element ? Element->Name.str() : "";
     erase(Name, ' ');
     return Other.Scale == "sizeof(" + Name + ")" ||
-           any_of(drop_begin(Other.Call->Arguments), [&](const ir::Argument &Each) {
-             return !Each.Text.empty() && bufferName(Each) == bufferName(*Written);
+           any_of(drop_begin(Other.Call->Arguments), [&](const ir::Argument &Arg) {
+             return !Arg.Text.empty() && bufferName(Arg) == bufferName(*Written);
            });
   }
 };
@@ -98,25 +101,25 @@ struct Buffer {
 /// By the position of each count of bytes, the buffers that it measures.
 SmallDenseMap<unsigned, SmallVector<Buffer, 2>> buffersOf(const api::Entry &Entry,
                                                           const ir::CallSite &Call) {
-  SmallDenseMap<unsigned, SmallVector<Buffer, 2>> Found;
+  SmallDenseMap<unsigned, SmallVector<Buffer, 2>> Result;
   auto Add = [&](const api::Expression &Bytes, size_t Position, unsigned Levels) {
     if (Bytes.Kind != api::Expression::Parameter || Position + 1 >= Call.Arguments.size() ||
         static_cast<size_t>(Bytes.Value) + 1 >= Call.Arguments.size())
       return;
-    const ir::Argument &Given = Call.Arguments[Position + 1];
-    for (const ir::Type *Ty : {Given.Written, Given.Uncast}) {
+    const ir::Argument &Arg = Call.Arguments[Position + 1];
+    for (const ir::Type *Ty : {Arg.Written, Arg.Uncast}) {
       for (unsigned Level = 0; Ty && Level < Levels; ++Level)
         Ty = Ty->Element;
-      Found[Bytes.Value].push_back({&Given, Ty});
+      Result[Bytes.Value].push_back({&Arg, Ty});
     }
   };
-  for (const api::Lifetime &Each : Entry.Lifetimes)
-    if (Each.Position != api::ResultPosition)
-      Add(Each.Bytes, Each.Position, 2);
-  for (const api::Operand &Each : Entry.Operands)
-    if (Each.InBytes && Each.Shape == api::Operand::Linear && !Each.IsWorkspace)
-      Add(Each.Rows, Each.Position, 1);
-  return Found;
+  for (const api::Lifetime &Life : Entry.Lifetimes)
+    if (Life.Position != api::ResultPosition)
+      Add(Life.Bytes, Life.Position, 2);
+  for (const api::Operand &Operand : Entry.Operands)
+    if (Operand.InBytes && Operand.Shape == api::Operand::Linear && !Operand.IsWorkspace)
+      Add(Operand.Rows, Operand.Position, 1);
+  return Result;
 }
 
 bool haveSameParameters(const ir::Function &First, const ir::Function &Second) {
@@ -128,23 +131,27 @@ bool haveSameParameters(const ir::Function &First, const ir::Function &Second) {
 
 /// Whether the names in a count mean in another function what they do in this one: the members of
 /// one class, or the parameters of one signature where no caller tells what they are.
-bool meansTheSame(StringRef Count, const Routine &In, const Routine &Other) {
-  if (&In == &Other)
+bool meansTheSame(StringRef Count, const Routine &Function, const Routine &Other) {
+  if (&Function == &Other)
     return true;
-  if (In.Code.Name.substr(0, In.Code.Name.rfind(':') + 1) !=
+  if (Function.Code.Name.substr(0, Function.Code.Name.rfind(':') + 1) !=
       Other.Code.Name.substr(0, Other.Code.Name.rfind(':') + 1))
     return false;
-  bool SharesParameters = In.References.empty() && haveSameParameters(In.Code, Other.Code);
-  auto IsInName = [](char Each) { return isAlnum(Each) || Each == '_'; };
-  for (; !(Count = Count.drop_until(IsInName)).empty(); Count = Count.drop_while(IsInName))
-    for (const ir::Function *Code : {&In.Code, &Other.Code})
+  bool SharesParameters =
+      Function.References.empty() && haveSameParameters(Function.Code, Other.Code);
+  auto IsIdentifierChar = [](char C) { return isAlnum(C) || C == '_'; };
+  for (; !(Count = Count.drop_until(IsIdentifierChar)).empty();
+       Count = Count.drop_while(IsIdentifierChar))
+    for (const ir::Function *Code : {&Function.Code, &Other.Code})
       if (any_of(drop_begin(Code->Locals, SharesParameters ? Code->Params.size() : 0),
-                 [&](const ir::Local &Each) { return Each.Name == Count.take_while(IsInName); }))
+                 [&](const ir::Local &Local) {
+                   return Local.Name == Count.take_while(IsIdentifierChar);
+                 }))
         return false;
   return true;
 }
 
-bool scalesByOne(const Twin &Other) {
+bool scalesByOne(const ScaledCount &Other) {
   return is_contained(
       {"sizeof(char)", "sizeof(unsignedchar)", "sizeof(uint8_t)", "sizeof(int8_t)", "sizeof(bool)"},
       StringRef(Other.Scale));
@@ -153,54 +160,57 @@ bool scalesByOne(const Twin &Other) {
 } // namespace
 
 ByteCounts::ByteCounts(const Unit &Home) {
-  constexpr size_t MaxTwinsInFunction = 32;
+  constexpr size_t MaxCountsPerFunction = 32;
   auto IsNumber = [](StringRef Factor) { return Factor.empty() || isDigit(Factor.front()); };
-  for (const Routine &In : Home.Routines) {
-    if (!In.Code.isDefined() || In.Original != &In || !In.isUsers() || !In.May.UsesCuda)
+  for (const Routine &Function : Home.Routines) {
+    if (!Function.Code.isDefined() || Function.Original != &Function || !Function.isUsers() ||
+        !Function.May.UsesCuda)
       continue;
-    In.flow().forEach([&](Point, const ir::Instruction &Step) {
-      for (const ir::Argument &Each :
-           Step.Site ? ArrayRef(Step.Site->Arguments) : ArrayRef<ir::Argument>()) {
-        if (!Each.Text.contains("sizeof"))
+    Function.flow().forEach([&](Point, const ir::Instruction &Inst) {
+      for (const ir::Argument &Arg :
+           Inst.Site ? ArrayRef(Inst.Site->Arguments) : ArrayRef<ir::Argument>()) {
+        if (!Arg.Text.contains("sizeof"))
           continue;
-        Product Parts(Each.Text);
+        Product Parts(Arg.Text);
         if (Parts.Sizes.size() != 1 || all_of(Parts.Factors, IsNumber))
           continue;
-        auto &Alike = Twins[join(Parts.Factors, "*")];
-        if (Alike.size() < MaxTwinsInFunction || Alike[Alike.size() - MaxTwinsInFunction].In != &In)
-          Alike.push_back({&In, Step.Site, &Each, Parts.Sizes.front()});
+        auto &Matches = ScaledCounts[join(Parts.Factors, "*")];
+        if (Matches.size() < MaxCountsPerFunction ||
+            Matches[Matches.size() - MaxCountsPerFunction].Function != &Function)
+          Matches.push_back({&Function, Inst.Site, &Arg, Parts.Sizes.front()});
       }
     });
   }
 }
 
-std::vector<UnscaledCount> ByteCounts::findUnscaled(const Routine &In) const {
-  std::vector<UnscaledCount> Found;
-  if (Twins.empty())
-    return Found;
-  In.flow().forEach([&](Point, const ir::Instruction &Step) {
-    const Routine *Callee = Step.Code == ir::Opcode::Call ? In.callee(Step) : nullptr;
+std::vector<UnscaledCount> ByteCounts::findUnscaled(const Routine &Function) const {
+  std::vector<UnscaledCount> Result;
+  if (ScaledCounts.empty())
+    return Result;
+  Function.flow().forEach([&](Point, const ir::Instruction &Inst) {
+    const Routine *Callee = Inst.Code == ir::Opcode::Call ? Function.callee(Inst) : nullptr;
     if (!Callee || !Callee->Library || !Callee->Entry)
       return;
-    for (const auto &[Position, Buffers] : buffersOf(*Callee->Entry, *Step.Site)) {
-      StringRef Text = Step.Site->Arguments[Position + 1].Text;
-      auto Alike = Twins.find(Text.contains("sizeof") ? "" : join(Product(Text).Factors, "*"));
-      if (Alike == Twins.end() ||
+    for (const auto &[Position, Buffers] : buffersOf(*Callee->Entry, *Inst.Site)) {
+      StringRef Text = Inst.Site->Arguments[Position + 1].Text;
+      auto Matches =
+          ScaledCounts.find(Text.contains("sizeof") ? "" : join(Product(Text).Factors, "*"));
+      if (Matches == ScaledCounts.end() ||
           any_of(Buffers,
-                 [&](const Buffer &Each) {
-                   return Each.holdsBytes() || Each.isSizedIn(Product(Text));
+                 [&](const Buffer &Buf) {
+                   return Buf.holdsBytes() || Buf.isSizedIn(Product(Text));
                  }) ||
-          mayHoldSize(In.flow(), Step.Operands[Position + 1], 0))
+          mayIncludeSizeof(Function.flow(), Inst.Operands[Position + 1], 0))
         continue;
-      const Twin *Other = find_if(Alike->second, [&](const Twin &Each) {
-        return !scalesByOne(Each) && meansTheSame(Text, In, *Each.In) &&
-               any_of(Buffers, [&](const Buffer &Used) { return Used.isScaledBy(Each); });
+      const ScaledCount *Other = find_if(Matches->second, [&](const ScaledCount &Candidate) {
+        return !scalesByOne(Candidate) && meansTheSame(Text, Function, *Candidate.Function) &&
+               any_of(Buffers, [&](const Buffer &Buf) { return Buf.isScaledBy(Candidate); });
       });
-      if (Other != Alike->second.end())
-        Found.push_back({&Step, Position, Other->Count});
+      if (Other != Matches->second.end())
+        Result.push_back({&Inst, Position, Other->Count});
     }
   });
-  return Found;
+  return Result;
 }
 
 } // namespace cudalint::analysis

@@ -10,19 +10,22 @@ struct UnscaledCount {
   /// Its position among the call's parameters.
   unsigned Position;
   /// An argument that is the same count times a `sizeof`.
-  const ir::Argument *Twin;
+  const ir::Argument *Scaled;
 };
 
-/// It goes by what is written, so it needs no values and no layout of the elements.
+/// Compares the text of arguments, so it needs no values and no layout of the elements:
+///
+///   cudaMalloc(&d, n * sizeof(T));
+///   cudaMemcpy(d, h, n, ...); // `n` lacks the sizeof.
 class ByteCounts {
 public:
   explicit ByteCounts(const Unit &Home);
 
-  std::vector<UnscaledCount> findUnscaled(const Routine &In) const;
+  std::vector<UnscaledCount> findUnscaled(const Routine &Function) const;
 
   /// An argument that is some count times a `sizeof`.
-  struct Twin {
-    const Routine *In;
+  struct ScaledCount {
+    const Routine *Function;
     const ir::CallSite *Call;
     const ir::Argument *Count;
     std::string Scale;
@@ -30,7 +33,7 @@ public:
 
 private:
   /// By the count's factors.
-  llvm::StringMap<llvm::SmallVector<Twin, 1>> Twins;
+  llvm::StringMap<llvm::SmallVector<ScaledCount, 1>> ScaledCounts;
 };
 
 } // namespace cudalint::analysis

@@ -10,11 +10,11 @@ public:
   CheckingMacros(const LinkedProgram &Program, const Unit &Home) : Program(Program), Home(Home) {}
 
   /// Gives each of a function's dropped statuses its `Wrapper`, if the module uses a suitable one.
-  std::vector<StatusCall> offerWrappers(const Routine &In, std::vector<StatusCall> Calls);
+  std::vector<StatusCall> offerWrappers(const Routine &Function, std::vector<StatusCall> Calls);
 
   /// One use of a macro whose only argument is a call, and which acts on that call's failure.
   struct Use {
-    const Routine *In;
+    const Routine *Function;
     const ir::MacroUse *Macro;
     const ir::Type *Status;
     /// The names of the variables that it declares.

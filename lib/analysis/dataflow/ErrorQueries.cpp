@@ -7,49 +7,50 @@ using namespace llvm;
 
 namespace cudalint::analysis {
 
-static bool isQuery(const Routine &In, const ir::Instruction &Step, bool CountsUnknown) {
-  if (Step.Code != ir::Opcode::Call)
+static bool isQuery(const Routine &Function, const ir::Instruction &Inst, bool CountsUnknown) {
+  if (Inst.Code != ir::Opcode::Call)
     return false;
-  const Routine *Callee = In.callee(Step);
+  const Routine *Callee = Function.callee(Inst);
   if (Callee && Callee->action(api::Verb::LastError))
-    return Step.Result != ir::None && !In.flow().users(Step.Result).empty();
+    return Inst.Result != ir::None && !Function.flow().users(Inst.Result).empty();
   if (Callee && Callee->Definition)
     return Callee->Definition->May.QueriesError ||
            (CountsUnknown && Callee->Definition->May.IsOpen);
   return CountsUnknown && (!Callee || (Callee->isUsers() && !Callee->Entry));
 }
 
-static bool launches(const Routine &In, const ir::Instruction &Step) {
-  const Routine *Callee = Step.Code == ir::Opcode::Call ? In.callee(Step) : nullptr;
-  return Step.Code == ir::Opcode::Launch ||
+static bool launches(const Routine &Function, const ir::Instruction &Inst) {
+  const Routine *Callee = Inst.Code == ir::Opcode::Call ? Function.callee(Inst) : nullptr;
+  return Inst.Code == ir::Opcode::Launch ||
          (Callee && Callee->Definition && Callee->Definition->May.Launches);
 }
 
-ErrorQueries::ErrorQueries(const Routine &In, Reaches How) : Ahead(In.Code.Blocks.size()) {
-  const Flow &Shape = In.flow();
-  for (uint32_t Block : Shape.order())
-    Ahead[Block].resize(In.Code.Blocks[Block].Instructions.size() + 1);
-  SetVector<uint32_t> Pending(Shape.order().begin(), Shape.order().end());
+ErrorQueries::ErrorQueries(const Routine &Function, SearchScope Scope)
+    : QueryAhead(Function.Code.Blocks.size()) {
+  const Flow &Cfg = Function.flow();
+  for (uint32_t Block : Cfg.order())
+    QueryAhead[Block].resize(Function.Code.Blocks[Block].Instructions.size() + 1);
+  SetVector<uint32_t> Pending(Cfg.order().begin(), Cfg.order().end());
   while (!Pending.empty()) {
     uint32_t Block = Pending.pop_back_val();
-    BitVector &Bits = Ahead[Block];
+    BitVector &Bits = QueryAhead[Block];
     bool WasAhead = Bits[0];
-    bool IsAhead =
-        any_of(Shape.successors(Block), [&](uint32_t Next) { return Ahead[Next].test(0); });
+    bool IsAhead = any_of(Cfg.successors(Block),
+                          [&](uint32_t Successor) { return QueryAhead[Successor].test(0); });
     Bits[Bits.size() - 1] = IsAhead;
     for (uint32_t Index = Bits.size() - 1; Index-- > 0;) {
-      const ir::Instruction &Step = Shape.at({Block, Index});
-      IsAhead = (IsAhead || isQuery(In, Step, How == Anywhere)) &&
-                (How == Anywhere || !launches(In, Step));
+      const ir::Instruction &Inst = Cfg.at({Block, Index});
+      IsAhead = (IsAhead || isQuery(Function, Inst, Scope == Anywhere)) &&
+                (Scope == Anywhere || !launches(Function, Inst));
       Bits[Index] = IsAhead;
     }
     if (IsAhead && !WasAhead)
-      Pending.insert_range(Shape.predecessors(Block));
+      Pending.insert_range(Cfg.predecessors(Block));
   }
 }
 
 bool ErrorQueries::follows(Point Where) const {
-  return !Ahead[Where.Block].empty() && Ahead[Where.Block][Where.Index + 1];
+  return !QueryAhead[Where.Block].empty() && QueryAhead[Where.Block][Where.Index + 1];
 }
 
 static bool mayCallersQuery(const Routine &Start) {
@@ -60,32 +61,32 @@ static bool mayCallersQuery(const Routine &Start) {
     const Routine &Callee = *Callees[Index];
     if (Callee.IsInTable || (Callee.References.empty() && Callee.Home.Main != &Callee))
       return true;
-    for (const Reference &Each : Callee.References) {
-      std::unique_ptr<ErrorQueries> &Known = Queries[Each.From];
-      if (!Known)
-        Known = std::make_unique<ErrorQueries>(*Each.From, ErrorQueries::Anywhere);
-      if (!Each.IsCall || Each.From->Code.HasErrors || Known->follows(Each.Where))
+    for (const Reference &Ref : Callee.References) {
+      std::unique_ptr<ErrorQueries> &Cached = Queries[Ref.From];
+      if (!Cached)
+        Cached = std::make_unique<ErrorQueries>(*Ref.From, ErrorQueries::Anywhere);
+      if (!Ref.IsCall || Ref.From->Code.HasErrors || Cached->follows(Ref.Where))
         return true;
-      Callees.insert(Each.From->Original);
+      Callees.insert(Ref.From->Original);
     }
   }
   return false;
 }
 
-SmallVector<const ir::Instruction *> findUnqueriedLaunches(const Routine &In) {
-  SmallVector<const ir::Instruction *> Found;
+SmallVector<const ir::Instruction *> findUnqueriedLaunches(const Routine &Function) {
+  SmallVector<const ir::Instruction *> Launches;
   std::optional<ErrorQueries> Queries;
-  In.flow().forEach([&](Point Where, const ir::Instruction &Step) {
-    if (Step.Code != ir::Opcode::Launch)
+  Function.flow().forEach([&](Point Where, const ir::Instruction &Inst) {
+    if (Inst.Code != ir::Opcode::Launch)
       return;
     if (!Queries)
-      Queries.emplace(In, ErrorQueries::Anywhere);
+      Queries.emplace(Function, ErrorQueries::Anywhere);
     if (!Queries->follows(Where))
-      Found.push_back(&Step);
+      Launches.push_back(&Inst);
   });
-  if (!Found.empty() && (In.Code.HasErrors || mayCallersQuery(In)))
-    Found.clear();
-  return Found;
+  if (!Launches.empty() && (Function.Code.HasErrors || mayCallersQuery(Function)))
+    Launches.clear();
+  return Launches;
 }
 
 } // namespace cudalint::analysis

@@ -20,6 +20,6 @@ struct FormatCall {
   bool IsOnDevice;
 };
 
-std::vector<FormatCall> findFormatCalls(const Routine &In);
+std::vector<FormatCall> findFormatCalls(const Routine &Function);
 
 } // namespace cudalint::analysis

@@ -9,24 +9,24 @@ using namespace llvm;
 namespace cudalint::analysis {
 
 /// Whether the instruction may change the local that its operand `Position` is the address of.
-static bool mayWrite(const ir::Instruction &Step, size_t Position) {
-  if (Step.Code == ir::Opcode::Store || Step.Code == ir::Opcode::Copy)
+static bool mayWrite(const ir::Instruction &Inst, size_t Position) {
+  if (Inst.Code == ir::Opcode::Store || Inst.Code == ir::Opcode::Copy)
     return Position == 0;
-  return Step.Code == ir::Opcode::Call;
+  return Inst.Code == ir::Opcode::Call;
 }
 
-SmallVector<uint32_t> parametersBehind(const Routine &In, ArrayRef<ir::Operand> Values) {
-  std::vector<SmallVector<const ir::Instruction *, 2>> Writers(In.Code.Locals.size());
-  In.flow().forEach([&](Point, const ir::Instruction &Step) {
-    for (auto [Position, Value] : enumerate(Step.Operands))
-      if (Value.Kind == ir::Operand::Local && mayWrite(Step, Position))
-        Writers[Value.Index].push_back(&Step);
+SmallVector<uint32_t> parametersBehind(const Routine &Function, ArrayRef<ir::Operand> Values) {
+  std::vector<SmallVector<const ir::Instruction *, 2>> Writers(Function.Code.Locals.size());
+  Function.flow().forEach([&](Point, const ir::Instruction &Inst) {
+    for (auto [Position, Value] : enumerate(Inst.Operands))
+      if (Value.Kind == ir::Operand::Local && mayWrite(Inst, Position))
+        Writers[Value.Index].push_back(&Inst);
   });
 
   SetVector<const ir::Instruction *> Slice;
-  BitVector IsInSlice(In.Code.Locals.size());
+  BitVector IsInSlice(Function.Code.Locals.size());
   auto Follow = [&](const ir::Operand &Value) {
-    if (const ir::Instruction *Definition = In.flow().definition(Value)) {
+    if (const ir::Instruction *Definition = Function.flow().definition(Value)) {
       Slice.insert(Definition);
     } else if (Value.Kind == ir::Operand::Local && !IsInSlice[Value.Index]) {
       IsInSlice.set(Value.Index);
@@ -34,10 +34,10 @@ SmallVector<uint32_t> parametersBehind(const Routine &In, ArrayRef<ir::Operand> 
     }
   };
   for_each(Values, Follow);
-  for (size_t Done = 0; Done < Slice.size(); ++Done)
-    for_each(Slice[Done]->Operands, Follow);
+  for (size_t Index = 0; Index < Slice.size(); ++Index)
+    for_each(Slice[Index]->Operands, Follow);
 
-  IsInSlice.resize(In.Code.Params.size());
+  IsInSlice.resize(Function.Code.Params.size());
   return SmallVector<uint32_t>(IsInSlice.set_bits());
 }
 
@@ -53,8 +53,9 @@ bool isObjectParameter(const ir::Parameter &Declared) {
 }
 
 bool yieldsPointer(const ir::Function &Code) {
-  auto IsOutPointer = [](const ir::Parameter &Each) {
-    return Each.Role == ir::Parameter::Plain && Each.Ty->pointee() && Each.Ty->pointee()->pointee();
+  auto IsOutPointer = [](const ir::Parameter &Param) {
+    return Param.Role == ir::Parameter::Plain && Param.Ty->pointee() &&
+           Param.Ty->pointee()->pointee();
   };
   return (Code.Returns && Code.Returns->pointee()) || any_of(Code.Params, IsOutPointer);
 }

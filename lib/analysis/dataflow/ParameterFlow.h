@@ -7,7 +7,8 @@ namespace cudalint::analysis {
 
 /// The positions, in order, of the parameters that `Values` may depend on: through arithmetic,
 /// locals, loads and the results of calls. The order of the statements is not considered.
-llvm::SmallVector<uint32_t> parametersBehind(const Routine &In, llvm::ArrayRef<ir::Operand> Values);
+llvm::SmallVector<uint32_t> parametersBehind(const Routine &Function,
+                                             llvm::ArrayRef<ir::Operand> Values);
 
 /// Whether the parameter is an object that the function works on, as `this` and `Plan *plan` are,
 /// and not a size, a buffer or a handle.

@@ -12,185 +12,190 @@ constexpr unsigned MaxCalleeDepth = 3;
 
 namespace {
 
-/// What a value that comes from the status says.
-enum class Sense : uint8_t { Status, TrueOnFailure, TrueOnSuccess };
+/// What a value derived from the status means: the status itself, or a test of it.
+enum class Meaning : uint8_t { Status, TrueOnFailure, TrueOnSuccess };
 
-class Follower {
+class StatusTracker {
 public:
-  Follower(const LinkedProgram &Program, const Routine &In, const api::Library *Own, unsigned Depth)
-      : Program(Program), In(In), Own(Own), Depth(Depth) {}
+  StatusTracker(const LinkedProgram &Program, const Routine &Function,
+                const api::Library *StatusLibrary, unsigned Depth)
+      : Program(Program), Function(Function), StatusLibrary(StatusLibrary), Depth(Depth) {}
 
-  void followRegister(uint32_t Register, Sense Says) {
-    if (Register != ir::None && Followed.insert(Register).second)
-      for (Point Where : Shape.users(Register))
-        use(Where, Register, Says);
+  void followRegister(uint32_t Register, Meaning ValueMeaning) {
+    if (Register != ir::None && VisitedRegisters.insert(Register).second)
+      for (Point Where : Cfg.users(Register))
+        visitUser(Where, Register, ValueMeaning);
   }
 
   /// Follows the value that a local has from `Start` on.
-  void followLocal(uint32_t Local, Point Start, Sense Says) {
-    const Flow::LocalUse &Uses = Shape.local(Local);
+  void followLocal(uint32_t Local, Point Start, Meaning ValueMeaning) {
+    const Flow::LocalUse &Uses = Cfg.local(Local);
     if (Uses.IsAddressed) {
-      Found.IsRead = Found.IsUsedOtherwise = true;
+      Result.IsRead = Result.IsUsedOtherwise = true;
       return;
     }
-    // Read only after the loop, it is lost on every pass but the last.
-    uint32_t Header = Shape.loopAround(Start.Block);
+    // A status that is read only after the loop is overwritten on every pass but the last.
+    uint32_t Header = Cfg.loopAround(Start.Block);
     if (Header != ir::None && !Uses.Loads.empty() &&
-        none_of(Uses.Loads, [&](Point Load) { return Shape.isInLoop(Load.Block, Header); }) &&
+        none_of(Uses.Loads, [&](Point Load) { return Cfg.isInLoop(Load.Block, Header); }) &&
         runsOnEveryPass(Start.Block, Header)) {
-      Found.Overwriter = &Shape.at({Start.Block, Start.Index - 1});
+      Result.OverwritingStore = &Cfg.at({Start.Block, Start.Index - 1});
       return;
     }
-    if (Uses.Stores.size() + (Local < In.Code.Params.size()) <= 1) {
+    if (Uses.Stores.size() + (Local < Function.Code.Params.size()) <= 1) {
       for (Point Load : Uses.Loads)
-        read(Load, Says);
+        visitLoad(Load, ValueMeaning);
       return;
     }
     SmallVector<Point> Pending{Start};
-    DenseSet<uint32_t> Entered;
+    DenseSet<uint32_t> Visited;
     while (!Pending.empty()) {
-      Point At = Pending.pop_back_val();
-      if (scanBlock(At, Local, Says))
-        for (uint32_t Next : Shape.successors(At.Block))
-          if (Entered.insert(Next).second)
-            Pending.push_back({Next, 0});
+      Point Position = Pending.pop_back_val();
+      if (scanBlock(Position, Local, ValueMeaning))
+        for (uint32_t Successor : Cfg.successors(Position.Block))
+          if (Visited.insert(Successor).second)
+            Pending.push_back({Successor, 0});
     }
   }
 
-  StatusFlow Found;
+  StatusFlow Result;
   bool IsInMacro = false;
 
 private:
   bool runsOnEveryPass(uint32_t Block, uint32_t Header) const {
-    return Block == Header || Shape.predecessors(Block) == ArrayRef(Header);
+    return Block == Header || Cfg.predecessors(Block) == ArrayRef(Header);
   }
 
-  void read(Point Load, Sense Says) {
-    Found.IsRead = true;
-    followRegister(Shape.at(Load).Result, Says);
+  void visitLoad(Point Load, Meaning ValueMeaning) {
+    Result.IsRead = true;
+    followRegister(Cfg.at(Load).Result, ValueMeaning);
   }
 
   /// Returns whether the local still has the value at the end of the block.
-  bool scanBlock(Point At, uint32_t Local, Sense Says) {
-    for (; At.Index < In.Code.Blocks[At.Block].Instructions.size(); ++At.Index) {
-      const ir::Instruction &Step = Shape.at(At);
-      if (Step.Operands.empty() || Step.Operands[0].Kind != ir::Operand::Local ||
-          Step.Operands[0].Index != Local)
+  bool scanBlock(Point Position, uint32_t Local, Meaning ValueMeaning) {
+    for (; Position.Index < Function.Code.Blocks[Position.Block].Instructions.size();
+         ++Position.Index) {
+      const ir::Instruction &Inst = Cfg.at(Position);
+      if (Inst.Operands.empty() || Inst.Operands[0].Kind != ir::Operand::Local ||
+          Inst.Operands[0].Index != Local)
         continue;
-      if (Step.Code != ir::Opcode::Load) {
-        if (!Found.Overwriter && Step.Code == ir::Opcode::Store)
-          Found.Overwriter = &Step;
+      if (Inst.Code != ir::Opcode::Load) {
+        if (!Result.OverwritingStore && Inst.Code == ir::Opcode::Store)
+          Result.OverwritingStore = &Inst;
         return false;
       }
-      read(At, Says);
+      visitLoad(Position, ValueMeaning);
     }
     return true;
   }
 
-  void misread(StatusFlow::Misreading::Ways Way, const api::Library *As,
-               const ir::Instruction &At) {
-    bool IsOther = As && Own && !As->StatusTypes.empty() &&
-                   As->StatusTypes.front() != Own->StatusTypes.front();
-    if (IsOther && (!Found.Misread || Found.Misread->Way < Way))
-      Found.Misread = {Way, As, &At};
+  void recordMisuse(StatusFlow::Misuse::Kinds Kind, const api::Library *TreatedAs,
+                    const ir::Instruction &Inst) {
+    bool IsOther = TreatedAs && StatusLibrary && !TreatedAs->StatusTypes.empty() &&
+                   TreatedAs->StatusTypes.front() != StatusLibrary->StatusTypes.front();
+    if (IsOther && (!Result.Misused || Result.Misused->Kind < Kind))
+      Result.Misused = {Kind, TreatedAs, &Inst};
   }
 
-  void compute(const ir::Instruction &Step, uint32_t Register, Sense Says) {
-    if (Step.Op == ir::Operator::Convert)
-      return followRegister(Step.Result, Says == Sense::Status && Step.Ty->Kind == ir::Type::Bool
-                                             ? Sense::TrueOnFailure
-                                             : Says);
-    Found.IsRead = true;
+  void visitCompute(const ir::Instruction &Inst, uint32_t Register, Meaning ValueMeaning) {
+    if (Inst.Op == ir::Operator::Convert)
+      return followRegister(Inst.Result,
+                            ValueMeaning == Meaning::Status && Inst.Ty->Kind == ir::Type::Bool
+                                ? Meaning::TrueOnFailure
+                                : ValueMeaning);
+    Result.IsRead = true;
     bool IsFirst =
-        Step.Operands[0].Kind == ir::Operand::Register && Step.Operands[0].Index == Register;
-    const ir::Operand &Other = Shape.source(Step.Operands[Step.Operands.size() > 1 && IsFirst]);
-    bool IsEquality = (Step.Op == ir::Operator::Equal || Step.Op == ir::Operator::NotEqual) &&
+        Inst.Operands[0].Kind == ir::Operand::Register && Inst.Operands[0].Index == Register;
+    const ir::Operand &Other = Cfg.source(Inst.Operands[Inst.Operands.size() > 1 && IsFirst]);
+    bool IsEquality = (Inst.Op == ir::Operator::Equal || Inst.Op == ir::Operator::NotEqual) &&
                       Other.Kind == ir::Operand::Integer;
     if (IsEquality && Other.Value == 0)
-      return followRegister(Step.Result,
-                            (Says == Sense::TrueOnSuccess) == (Step.Op == ir::Operator::Equal)
-                                ? Sense::TrueOnFailure
-                                : Sense::TrueOnSuccess);
-    Found.IsUsedOtherwise = true;
-    if (IsEquality && Says == Sense::Status)
-      misread(StatusFlow::Misreading::Compared, Program.libraryOfStatus(Other.Ty), Step);
+      return followRegister(Inst.Result, (ValueMeaning == Meaning::TrueOnSuccess) ==
+                                                 (Inst.Op == ir::Operator::Equal)
+                                             ? Meaning::TrueOnFailure
+                                             : Meaning::TrueOnSuccess);
+    Result.IsUsedOtherwise = true;
+    if (IsEquality && ValueMeaning == Meaning::Status)
+      recordMisuse(StatusFlow::Misuse::Compared, Program.libraryOfStatus(Other.Ty), Inst);
   }
 
-  void pass(const ir::Instruction &Step, uint32_t Register, Sense Says) {
-    Found.IsRead = Found.IsPassed = true;
-    const Routine *Callee = In.callee(Step);
-    if (!Callee || Says != Sense::Status)
+  void visitCall(const ir::Instruction &Inst, uint32_t Register, Meaning ValueMeaning) {
+    Result.IsRead = Result.IsPassed = true;
+    const Routine *Callee = Function.callee(Inst);
+    if (!Callee || ValueMeaning != Meaning::Status)
       return;
     if (Callee->action(api::Verb::Decode))
-      return misread(StatusFlow::Misreading::Decoded,
-                     Program.libraryOfStatus(Callee->Code.Params.front().Ty), Step);
-    for (auto [Index, Given] :
-         enumerate(ArrayRef(Step.Operands).drop_front().take_front(Callee->Code.Params.size()))) {
-      const api::Library *As = Program.libraryOfStatus(Callee->Code.Params[Index].Ty);
-      if (Given.Kind != ir::Operand::Register || Given.Index != Register || As == Own ||
-          !Callee->Definition || Depth == MaxCalleeDepth)
+      return recordMisuse(StatusFlow::Misuse::Decoded,
+                          Program.libraryOfStatus(Callee->Code.Params.front().Ty), Inst);
+    for (auto [Index, Arg] :
+         enumerate(ArrayRef(Inst.Operands).drop_front().take_front(Callee->Code.Params.size()))) {
+      const api::Library *TreatedAs = Program.libraryOfStatus(Callee->Code.Params[Index].Ty);
+      if (Arg.Kind != ir::Operand::Register || Arg.Index != Register ||
+          TreatedAs == StatusLibrary || !Callee->Definition || Depth == MaxCalleeDepth)
         continue;
       // A checker that takes a plain integer may be told by other means whose status it is.
-      auto Branches = [](const ir::Block &Each) {
-        return Each.Instructions.back().Code == ir::Opcode::Branch;
+      auto Branches = [](const ir::Block &Block) {
+        return Block.Instructions.back().Code == ir::Opcode::Branch;
       };
-      if (!As && count_if(Callee->Definition->Code.Blocks, Branches) > 1)
+      if (!TreatedAs && count_if(Callee->Definition->Code.Blocks, Branches) > 1)
         continue;
-      Follower Inner(Program, *Callee->Definition, Own, Depth + 1);
-      Inner.followLocal(Index, {}, Says);
-      if (Inner.Found.Misread && Inner.Found.Misread->Way >= StatusFlow::Misreading::Compared)
-        misread(Inner.Found.Misread->Way, Inner.Found.Misread->As, *Inner.Found.Misread->At);
+      StatusTracker Inner(Program, *Callee->Definition, StatusLibrary, Depth + 1);
+      Inner.followLocal(Index, {}, ValueMeaning);
+      if (Inner.Result.Misused && Inner.Result.Misused->Kind >= StatusFlow::Misuse::Compared)
+        recordMisuse(Inner.Result.Misused->Kind, Inner.Result.Misused->TreatedAs,
+                     *Inner.Result.Misused->Inst);
     }
   }
 
-  void use(Point Where, uint32_t Register, Sense Says) {
-    const ir::Instruction &Step = Shape.at(Where);
-    if (Step.Code == ir::Opcode::Compute)
-      return compute(Step, Register, Says);
-    if (Step.Code == ir::Opcode::Call)
-      return pass(Step, Register, Says);
-    if (Step.Code == ir::Opcode::Store && Step.Operands[0].Kind == ir::Operand::Local) {
-      Found.IsStored = true;
-      if (Says == Sense::Status && !IsInMacro)
-        misread(StatusFlow::Misreading::Stored, Program.libraryOfStatus(Step.Ty), Step);
-      return followLocal(Step.Operands[0].Index, {Where.Block, Where.Index + 1}, Says);
+  void visitUser(Point Where, uint32_t Register, Meaning ValueMeaning) {
+    const ir::Instruction &Inst = Cfg.at(Where);
+    if (Inst.Code == ir::Opcode::Compute)
+      return visitCompute(Inst, Register, ValueMeaning);
+    if (Inst.Code == ir::Opcode::Call)
+      return visitCall(Inst, Register, ValueMeaning);
+    if (Inst.Code == ir::Opcode::Store && Inst.Operands[0].Kind == ir::Operand::Local) {
+      Result.IsStored = true;
+      if (ValueMeaning == Meaning::Status && !IsInMacro)
+        recordMisuse(StatusFlow::Misuse::Stored, Program.libraryOfStatus(Inst.Ty), Inst);
+      return followLocal(Inst.Operands[0].Index, {Where.Block, Where.Index + 1}, ValueMeaning);
     }
-    Found.IsRead = true;
-    if (Step.Code == ir::Opcode::Branch) {
-      bool FailsIfFalse = Says == Sense::TrueOnSuccess;
-      Found.Tests.push_back({Where, Step.Targets[FailsIfFalse], Step.Targets[!FailsIfFalse]});
-    } else if (Step.Code == ir::Opcode::Return) {
-      Found.IsReturned = true;
-      if (Says == Sense::Status)
-        misread(StatusFlow::Misreading::Returned, Program.libraryOfStatus(In.Code.Returns), Step);
+    Result.IsRead = true;
+    if (Inst.Code == ir::Opcode::Branch) {
+      bool FailsIfFalse = ValueMeaning == Meaning::TrueOnSuccess;
+      Result.Tests.push_back({Where, Inst.Targets[FailsIfFalse], Inst.Targets[!FailsIfFalse]});
+    } else if (Inst.Code == ir::Opcode::Return) {
+      Result.IsReturned = true;
+      if (ValueMeaning == Meaning::Status)
+        recordMisuse(StatusFlow::Misuse::Returned, Program.libraryOfStatus(Function.Code.Returns),
+                     Inst);
     } else {
-      Found.IsUsedOtherwise = true;
+      Result.IsUsedOtherwise = true;
     }
   }
 
   const LinkedProgram &Program;
-  const Routine &In;
-  const Flow &Shape = In.flow();
-  const api::Library *Own;
+  const Routine &Function;
+  const Flow &Cfg = Function.flow();
+  const api::Library *StatusLibrary;
   unsigned Depth;
-  SmallDenseSet<uint32_t, 8> Followed;
+  SmallDenseSet<uint32_t, 8> VisitedRegisters;
 };
 
 } // namespace
 
-StatusFlow followStatus(const LinkedProgram &Program, const Routine &In,
+StatusFlow followStatus(const LinkedProgram &Program, const Routine &Function,
                         const ir::Instruction &Call) {
-  Follower Walk(Program, In, Program.libraryOfStatus(Call.Ty), 0);
-  Walk.IsInMacro = !Call.Site->Macros.empty();
-  Walk.followRegister(Call.Result, Sense::Status);
-  return Walk.Found;
+  StatusTracker Tracker(Program, Function, Program.libraryOfStatus(Call.Ty), 0);
+  Tracker.IsInMacro = !Call.Site->Macros.empty();
+  Tracker.followRegister(Call.Result, Meaning::Status);
+  return Tracker.Result;
 }
 
-StatusFlow followParameter(const LinkedProgram &Program, const Routine &In, uint32_t Parameter,
-                           const api::Library *Own) {
-  Follower Walk(Program, In, Own, 0);
-  Walk.followLocal(Parameter, {}, Sense::Status);
-  return Walk.Found;
+StatusFlow followParameter(const LinkedProgram &Program, const Routine &Function,
+                           uint32_t Parameter, const api::Library *StatusLibrary) {
+  StatusTracker Tracker(Program, Function, StatusLibrary, 0);
+  Tracker.followLocal(Parameter, {}, Meaning::Status);
+  return Tracker.Result;
 }
 
 } // namespace cudalint::analysis

@@ -12,26 +12,26 @@ struct StatusFlow {
     Point Where;
     uint32_t Failing, Succeeding;
   };
-  /// A use of it as another library's.
-  struct Misreading {
-    enum Ways : uint8_t { Stored, Returned, Compared, Decoded };
+  /// A use of it as if it were another library's status.
+  struct Misuse {
+    enum Kinds : uint8_t { Stored, Returned, Compared, Decoded };
 
-    Ways Way;
-    const api::Library *As;
-    const ir::Instruction *At;
+    Kinds Kind;
+    const api::Library *TreatedAs;
+    const ir::Instruction *Inst;
   };
 
   bool IsRead = false;
   bool IsStored = false;
   /// The store that replaces it in its variable on some path.
-  const ir::Instruction *Overwriter = nullptr;
+  const ir::Instruction *OverwritingStore = nullptr;
   bool IsReturned = false;
   /// It, or whether it is a failure, is given to a call.
   bool IsPassed = false;
   /// It is used in any other way than these and the tests: kept, or compared with one code.
   bool IsUsedOtherwise = false;
   llvm::SmallVector<Test, 1> Tests;
-  std::optional<Misreading> Misread;
+  std::optional<Misuse> Misused;
 };
 
 /// A call that returns a status: of a library, or of a function that passes one on.
@@ -51,20 +51,21 @@ struct StatusCall {
   const ir::Instruction *Repeat = nullptr;
   /// For a dropped status, the project's macro that would check it, if there is one.
   llvm::StringRef Wrapper;
-  /// Whether a right run is the same with the macro, and the code that this was judged by.
+  /// Whether adding the macro leaves correct runs unchanged, and the code that this was decided
+  /// from.
   bool IsWrapperSafe = false;
-  llvm::SmallVector<ir::Range, 0> WrapperPremises;
+  llvm::SmallVector<ir::Range, 0> WrapperEvidence;
 };
 
-std::vector<StatusCall> findStatusCalls(const LinkedProgram &Program, const Routine &In);
+std::vector<StatusCall> findStatusCalls(const LinkedProgram &Program, const Routine &Function);
 /// Whether the function expects that this call may fail, and has another way to go on.
-bool isProbe(const LinkedProgram &Program, const Routine &In, const ir::Instruction &Call);
+bool isProbe(const LinkedProgram &Program, const Routine &Function, const ir::Instruction &Call);
 
 // StatusFlow.cpp
-StatusFlow followStatus(const LinkedProgram &Program, const Routine &In,
+StatusFlow followStatus(const LinkedProgram &Program, const Routine &Function,
                         const ir::Instruction &Call);
-/// The same for a status of `Own` that a function is given.
-StatusFlow followParameter(const LinkedProgram &Program, const Routine &In, uint32_t Parameter,
-                           const api::Library *Own);
+/// The same for a status of `StatusLibrary` that a function is given.
+StatusFlow followParameter(const LinkedProgram &Program, const Routine &Function,
+                           uint32_t Parameter, const api::Library *StatusLibrary);
 
 } // namespace cudalint::analysis

@@ -8,12 +8,13 @@ using namespace llvm;
 
 namespace cudalint::analysis {
 
-static const ir::Type *known(const ir::Type *Ty) {
+static const ir::Type *sizedElement(const ir::Type *Ty) {
   Ty = elementOf(Ty);
   return Ty && Ty->Size && (Ty->isScalar() || Ty->Kind == ir::Type::Record) ? Ty : nullptr;
 }
 
-/// Of the scalars that a type is made of; 0 if they differ, and for bytes, which may hold anything.
+/// The size of the scalars that a type is made of; 0 if they differ, and for bytes, which may hold
+/// anything.
 static uint64_t leafSize(const ir::Type *Ty) {
   const ir::Type *Leaf = leafOf(Ty);
   return Leaf && Leaf->Size > 1 ? Leaf->Size : 0;
@@ -23,109 +24,117 @@ static bool isFloating(const ir::Type *Ty) {
   return leafOf(Ty) && leafOf(Ty)->Kind == ir::Type::Float;
 }
 
-const ir::Type *elementAt(const Use &Of) {
-  const ir::Type *Written = Of.From && Of.From->Written ? Of.From->Written->Uncast : nullptr;
-  bool IsItself =
-      !Of.Via && Of.Role != Use::Symbol && Of.From && Of.Address.Number == Of.From->Given.Number;
-  if (IsItself && Written && known(Written->Element))
-    return known(Written->Element);
-  // Further on, an arena may hold something else.
-  const Object *Buffer = Of.At.Target;
-  if (!Buffer || !Of.At.Offset.is(0))
+const ir::Type *elementAt(const Use &Operand) {
+  const ir::Type *Written =
+      Operand.From && Operand.From->Written ? Operand.From->Written->Uncast : nullptr;
+  bool IsArgumentItself = !Operand.Via && Operand.Role != Use::Symbol && Operand.From &&
+                          Operand.Address.Number == Operand.From->Given.Number;
+  if (IsArgumentItself && Written && sizedElement(Written->Element))
+    return sizedElement(Written->Element);
+  // The buffer's type is trusted only at its start: an arena may hold other types further on.
+  const Object *Buffer = Operand.At.Target;
+  if (!Buffer || !Operand.At.Offset.is(0))
     return nullptr;
-  return known(Buffer->Ty) ? known(Buffer->Ty) : known(Buffer->Bytes.SizeOf);
+  return sizedElement(Buffer->Ty) ? sizedElement(Buffer->Ty) : sizedElement(Buffer->Bytes.SizeOf);
 }
 
-std::optional<ElementClash> compareElements(const Use &Of) {
-  const Extent &Spans = Of.Spans;
-  ElementClash Clash{Spans.InBytes ? Spans.RowsFrom : Spans.ElementFrom, elementAt(Of),
-                     known(Spans.ElementSize.SizeOf), Spans.DataType};
-  uint64_t Held = leafSize(Clash.Held);
-  if (!Held || !Of.Described || Of.Described->IsWorkspace || !Spans.ElementSize.Number ||
-      (Of.Described->PointerCount && !Of.Via))
+std::optional<ElementClash> compareElements(const Use &Operand) {
+  const Extent &Spans = Operand.Spans;
+  ElementClash Clash{Spans.InBytes ? Spans.RowsFrom : Spans.ElementFrom, elementAt(Operand),
+                     sizedElement(Spans.ElementSize.SizeOf), Spans.DataType};
+  uint64_t BufferLeafSize = leafSize(Clash.BufferType);
+  if (!BufferLeafSize || !Operand.Described || Operand.Described->IsWorkspace ||
+      !Spans.ElementSize.Number || (Operand.Described->PointerCount && !Operand.Via))
     return std::nullopt;
-  Clash.SaidBytes = Spans.ElementSize.Number.constant().value_or(0);
-  if (!Clash.By && !Spans.InBytes && !Of.Via && Of.From->Declared) {
-    Clash.By = Of.From;
-    Clash.Said = known(Of.From->Declared->pointee());
+  Clash.CallBytes = Spans.ElementSize.Number.constant().value_or(0);
+  if (!Clash.Blamed && !Spans.InBytes && !Operand.Via && Operand.From->Declared) {
+    Clash.Blamed = Operand.From;
+    Clash.CallType = sizedElement(Operand.From->Declared->pointee());
     Clash.IsDeclared = true;
   }
 
   bool Differs = false;
-  if (Clash.SaidDataType)
+  if (Clash.CallDataType)
     Differs =
-        Clash.SaidDataType->Size / (Clash.SaidDataType->Class == api::DataType::Complex ? 2 : 1) !=
-        Held;
-  else if (Clash.Said)
-    Differs = leafSize(Clash.Said) && leafSize(Clash.Said) != Held;
+        Clash.CallDataType->Size / (Clash.CallDataType->Class == api::DataType::Complex ? 2 : 1) !=
+        BufferLeafSize;
+  else if (Clash.CallType)
+    Differs = leafSize(Clash.CallType) && leafSize(Clash.CallType) != BufferLeafSize;
   else if (!Spans.InBytes)
-    Differs = Clash.SaidBytes > 1 && Clash.SaidBytes % Held != 0;
-  return Differs && Clash.By ? std::optional(Clash) : std::nullopt;
+    Differs = Clash.CallBytes > 1 && Clash.CallBytes % BufferLeafSize != 0;
+  return Differs && Clash.Blamed ? std::optional(Clash) : std::nullopt;
 }
 
-bool takesLargerElements(const Use &Of) {
-  std::optional<ElementClash> Clash = compareElements(Of);
-  return Clash && (Clash->Said ? Int(Clash->Said->Size) : Clash->SaidBytes) > Clash->Held->Size;
+bool takesLargerElements(const Use &Operand) {
+  std::optional<ElementClash> Clash = compareElements(Operand);
+  return Clash && (Clash->CallType ? Int(Clash->CallType->Size) : Clash->CallBytes) >
+                      Clash->BufferType->Size;
 }
 
 /// `sizeof` of a pointer or a container, where the data that it leads to was meant.
-static bool measuresHolder(const Operation &In, const Use &Of) {
-  const ir::Type *Measured = Of.Spans.ElementSize.SizeOf;
-  const ir::Type *Held = elementAt(Of);
-  if (!Of.Spans.InBytes || !Measured || !Held || !Of.Spans.Rows)
+static bool measuresPointerOrContainer(const Operation &Call, const Use &Operand) {
+  const ir::Type *Measured = Operand.Spans.ElementSize.SizeOf;
+  const ir::Type *BufferType = elementAt(Operand);
+  if (!Operand.Spans.InBytes || !Measured || !BufferType || !Operand.Spans.Rows)
     return false;
-  bool IsOnce = Of.Spans.Rows.is(Measured->Size);
-  bool IsItsPointer =
-      Measured->pointee() && elementOf(Measured->pointee())->Canonical == Held->Canonical &&
-      (IsOnce || Held->Size > Measured->Size || !Of.At.Target || !Of.At.Target->Bytes.Number);
-  bool IsContainer = Measured->Kind == ir::Type::Record && Measured->Fields.empty() && IsOnce &&
-                     Held->isScalar() && Held->Size > 1;
-  return ((IsItsPointer && (IsOnce || Held->Size != Measured->Size)) || IsContainer) &&
-         all_of(In.Uses, [&](const Use &Each) {
-           const ir::Type *Element = Each.Described ? elementAt(Each) : nullptr;
-           bool IsExact = Each.At.Target && Each.At.Target->Bytes.Number.is(Measured->Size);
+  bool IsSingleSizeof = Operand.Spans.Rows.is(Measured->Size);
+  bool MeasuresPointer = Measured->pointee() &&
+                         elementOf(Measured->pointee())->Canonical == BufferType->Canonical &&
+                         (IsSingleSizeof || BufferType->Size > Measured->Size ||
+                          !Operand.At.Target || !Operand.At.Target->Bytes.Number);
+  bool MeasuresContainer = Measured->Kind == ir::Type::Record && Measured->Fields.empty() &&
+                           IsSingleSizeof && BufferType->isScalar() && BufferType->Size > 1;
+  return ((MeasuresPointer && (IsSingleSizeof || BufferType->Size != Measured->Size)) ||
+          MeasuresContainer) &&
+         all_of(Call.Uses, [&](const Use &Candidate) {
+           const ir::Type *Element = Candidate.Described ? elementAt(Candidate) : nullptr;
+           bool IsExact =
+               Candidate.At.Target && Candidate.At.Target->Bytes.Number.is(Measured->Size);
            return !IsExact &&
                   (!Element || (leafOf(Element) && leafOf(Element)->Kind != ir::Type::Pointer));
          });
 }
 
-std::optional<ElementClash> findElementClash(const Operation &In, const Use &Of) {
-  if (Of.isOnWrongSide())
+std::optional<ElementClash> findElementClash(const Operation &Call, const Use &Operand) {
+  if (Operand.isOnWrongSide())
     return std::nullopt;
-  if (measuresHolder(In, Of))
-    return ElementClash{Of.Spans.RowsFrom, elementAt(Of), Of.Spans.ElementSize.SizeOf};
-  std::optional<ElementClash> Clash = compareElements(Of);
+  if (measuresPointerOrContainer(Call, Operand))
+    return ElementClash{Operand.Spans.RowsFrom, elementAt(Operand),
+                        Operand.Spans.ElementSize.SizeOf};
+  std::optional<ElementClash> Clash = compareElements(Operand);
   if (!Clash)
     return std::nullopt;
   if (Clash->IsDeclared)
-    return isFloating(Clash->Said) && isFloating(Clash->Held) ? Clash : std::nullopt;
+    return isFloating(Clash->CallType) && isFloating(Clash->BufferType) ? Clash : std::nullopt;
   // A grouped call takes an array of pointers in the place of a scalar.
-  if (Of.Role == Use::Scalar && Clash->Held->pointee())
+  if (Operand.Role == Use::Scalar && Clash->BufferType->pointee())
     return std::nullopt;
   // Small values are often packed in wider integers.
-  if (Clash->SaidDataType)
-    return isFloating(Clash->Held) ||
-                   Clash->SaidDataType->Size >= std::min<uint64_t>(Clash->Held->Size, 4)
+  if (Clash->CallDataType)
+    return isFloating(Clash->BufferType) ||
+                   Clash->CallDataType->Size >= std::min<uint64_t>(Clash->BufferType->Size, 4)
                ? Clash
                : std::nullopt;
-  if (!Of.Spans.InBytes)
+  if (!Operand.Spans.InBytes)
     return Clash;
 
-  const Use *Other = find_if(
-      In.Uses, [&](const Use &Each) { return &Each != &Of && Each.Described && elementAt(Each); });
-  if (Other != In.Uses.end() && !compareElements(*Other))
-    return isFloating(Clash->Held) && isFloating(elementAt(*Other)) ? Clash : std::nullopt;
-  return leafSize(Clash->Said) < leafSize(Clash->Held) ? Clash : std::nullopt;
+  const Use *Other = find_if(Call.Uses, [&](const Use &Candidate) {
+    return &Candidate != &Operand && Candidate.Described && elementAt(Candidate);
+  });
+  if (Other != Call.Uses.end() && !compareElements(*Other))
+    return isFloating(Clash->BufferType) && isFloating(elementAt(*Other)) ? Clash : std::nullopt;
+  return leafSize(Clash->CallType) < leafSize(Clash->BufferType) ? Clash : std::nullopt;
 }
 
-std::optional<ElementClash> findAllocationClash(const Operation &In) {
-  const ir::Type *Measured = known(In.Allocated.SizeOf);
-  const ir::Type *Held = known(In.AllocatedAs);
-  if (!Measured || !Held || !In.AllocatedBytes || Measured->Size >= Held->Size)
+std::optional<ElementClash> findAllocationClash(const Operation &Call) {
+  const ir::Type *Measured = sizedElement(Call.Allocated.SizeOf);
+  const ir::Type *BufferType = sizedElement(Call.AllocatedAs);
+  if (!Measured || !BufferType || !Call.AllocatedBytes || Measured->Size >= BufferType->Size)
     return std::nullopt;
   bool IsSmaller = Measured->Kind == ir::Type::Pointer ||
-                   (leafSize(Measured) && leafSize(Measured) < leafSize(Held));
-  return IsSmaller ? std::optional(ElementClash{In.AllocatedBytes, Held, Measured}) : std::nullopt;
+                   (leafSize(Measured) && leafSize(Measured) < leafSize(BufferType));
+  return IsSmaller ? std::optional(ElementClash{Call.AllocatedBytes, BufferType, Measured})
+                   : std::nullopt;
 }
 
 } // namespace cudalint::analysis

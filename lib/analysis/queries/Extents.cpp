@@ -11,14 +11,15 @@ namespace cudalint::analysis {
 
 using Shapes = api::Operand::Shapes;
 
-static Term elementsOf(const Extent &Spans, Path On) {
+static Term elementsOf(const Extent &Spans, Path Constraints) {
   if (Spans.Shape == Shapes::Unsized || !Spans.Rows ||
       (Spans.Shape != Shapes::Linear && !Spans.Leading))
     return {};
   Term Count = Spans.Rows;
   if (Spans.Shape == Shapes::Vector)
-    Count =
-        (Spans.Rows - 1) * (On.range(Spans.Leading).High <= 0 ? -Spans.Leading : Spans.Leading) + 1;
+    Count = (Spans.Rows - 1) *
+                (Constraints.range(Spans.Leading).High <= 0 ? -Spans.Leading : Spans.Leading) +
+            1;
   if (Spans.Shape == Shapes::Matrix)
     Count = Spans.Columns ? (Spans.Columns - 1) * Spans.Leading + Spans.Rows : Term();
   return Count && Spans.BatchCount && Spans.BatchStride
@@ -26,147 +27,153 @@ static Term elementsOf(const Extent &Spans, Path On) {
              : Count;
 }
 
-Term bytesOf(const Extent &Spans, Path On) {
-  Term Count = elementsOf(Spans, On);
+Term bytesOf(const Extent &Spans, Path Constraints) {
+  Term Count = elementsOf(Spans, Constraints);
   return Count && Spans.ElementSize.Number ? Count * Spans.ElementSize.Number : Term();
 }
 
-Term denseBytesOf(const Extent &Spans, Path On) {
-  Extent Run = Spans;
+Term denseBytesOf(const Extent &Spans, Path Constraints) {
+  Extent Dense = Spans;
   if (Spans.Shape == Shapes::Vector && !Spans.Leading.is(1))
-    Run.Rows = Spans.ElementSize.Number ? Spans.ElementSize.Number.pool().constant(1) : Term();
+    Dense.Rows = Spans.ElementSize.Number ? Spans.ElementSize.Number.pool().constant(1) : Term();
   if (Spans.Shape != Shapes::Unsized &&
       (Spans.Shape != Shapes::Matrix || Spans.Leading != Spans.Rows))
-    Run.Shape = Shapes::Linear;
-  Run.BatchCount = {};
-  return bytesOf(Run, On);
+    Dense.Shape = Shapes::Linear;
+  Dense.BatchCount = {};
+  return bytesOf(Dense, Constraints);
 }
 
-/// The path on which the operand is not empty. Nothing if it is, or may well be.
-static std::optional<Path> whereUsed(const Extent &Spans, Path On) {
+/// Adds the assumption that the operand is not empty. Fails if it is empty, or if a size is a
+/// merged value that may be 0.
+static std::optional<Path> assumeNonEmpty(const Extent &Spans, Path Constraints) {
   for (Term Size : {Spans.Rows, Spans.Columns, Spans.BatchCount}) {
-    if (!Size || On.range(Size).Low >= 1)
+    if (!Size || Constraints.range(Size).Low >= 1)
       continue;
-    if (Size->HasChoice || !On.assume(isPositive(Size)))
+    if (Size->HasChoice || !Constraints.assume(isPositive(Size)))
       return std::nullopt;
   }
-  return On;
+  return Constraints;
 }
 
-bool isTouched(const Use &Of, Path On) {
-  if (Of.Role == Use::Handle || Of.Role == Use::Destination)
+bool isTouched(const Use &Operand, Path Constraints) {
+  if (Operand.Role == Use::Handle || Operand.Role == Use::Destination)
     return true;
-  const Extent &Spans = Of.Spans;
-  bool IsKnown =
-      Spans.Rows && (Spans.Rows->Known != Certainty::Forgotten || On.range(Spans.Rows).Low > 0);
-  return (Of.Reads || Of.Writes) &&
-         (Spans.Shape == Shapes::Unsized || (IsKnown && whereUsed(Spans, On)));
+  const Extent &Spans = Operand.Spans;
+  bool IsKnown = Spans.Rows && (Spans.Rows->Known != Certainty::Forgotten ||
+                                Constraints.range(Spans.Rows).Low > 0);
+  return (Operand.Reads || Operand.Writes) &&
+         (Spans.Shape == Shapes::Unsized || (IsKnown && assumeNonEmpty(Spans, Constraints)));
 }
 
-std::optional<Overrun> findOverrun(const Use &Of, Path On) {
-  const Object *Buffer = Of.At.Target;
-  const Extent &Spans = Of.Spans;
-  Term Need = bytesOf(Spans, On);
-  std::optional<Path> Used = Need ? whereUsed(Spans, On) : std::nullopt;
-  if (!Buffer || !Buffer->Bytes.Number || !Used || (Spans.RowsFrom && Spans.RowsFrom->Given.Past))
+std::optional<Overrun> findOverrun(const Use &Operand, Path Constraints) {
+  const Object *Buffer = Operand.At.Target;
+  const Extent &Spans = Operand.Spans;
+  Term Need = bytesOf(Spans, Constraints);
+  std::optional<Path> IfNonEmpty = Need ? assumeNonEmpty(Spans, Constraints) : std::nullopt;
+  if (!Buffer || !Buffer->Bytes.Number || !IfNonEmpty ||
+      (Spans.RowsFrom && Spans.RowsFrom->Given.Past))
     return std::nullopt;
-  Term Capacity = On.resolve(Buffer->Bytes.Number);
-  Term Room = Capacity - Of.At.Offset;
+  Term Capacity = Constraints.resolve(Buffer->Bytes.Number);
+  Term Room = Capacity - Operand.At.Offset;
   // With no room at all, the program may know that the operand is empty.
-  if (On.range(Room).High <= 0 && On.range(Spans.Rows).Low < 1 &&
+  if (Constraints.range(Room).High <= 0 && Constraints.range(Spans.Rows).Low < 1 &&
       (Room.is(0) || Spans.Rows->Known != Certainty::Free))
     return std::nullopt;
-  Excess Found = excess(Need + Of.At.Offset, Capacity, *Used);
-  if (Found == Excess::NotShown)
+  Excess Verdict = excess(Need + Operand.At.Offset, Capacity, *IfNonEmpty);
+  if (Verdict == Excess::NotShown)
     return std::nullopt;
 
-  Overrun Made{Overrun::Size, Need, Room, {}, Found == Excess::Always};
+  Overrun Result{Overrun::Size, Need, Room, {}, Verdict == Excess::Always};
   Extent Packed = Spans;
-  auto Fits = [&] { return Used->range(bytesOf(Packed, On) - Room).High <= 0; };
+  auto Fits = [&] { return IfNonEmpty->range(bytesOf(Packed, Constraints) - Room).High <= 0; };
   if (Spans.StrideFrom && Spans.BatchCount && Spans.Shape == Shapes::Matrix) {
     Packed.BatchStride = Spans.Leading * Spans.Columns;
     if (Fits())
-      return Overrun{Overrun::Stride, Need, Room, Packed.BatchStride, Made.IsAlways};
+      return Overrun{Overrun::Stride, Need, Room, Packed.BatchStride, Result.IsAlways};
     Packed.BatchStride = Spans.BatchStride;
   }
   if (Spans.LeadingFrom) {
     Packed.Leading = Spans.Shape == Shapes::Matrix ? Spans.Rows : Need.pool().constant(1);
     if (Fits())
-      return Overrun{Overrun::Leading, Need, Room, Packed.Leading, Made.IsAlways};
+      return Overrun{Overrun::Leading, Need, Room, Packed.Leading, Result.IsAlways};
   }
-  if (takesLargerElements(Of))
-    Made.Cause = Overrun::Element;
-  return Made;
+  if (takesLargerElements(Operand))
+    Result.Cause = Overrun::Element;
+  return Result;
 }
 
-Shortness judgeLeading(const Operation &In, const Use &Matrix) {
+LeadingFault checkLeadingDimension(const Operation &Call, const Use &Matrix) {
   const Extent &Spans = Matrix.Spans;
   if (Spans.Shape != Shapes::Matrix || !Spans.LeadingFrom || !Spans.Leading ||
       (!Spans.Rows && !Spans.LeastRows))
-    return Shortness::None;
+    return LeadingFault::None;
   // A copy of one row never uses its pitch.
   if (Spans.InBytes && Spans.Columns.is(1))
-    return Shortness::None;
-  Path On = In.path();
-  std::optional<Path> Used = whereUsed(Spans, On);
-  if (Used && Spans.Rows && excess(Spans.Rows, Spans.Leading, *Used) != Excess::NotShown)
-    return Shortness::Certain;
+    return LeadingFault::None;
+  Path Constraints = Call.path();
+  std::optional<Path> IfNonEmpty = assumeNonEmpty(Spans, Constraints);
+  if (IfNonEmpty && Spans.Rows &&
+      excess(Spans.Rows, Spans.Leading, *IfNonEmpty) != Excess::NotShown)
+    return LeadingFault::TooSmall;
 
   // Any other constant may be a capacity, but a written 1 suits nothing larger than a row.
-  bool MayBeUsed = !Spans.Columns || On.range(Spans.Columns).High > 0;
-  if (MayBeUsed && !Spans.InBytes && Spans.Leading.is(1) && Spans.LeadingFrom->IsLiteral &&
-      Spans.LeadingFrom->Given.Number.is(1) &&
-      Used.value_or(On).range(Spans.Rows ? Spans.Rows : Spans.LeastRows).High > 1)
-    return Shortness::UnlessOrdered;
+  bool MayBeUsed = !Spans.Columns || Constraints.range(Spans.Columns).High > 0;
+  bool IsLiteralOne =
+      Spans.Leading.is(1) && Spans.LeadingFrom->IsLiteral && Spans.LeadingFrom->Given.Number.is(1);
+  if (MayBeUsed && !Spans.InBytes && IsLiteralOne &&
+      IfNonEmpty.value_or(Constraints).range(Spans.Rows ? Spans.Rows : Spans.LeastRows).High > 1)
+    return LeadingFault::MayBeTooSmall;
   if (!Spans.Rows)
-    return Shortness::None;
-  Term Gap = Spans.Rows - Spans.Leading;
-  bool IsOpen = Used && Used->range(Gap).High > 0 && Gap->Known != Certainty::Forgotten &&
-                !Gap->HasChoice && !On.relates(Spans.Rows, Spans.Leading);
-  bool IsDimension = any_of(In.Arguments, [&](const Argument &Each) {
-    return Each.Position < In.Entry->Params.size() && In.Entry->Params[Each.Position].IsDimension &&
-           Each.Given.Number == Spans.Leading;
+    return LeadingFault::None;
+  Term Shortfall = Spans.Rows - Spans.Leading;
+  bool MayBeShort = IfNonEmpty && IfNonEmpty->range(Shortfall).High > 0 &&
+                    Shortfall->Known != Certainty::Forgotten && !Shortfall->HasChoice &&
+                    !Constraints.relates(Spans.Rows, Spans.Leading);
+  bool IsDimension = any_of(Call.Arguments, [&](const Argument &Arg) {
+    return Arg.Position < Call.Entry->Params.size() &&
+           Call.Entry->Params[Arg.Position].IsDimension && Arg.Given.Number == Spans.Leading;
   });
   // Sizes that are made from one another are ordered by design.
   bool AreRelated = Spans.Rows.findAtom([&](const Atom &Part) {
     return Spans.Leading.findAtom([&](const Atom &Same) { return &Same == &Part; }) != nullptr;
   });
-  return IsOpen && IsDimension && !AreRelated && !Spans.Leading.constant() && !Spans.Rows.constant()
-             ? Shortness::UnlessOrdered
-             : Shortness::None;
+  return MayBeShort && IsDimension && !AreRelated && !Spans.Leading.constant() &&
+                 !Spans.Rows.constant()
+             ? LeadingFault::MayBeTooSmall
+             : LeadingFault::None;
 }
 
-const ir::Type *findCountForBytes(const Use &Of) {
-  const Extent &Spans = Of.Spans;
-  const ir::Type *Element = elementAt(Of);
+const ir::Type *findCountForBytes(const Use &Operand) {
+  const Extent &Spans = Operand.Spans;
+  const ir::Type *Element = elementAt(Operand);
   if (!Spans.InBytes || Spans.Shape != Shapes::Linear || Spans.ElementSize.SizeOf || !Spans.Rows ||
       !Element || Element->Size < 2)
     return nullptr;
-  // A sweep over a table of sizes meets that number by chance.
+  // A size taken from a table, as in `sizes[i]`, may equal the element count by chance.
   if (Spans.Rows.constant() && Spans.RowsFrom && !Spans.RowsFrom->IsLiteral &&
       Spans.RowsFrom->Written && Spans.RowsFrom->Written->Text.contains('['))
     return nullptr;
-  const Object *Buffer = Of.At.Target;
+  const Object *Buffer = Operand.At.Target;
   bool IsMoreThanOne = Spans.Rows.constant().value_or(Element->Size + 1) > Element->Size;
-  return Buffer && Of.At.Offset.is(0) && IsMoreThanOne &&
+  return Buffer && Operand.At.Offset.is(0) && IsMoreThanOne &&
                  Spans.Rows * Int(Element->Size) == Buffer->Bytes.Number
              ? Element
              : nullptr;
 }
 
-std::optional<Int> findMisalignment(const Use &Of) {
-  const Object *Buffer = Of.At.Target;
-  Int Needed = Of.Alignment ? Of.Alignment.constant().value_or(0) : 0;
+std::optional<Int> findMisalignment(const Use &Operand) {
+  const Object *Buffer = Operand.At.Target;
+  Int Needed = Operand.Alignment ? Operand.Alignment.constant().value_or(0) : 0;
   if (!Buffer || !Buffer->isAlignedByCuda() || Needed < 2 || Needed > AllocationAlignment)
     return std::nullopt;
-  std::optional<Int> Past = residue(Of.At.Offset, Needed);
-  return Past == Int(0) ? std::nullopt : Past;
+  std::optional<Int> Remainder = residue(Operand.At.Offset, Needed);
+  return Remainder == Int(0) ? std::nullopt : Remainder;
 }
 
-bool isOneElement(const Use &Of) {
-  const Extent &Spans = Of.Spans;
+bool isOneElement(const Use &Operand) {
+  const Extent &Spans = Operand.Spans;
   return Spans.Shape == Shapes::Linear && Spans.Rows &&
-         (Spans.Rows.is(1) || (Spans.InBytes && Spans.Rows.is(Of.At.Offset.stride())));
+         (Spans.Rows.is(1) || (Spans.InBytes && Spans.Rows.is(Operand.At.Offset.stride())));
 }
 
 Term threadsPerBlock(const Launch &Config) {

@@ -5,10 +5,10 @@
 
 namespace cudalint::analysis {
 
-/// From an operand's first byte to its last, if it is not empty. Empty if that is not known.
-Term bytesOf(const Extent &Spans, Path On);
+/// The bytes from a non-empty operand's first to its last. Null if that is not known.
+Term bytesOf(const Extent &Spans, Path Constraints);
 /// The bytes from its start that it covers without a gap.
-Term denseBytesOf(const Extent &Spans, Path On);
+Term denseBytesOf(const Extent &Spans, Path Constraints);
 
 struct Overrun {
   enum Causes : uint8_t { Size, Leading, Stride, Element };
@@ -22,31 +22,32 @@ struct Overrun {
   bool IsAlways = true;
 };
 
-std::optional<Overrun> findOverrun(const Use &Of, Path On);
+std::optional<Overrun> findOverrun(const Use &Operand, Path Constraints);
 
-enum class Shortness : uint8_t {
+enum class LeadingFault : uint8_t {
   None,
   /// The leading dimension is another of the call's dimensions, which may be the smaller.
-  UnlessOrdered,
-  Certain,
+  MayBeTooSmall,
+  TooSmall,
 };
 
-Shortness judgeLeading(const Operation &In, const Use &Matrix);
+LeadingFault checkLeadingDimension(const Operation &Call, const Use &Matrix);
 /// The element type, if the byte count is exactly the buffer's number of elements.
-const ir::Type *findCountForBytes(const Use &Of);
+const ir::Type *findCountForBytes(const Use &Operand);
 /// How far the pointer is past a multiple of the alignment that it needs, if it is.
-std::optional<Int> findMisalignment(const Use &Of);
+std::optional<Int> findMisalignment(const Use &Operand);
 /// Whether the operation surely touches the memory, so that it may not be null.
-bool isTouched(const Use &Of, Path On);
+bool isTouched(const Use &Operand, Path Constraints);
 /// Whether just the element at the pointer is used, and not a range that starts there.
-bool isOneElement(const Use &Of);
+bool isOneElement(const Use &Operand);
 
 /// Empty if that is not known.
 Term threadsPerBlock(const Launch &Config);
-/// Whether the size of shared memory is the block's own size, though its elements are no bytes.
+/// Whether the size of shared memory is the block's own size, though its elements are wider than a
+/// byte.
 bool countsSharedElements(const Launch &Config);
 
-/// The constant, if the grid is one and the block is a quotient by it.
+/// Detects `kernel<<<256, n / 256>>>`, where grid and block are swapped, and returns the 256.
 std::optional<Int> findSwappedSizes(const Launch &Config);
 
 } // namespace cudalint::analysis

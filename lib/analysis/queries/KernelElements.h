@@ -5,7 +5,7 @@
 
 namespace cudalint::analysis {
 
-/// `Said` is the kernel's type. Nothing for a use that is no kernel's argument.
-std::optional<ElementClash> findParameterClash(const Use &Of);
+/// `CallType` is the kernel's type. Nothing if the use is not a kernel's argument.
+std::optional<ElementClash> findParameterClash(const Use &Operand);
 
 } // namespace cudalint::analysis
