@@ -7,85 +7,90 @@ using namespace llvm;
 
 namespace cudalint::analysis {
 
-/// Tells the checks, unless this is ordinary host memory.
-void Executor::observeAccess(State &At, Site Where, const Value &Address, bool Writes) {
+/// Reports a load or store to the checks, unless it is of ordinary host memory.
+void Executor::observeAccess(State &Current, Site Where, const Value &Address, bool Writes) {
   bool IsNotable = Address.Past != nullptr;
   forEachTarget(Address.Number, [&](const Object &Target) {
     if (Target.Where == api::Space::Host || Target.Where == api::Space::Unknown) {
-      IsNotable |= (Target.Kind == Object::Foreign || !At.Queue.empty()) &&
-                   (Mem.facts(At, Target).Released || Mem.facts(At, Target).IsRegistered);
+      IsNotable |= (Target.Kind == Object::Foreign || !Current.Queue.empty()) &&
+                   (Mem.facts(Current, Target).Released || Mem.facts(Current, Target).IsRegistered);
       return;
     }
-    const Facts &Known = Mem.facts(At, Target);
-    IsNotable |= Target.Where == api::Space::Device || Known.Released || !At.Queue.empty();
-    if (!Writes && !Known.WasRead)
-      Mem.edit(At, Target).WasRead = true;
-    if (Writes && Known.Uploaded)
-      Mem.edit(At, Target).Uploaded = {};
+    const Facts &TargetFacts = Mem.facts(Current, Target);
+    IsNotable |=
+        Target.Where == api::Space::Device || TargetFacts.Released || !Current.Queue.empty();
+    if (!Writes && !TargetFacts.WasRead)
+      Mem.edit(Current, Target).WasRead = true;
+    if (Writes && TargetFacts.Uploaded)
+      Mem.edit(Current, Target).Uploaded = {};
   });
   if (!IsNotable)
     return;
   Run.observe(
-      At, Where, [&](State &, SmallVectorImpl<Term> &Inputs) { Inputs.push_back(Address.Number); },
-      [&](State &Case, Operation &Seen) {
-        Extent One{.Shape = api::Operand::Linear,
-                   .Rows = Mem.constant(1),
-                   .ElementSize = {Mem.constant(Where.At->Ty->Size)}};
-        Run.addUse(Case, Seen,
+      Current, Where,
+      [&](State &, SmallVectorImpl<Term> &Inputs) { Inputs.push_back(Address.Number); },
+      [&](State &Case, Operation &Op) {
+        Extent OneElement{.Shape = api::Operand::Linear,
+                          .Rows = Mem.constant(1),
+                          .ElementSize = {Mem.constant(Where.At->Ty->Size)}};
+        Run.addUse(Case, Op,
                    {.Role = Use::HostAccess,
                     .Address = Address,
                     .Reads = !Writes,
                     .Writes = Writes,
                     .MayBeNull = true,
                     .Wanted = Side::Host,
-                    .Spans = One});
+                    .Spans = OneElement});
       });
 }
 
-void Executor::access(Frame &In, State &At, Site Where, bool IsLoopCondition) {
+void Executor::access(Frame &CurrentFrame, State &Current, Site Where, bool IsLoopCondition) {
   const ir::Instruction &Step = *Where.At;
   if (Step.Code == ir::Opcode::Declare)
-    return dropLocal(In, At, Step.Operands[0].Index, Where);
+    return dropLocal(CurrentFrame, Current, Step.Operands[0].Index, Where);
 
-  Value Address = operand(In, At, Step.Operands[0]);
-  Value Other = Step.Operands.size() > 1 ? operand(In, At, Step.Operands[1]) : Value();
+  Value Address = operand(CurrentFrame, Current, Step.Operands[0]);
+  Value Source =
+      Step.Operands.size() > 1 ? operand(CurrentFrame, Current, Step.Operands[1]) : Value();
   bool IsCopy = Step.Code == ir::Opcode::Copy;
-  // A loop that watches memory which the device writes is a way of waiting.
-  if (IsLoopCondition && any_of(At.Queue, [&](const Work &Each) {
-        return Each.Writes && pointsInto(Address.Number, *Each.Target);
-      }))
-    At.Queue.clear();
+  // Polling memory that the device writes, as in `while (!*Done);`, waits for the device.
+  auto WritesAddress = [&](const Work &Pending) {
+    return Pending.Writes && pointsInto(Address.Number, *Pending.Target);
+  };
+  if (IsLoopCondition && any_of(Current.Queue, WritesAddress))
+    Current.Queue.clear();
   if (IsCopy)
-    observeAccess(At, Where, Other, false);
+    observeAccess(Current, Where, Source, false);
   if (Step.Operands[0].Kind != ir::Operand::Local)
-    observeAccess(At, Where, Address, Step.Code != ir::Opcode::Load);
-  At.HasReacted |= Step.Code == ir::Opcode::Store && At.hasFailed() && In.Running.isUsers();
-  if (Step.Code == ir::Opcode::Store && In.Running.isUsers())
-    forEachTarget(Other.Number, [&](const Object &Target) {
+    observeAccess(Current, Where, Address, Step.Code != ir::Opcode::Load);
+  Current.HasReacted |=
+      Step.Code == ir::Opcode::Store && Current.hasFailed() && CurrentFrame.Running.isUsers();
+  if (Step.Code == ir::Opcode::Store && CurrentFrame.Running.isUsers())
+    forEachTarget(Source.Number, [&](const Object &Target) {
       if (Target.Kind == Object::Resource && Target.Name.empty())
         Target.Name = *Step.Text;
     });
 
-  // This member of the toolkit's cudaDeviceProp is another way to ask for the attribute.
-  At.TrustsPageable |= (*Step.Text).ends_with("pageableMemoryAccess");
+  // Reading this member of cudaDeviceProp is equivalent to querying the device attribute.
+  Current.TrustsPageable |= (*Step.Text).ends_with("pageableMemoryAccess");
 
-  auto Act = [&](State &Case) {
+  auto Perform = [&](State &Case) {
     Pointer Target = Mem.locate(Case, Address.Number);
     if (Step.Code == ir::Opcode::Load)
       Case.Result = Mem.load(Case, Target, *Step.Ty, *Step.Text);
     else if (Step.Code == ir::Opcode::Store)
-      Mem.store(Case, Target, Other, *Step.Ty, Where);
+      Mem.store(Case, Target, Source, *Step.Ty, Where);
     else if (IsCopy)
-      Mem.copy(Case, Target, Mem.locate(Case, Other.Number), Mem.constant(Step.Ty->Size), Where);
+      Mem.copy(Case, Target, Mem.locate(Case, Source.Number), Mem.constant(Step.Ty->Size), Where);
     else
       Mem.fill(Case, Target, Mem.constant(Step.Ty->Size), {.Kind = Cell::Zero, .Written = Where});
   };
-  if (Address.Number->HasChoice || (IsCopy && Other.Number->HasChoice))
-    Run.forEachTarget(At, {Address.Number, IsCopy ? Other.Number : Term()}, Act,
+  if (Address.Number->HasChoice || (IsCopy && Source.Number->HasChoice))
+    Run.forEachTarget(Current, {Address.Number, IsCopy ? Source.Number : Term()}, Perform,
                       CaseSplitter::MaxDepth / 2);
   else
-    Act(At);
-  assign(In, At, Step, std::exchange(At.Result, {}));
+    Perform(Current);
+  assign(CurrentFrame, Current, Step, std::exchange(Current.Result, {}));
 }
 
 } // namespace cudalint::analysis

@@ -1,4 +1,4 @@
-// What the statements of an entry do to the state.
+// Applies the actions of an API table entry (copy, queue, wait and so on) to the state.
 #include "analysis/exec/DescribedCall.h"
 #include "analysis/exec/Lookups.h"
 #include "analysis/queries/Extents.h"
@@ -12,95 +12,99 @@ namespace cudalint::analysis {
 
 using api::Verb;
 
-/// A handle holds what it keeps from here down, clear of its fields.
+/// The pointers that a handle retains are stored from this offset down, clear of its fields.
 constexpr int64_t FirstKeptOffset = -(int64_t(1) << 20);
 
-/// The tables' POPPED.
+/// The value of POPPED in the API tables: the call pops the current context.
 constexpr Int PoppedContext = -1;
 
-/// Whether it is safer to do this than to leave it, when its `when` cannot be told.
-static bool appliesInDoubt(Verb What) {
+/// Whether an action is applied when its `when` condition is unknown, because applying it is safer
+/// than skipping it.
+static bool appliesInDoubt(Verb Kind) {
   return is_contained({Verb::Set, Verb::Keep, Verb::Escape, Verb::Register, Verb::WaitStream,
                        Verb::WaitDevice, Verb::WaitEvent, Verb::Order, Verb::Capture, Verb::Init,
                        Verb::SetContext, Verb::TrustPageable, Verb::AllowShared},
-                      What);
+                      Kind);
 }
 
-void DescribedCall::act(State &In, Evaluator &Evaluate, const api::Action &Action) {
-  std::optional<bool> Holds = Evaluate.holds(Action.When);
-  if (!Holds.value_or(appliesInDoubt(Action.What)))
+void DescribedCall::act(State &Current, Evaluator &Evaluate, const api::Action &Action) {
+  std::optional<bool> Condition = Evaluate.holds(Action.When);
+  if (!Condition.value_or(appliesInDoubt(Action.What)))
     return;
   SmallVector<Value, 4> Values;
   if (Action.What == Verb::Set)
     Values = {Evaluate(Action.Arguments[0].Operands[0]),
-              Holds ? Evaluate(Action.Arguments[1]) : Value()};
+              Condition ? Evaluate(Action.Arguments[1]) : Value()};
   else
-    for (const api::Expression &Each : Action.Arguments)
-      Values.push_back(Evaluate(Each));
-  actOnMemory(In, Evaluate, Action, Values);
-  actOnStreams(In, Evaluate, Action, Values);
-  actOnProcess(In, Evaluate, Action, Values);
-  actOnCode(In, Evaluate, Action, Values);
+    for (const api::Expression &Operand : Action.Arguments)
+      Values.push_back(Evaluate(Operand));
+  actOnMemory(Current, Evaluate, Action, Values);
+  actOnStreams(Current, Evaluate, Action, Values);
+  actOnProcess(Current, Evaluate, Action, Values);
+  actOnCode(Current, Evaluate, Action, Values);
 }
 
-void DescribedCall::actOnMemory(State &In, Evaluator &Evaluate, const api::Action &Action,
+void DescribedCall::actOnMemory(State &Current, Evaluator &Evaluate, const api::Action &Action,
                                 ArrayRef<Value> Values) {
-  Pointer First = Values.empty() ? Pointer() : locate(In, Values[0]);
+  Pointer First = Values.empty() ? Pointer() : locate(Current, Values[0]);
   const Object *Target = First.Target;
   switch (Action.What) {
   case Verb::Set:
     if (Target && Values[1].Number && !isUninitialized(Values[1].Number))
-      return Mem.store(In, First + Evaluator::fieldOffset(Action.Arguments[0].Value), Values[1],
-                       Evaluator::fieldType(), Where);
+      return Mem.store(Current, First + Evaluator::fieldOffset(Action.Arguments[0].Value),
+                       Values[1], Evaluator::fieldType(), Where);
     if (Target)
-      return Mem.fill(In, First + Evaluator::fieldOffset(Action.Arguments[0].Value),
+      return Mem.fill(Current, First + Evaluator::fieldOffset(Action.Arguments[0].Value),
                       Mem.constant(8), Mem.unknownBytes(Certainty::Forgotten));
-    Mem.escape(In, Values[0].Number);
-    return Mem.escape(In, Values[1].Number);
+    Mem.escape(Current, Values[0].Number);
+    return Mem.escape(Current, Values[1].Number);
   case Verb::Return:
     Evaluate.Result = Values[0].Number ? Values[0]
                                        : Mem.unknown(Callee.Code.Returns, Certainty::Free,
                                                      Mem.save(Callee.Code.Name + "()"));
     return;
   case Verb::Copy: {
-    Pointer From = locate(In, Values[1]);
-    bool WasUntouched = Target && Mem.facts(In, *Target).Holds.isUntouched();
-    Mem.copy(In, First, From, Values[2].Number, Where);
-    if (WasUntouched && Target->Where == api::Space::Device && From.Target &&
-        From.Target->Where != api::Space::Device)
-      Mem.edit(In, *Target).Uploaded = Where;
+    Pointer Source = locate(Current, Values[1]);
+    bool WasUntouched = Target && Mem.facts(Current, *Target).Holds.isUntouched();
+    Mem.copy(Current, First, Source, Values[2].Number, Where);
+    if (WasUntouched && Target->Where == api::Space::Device && Source.Target &&
+        Source.Target->Where != api::Space::Device)
+      Mem.edit(Current, *Target).Uploaded = Where;
     return;
   }
   case Verb::Fill:
-    return Mem.fill(In, First, Values[2].Number,
+    return Mem.fill(Current, First, Values[2].Number,
                     Values[1].Number.is(0) && (!Target || Target->Where != api::Space::Device)
                         ? Cell{.Kind = Cell::Zero, .Written = Where}
                         : Mem.unknownBytes(Certainty::Forgotten, Where));
   case Verb::Keep:
     if (!Target || !Values[1].Number)
-      return Mem.escape(In, Values[1].Number);
-    forEachTarget(Values[1].Number,
-                  [&](const Object &Kept) { Mem.edit(In, Kept).IsVolatile |= !Kept.isHandle(); });
+      return Mem.escape(Current, Values[1].Number);
+    forEachTarget(Values[1].Number, [&](const Object &Retained) {
+      Mem.edit(Current, Retained).IsVolatile |= !Retained.isHandle();
+    });
     return Mem.store(
-        In, First + (FirstKeptOffset - 8 * Int(Mem.facts(In, *Target).Holds.cells().size())),
+        Current,
+        First + (FirstKeptOffset - 8 * Int(Mem.facts(Current, *Target).Holds.cells().size())),
         Values[1], Evaluator::fieldType(), Where);
   case Verb::Escape:
     if (Action.Arguments[0].Kind == api::Expression::Unknown)
-      Mem.reviveForeign(In);
-    return Mem.escape(In, Values[0].Number);
+      Mem.reviveForeign(Current);
+    return Mem.escape(Current, Values[0].Number);
   case Verb::Register:
     if (Target)
-      Mem.edit(In, *Target).IsRegistered = true;
-    // It may be any memory that we have lost track of.
-    In.TrustsPageable |= !Target || Target->Base->Known == Certainty::Forgotten;
+      Mem.edit(Current, *Target).IsRegistered = true;
+    // An unknown pointer may have registered any memory that we no longer track.
+    Current.TrustsPageable |= !Target || Target->Base->Known == Certainty::Forgotten;
     return;
   case Verb::Concat:
-    if (auto Left = Mem.text(In, Values[0].Number), Right = Mem.text(In, Values[1].Number);
+    if (auto Left = Mem.text(Current, Values[0].Number),
+        Right = Mem.text(Current, Values[1].Number);
         Left && Right)
       Evaluate.Result = {Mem.string((*Left + *Right).str()).Base};
     return;
   case Verb::Length:
-    if (std::optional<StringRef> Text = Mem.text(In, Values[0].Number))
+    if (std::optional<StringRef> Text = Mem.text(Current, Values[0].Number))
       Evaluate.Result = {Mem.constant(Text->size())};
     else
       Evaluate.Result = {Mem.terms().forgotten({0, INT64_MAX})};
@@ -110,30 +114,31 @@ void DescribedCall::actOnMemory(State &In, Evaluator &Evaluate, const api::Actio
   }
 }
 
-void DescribedCall::actOnStreams(State &In, Evaluator &Evaluate, const api::Action &Action,
+void DescribedCall::actOnStreams(State &Current, Evaluator &Evaluate, const api::Action &Action,
                                  ArrayRef<Value> Values) {
-  Streams Queues(Mem, In);
+  Streams Queues(Mem, Current);
   switch (Action.What) {
   case Verb::Queue:
     Queues.advance(Values[0].Number);
-    for (const api::Operand &Each : Entry->Operands) {
-      Pointer At = locate(In, Evaluate(Each.Pointer));
-      // A scalar on the host is done with when the call returns.
-      bool IsLater =
-          Each.Role != api::Operand::Scalar || Evaluate.term(Each.Side).is(api::DeviceSide);
+    for (const api::Operand &Operand : Entry->Operands) {
+      Pointer Location = locate(Current, Evaluate(Operand.Pointer));
+      // A scalar on the host is no longer in use once the call returns.
+      bool IsAsynchronous =
+          Operand.Role != api::Operand::Scalar || Evaluate.term(Operand.Side).is(api::DeviceSide);
       bool IsHostParameter =
-          Each.Role == api::Operand::Plain && Evaluate.term(Each.Side).is(api::HostSide);
-      if (At.Target && !At.Target->isHandle() && At.Target->Where != api::Space::Device &&
-          IsLater && !IsHostParameter && (Each.Reads || Each.Writes) &&
-          Evaluate.holds(Each.When) == true)
+          Operand.Role == api::Operand::Plain && Evaluate.term(Operand.Side).is(api::HostSide);
+      bool IsHostVisible = Location.Target && !Location.Target->isHandle() &&
+                           Location.Target->Where != api::Space::Device;
+      if (IsHostVisible && IsAsynchronous && !IsHostParameter &&
+          (Operand.Reads || Operand.Writes) && Evaluate.holds(Operand.When) == true)
         Queues.add(Values[0].Number, {.Queued = Where,
-                                      .Target = At.Target,
-                                      .Offset = At.Offset,
-                                      .Bytes = denseBytesOf(Evaluate.extent(Each), In.On),
-                                      .Writes = Each.Writes && !Each.PointerCount});
+                                      .Target = Location.Target,
+                                      .Offset = Location.Offset,
+                                      .Bytes = denseBytesOf(Evaluate.extent(Operand), Current.On),
+                                      .Writes = Operand.Writes && !Operand.PointerCount});
     }
-    if (In.Clock && none_of(Entry->Operands, [](const api::Operand &Each) {
-          return Each.Role == api::Operand::CopyEnd || Each.Role == api::Operand::Symbol;
+    if (Current.Clock && none_of(Entry->Operands, [](const api::Operand &Operand) {
+          return Operand.Role == api::Operand::CopyEnd || Operand.Role == api::Operand::Symbol;
         }))
       Queues.add(Values[0].Number, {.Queued = Where});
     return;
@@ -148,68 +153,70 @@ void DescribedCall::actOnStreams(State &In, Evaluator &Evaluate, const api::Acti
   case Verb::Order:
     return Queues.order(Values[0].Number, Values[1].Number);
   case Verb::Elapsed:
-    // It fails, and is reported, unless both events have passed.
+    // The call fails, and is reported, unless both events have completed, so assume that they have.
     return Queues.waitForEvent(Values[1].Number);
   case Verb::NonBlocking:
-    if (const Object *Stream = locate(In, Values[0]).Target)
-      Mem.edit(In, *Stream).IsNonBlocking = true;
+    if (const Object *Stream = locate(Current, Values[0]).Target)
+      Mem.edit(Current, *Stream).IsNonBlocking = true;
     return;
   case Verb::Capture:
-    In.IsCapturing = !Values[1].Number.is(0);
+    Current.IsCapturing = !Values[1].Number.is(0);
     return;
   case Verb::Clock:
-    erase_if(In.Queue, [](const Work &Each) { return !Each.Target; });
-    In.Clock = Where;
+    erase_if(Current.Queue, [](const Work &Pending) { return !Pending.Target; });
+    Current.Clock = Where;
     return;
   default:
     return;
   }
 }
 
-/// A context's resources go with it. Those of what may be another context are only no longer leaks.
-void DescribedCall::abandonContext(State &In, bool IsReset) {
+/// Destroying a context frees its resources. Those that may belong to another context stay live,
+/// but are no longer reported as leaks.
+void DescribedCall::abandonContext(State &Current, bool IsReset) {
   SmallVector<const Object *> Affected;
-  In.Objects.forEach([&](uint32_t, const Facts &Each) {
-    if (Each.Of->Family && Each.Of->Family->DiesAtReset && !Each.Live.is(0))
-      Affected.push_back(Each.Of);
+  Current.Objects.forEach([&](uint32_t, const Facts &ObjectFacts) {
+    if (ObjectFacts.Of->Family && ObjectFacts.Of->Family->DiesAtReset && !ObjectFacts.Live.is(0))
+      Affected.push_back(ObjectFacts.Of);
   });
-  for (const Object *Each : Affected) {
-    Facts &Known = Mem.edit(In, *Each);
-    Known.HasEscaped = true;
-    if (IsReset && Each->Context == In.ContextId && In.ContextId != ir::None) {
-      Known.Live = Mem.constant(0);
-      Known.Dead = Mem.constant(1);
-      Known.Released = Where;
-      Known.ReleaseStatus = Status;
+  for (const Object *Resource : Affected) {
+    Facts &ResourceFacts = Mem.edit(Current, *Resource);
+    ResourceFacts.HasEscaped = true;
+    if (IsReset && Resource->Context == Current.ContextId && Current.ContextId != ir::None) {
+      ResourceFacts.Live = Mem.constant(0);
+      ResourceFacts.Dead = Mem.constant(1);
+      ResourceFacts.Released = Where;
+      ResourceFacts.ReleaseStatus = Status;
     }
   }
-  In.Queue.clear();
+  Current.Queue.clear();
 }
 
-static void setContext(Memory &Mem, State &In, Term Current) {
-  bool IsPop = Current.is(PoppedContext);
-  bool IsNone = Current.is(0) || (IsPop && In.HasOneContext);
-  In.HasOneContext = Current && Current->HasAddress && In.Context == Presence::Absent;
-  In.Context = IsNone ? Presence::Absent : Presence::Unknown;
-  In.ContextId = Current && !IsPop ? Current->Id | 1U << 31 : Mem.freshId();
+static void setContext(Memory &Mem, State &Current, Term NewContext) {
+  bool IsPop = NewContext.is(PoppedContext);
+  bool IsNone = NewContext.is(0) || (IsPop && Current.HasOneContext);
+  Current.HasOneContext =
+      NewContext && NewContext->HasAddress && Current.Context == Presence::Absent;
+  Current.Context = IsNone ? Presence::Absent : Presence::Unknown;
+  Current.ContextId = NewContext && !IsPop ? NewContext->Id | 1U << 31 : Mem.freshId();
 }
 
-void DescribedCall::actOnProcess(State &In, Evaluator &Evaluate, const api::Action &Action,
+void DescribedCall::actOnProcess(State &Current, Evaluator &Evaluate, const api::Action &Action,
                                  ArrayRef<Value> Values) {
   switch (Action.What) {
   case Verb::Reset:
-    return abandonContext(In, true);
+    return abandonContext(Current, true);
   case Verb::Init:
-    In.Driver = Presence::Present;
+    Current.Driver = Presence::Present;
     return;
   case Verb::SetContext:
     if (is_contained(
-            map_range(Entry->Lifetimes, [](const api::Lifetime &Each) { return Each.Kind; }),
+            map_range(Entry->Lifetimes, [](const api::Lifetime &Life) { return Life.Kind; }),
             api::Lifetime::Releases))
-      abandonContext(In, false);
-    return setContext(Mem, In, Values[0].Number);
+      abandonContext(Current, false);
+    return setContext(Mem, Current, Values[0].Number);
   case Verb::TrustPageable:
-    In.TrustsPageable = true;
+    Current.TrustsPageable = true;
     return;
   case Verb::Thread:
     ThreadFunction = Values[0];
@@ -217,9 +224,9 @@ void DescribedCall::actOnProcess(State &In, Evaluator &Evaluate, const api::Acti
     return;
   case Verb::Fork:
     Evaluate.Result = {Mem.terms().symbol({-1, INT32_MAX}, Certainty::Free, "fork()")};
-    if (In.Driver == Presence::Present) {
-      In.Forked = Where;
-      In.ForkResult = Evaluate.Result.Number;
+    if (Current.Driver == Presence::Present) {
+      Current.Forked = Where;
+      Current.ForkResult = Evaluate.Result.Number;
     }
     return;
   default:
@@ -227,31 +234,33 @@ void DescribedCall::actOnProcess(State &In, Evaluator &Evaluate, const api::Acti
   }
 }
 
-void DescribedCall::actOnCode(State &In, Evaluator &Evaluate, const api::Action &Action,
+void DescribedCall::actOnCode(State &Current, Evaluator &Evaluate, const api::Action &Action,
                               ArrayRef<Value> Values) {
-  Pointer First = Values.empty() ? Pointer() : locate(In, Values[0]);
+  Pointer First = Values.empty() ? Pointer() : locate(Current, Values[0]);
   auto SetImage = [&](DeviceImage Image) {
     if (First.Target)
-      Mem.edit(In, *First.Target).Image = Image;
+      Mem.edit(Current, *First.Target).Image = Image;
   };
   switch (Action.What) {
   case Verb::LoadImage:
   case Verb::LoadText:
   case Verb::WriteImage:
-    return SetImage({loadImage(Run, In, Where, Values[1].Number, Action.What == Verb::LoadImage)});
+    return SetImage(
+        {loadImage(Run, Current, Where, Values[1].Number, Action.What == Verb::LoadImage)});
   case Verb::Lookup:
     return SetImage(
-        {nullptr, lookUpKernel(Run, In, Where, Values[1].Number, Values[2].Number).Kernel});
+        {nullptr, lookUpKernel(Run, Current, Where, Values[1].Number, Values[2].Number).Kernel});
   case Verb::LoweredName:
-    if (std::optional<StringRef> Symbol = loweredName(Run, In, Values[1].Number, Values[2].Number))
-      Mem.store(In, First, {Mem.string(*Symbol).Base}, Evaluator::fieldType(), Where);
+    if (std::optional<StringRef> Symbol =
+            loweredName(Run, Current, Values[1].Number, Values[2].Number))
+      Mem.store(Current, First, {Mem.string(*Symbol).Base}, Evaluator::fieldType(), Where);
     return;
   case Verb::Launch:
   case Verb::LaunchPacked:
-    return applyLaunch(Run, In, launchRequest(Evaluate, Action));
+    return applyLaunch(Run, Current, launchRequest(Evaluate, Action));
   case Verb::SetParameter:
-    return setParameter(Mem, In, First.Target, Values[1].Number, Values[2].Number, Values[3].Number,
-                        Where);
+    return setParameter(Mem, Current, First.Target, Values[1].Number, Values[2].Number,
+                        Values[3].Number, Where);
   case Verb::AllowShared:
     Run.AllowedLargeShared = true;
     return;

@@ -18,27 +18,29 @@ Value multiply(const Value &A, const Value &B) {
           A.Past ? A.Past : B.Past};
 }
 
-static Int wrap(Int Number, Interval Into) {
-  Int Count = Into.High - Into.Low + 1;
-  return Number - floorDiv(Number - Into.Low, Count) * Count;
+static Int wrap(Int Number, Interval Range) {
+  Int Count = Range.High - Range.Low + 1;
+  return Number - floorDiv(Number - Range.Low, Count) * Count;
 }
 
-/// Pointers that are chosen between are compared arm by arm, so that the answer decides the choice.
-static Term isZeroByCases(Term Gap) {
-  const auto *Part = find_if(Gap->Parts, [](const Monomial &Each) {
-    return Each.Of->Kind == Atom::Choice && Each.Of->Self->HasAddress;
+/// Compares a merged pointer arm by arm, so that the result constrains the condition that chose it:
+/// for `P = C ? Buffer : nullptr`, `P == nullptr` becomes `!C`.
+static Term isZeroByCases(Term Difference) {
+  const auto *Part = find_if(Difference->Parts, [](const Monomial &Summand) {
+    return Summand.Of->Kind == Atom::Choice && Summand.Of->Self->HasAddress;
   });
-  if (Part == Gap->Parts.end() || Gap->Weight > 24)
-    return isZero(Gap);
+  if (Part == Difference->Parts.end() || Difference->Weight > 24)
+    return isZero(Difference);
   const Atom &Choice = *Part->Of;
-  auto Given = [&](bool Holds) {
-    return isZeroByCases(Gap.map([&](const Atom &Each) {
-      return Each.Kind == Atom::Choice && Each.Args[0] == Choice.Args[0] ? Each.Args[Holds ? 1 : 2]
-                                                                         : Each.Self;
+  auto IsZeroAssuming = [&](bool Holds) {
+    return isZeroByCases(Difference.map([&](const Atom &Candidate) {
+      return Candidate.Kind == Atom::Choice && Candidate.Args[0] == Choice.Args[0]
+                 ? Candidate.Args[Holds ? 1 : 2]
+                 : Candidate.Self;
     }));
   };
-  Term IfTrue = Given(true);
-  Term IfFalse = Given(false);
+  Term IfTrue = IsZeroAssuming(true);
+  Term IfFalse = IsZeroAssuming(false);
   if (IfTrue != IfFalse && IfTrue.constant() && IfFalse.constant())
     return IfTrue.is(1) ? Choice.Args[0] : negation(Choice.Args[0]);
   return choice(Choice.Args[0], IfTrue, IfFalse);
@@ -46,10 +48,11 @@ static Term isZeroByCases(Term Gap) {
 
 namespace {
 
-class Computation {
+/// Evaluates one Compute instruction.
+class OperatorEvaluator {
 public:
-  Computation(Memory &Mem, State &In, Site Where, Value A, Value B)
-      : Mem(Mem), In(In), Where(Where), Step(*Where.At), A(A), B(B) {}
+  OperatorEvaluator(Memory &Mem, State &Current, Site Where, Value A, Value B)
+      : Mem(Mem), Current(Current), Where(Where), Step(*Where.At), A(A), B(B) {}
 
   Value run() {
     if (Step.Op == Operator::Convert)
@@ -62,39 +65,42 @@ public:
     if (IsFloat)
       return {floating()};
     if (Step.Op == Operator::Add || Step.Op == Operator::Sub)
-      return fit(add(), false);
+      return fitToType(add(), false);
     if (A.Number->HasAddress || B.Number->HasAddress)
       return lowBits();
     if (Step.Op == Operator::Mul)
-      return fit(multiply(asSigned(A, B), asSigned(B, A)), true);
-    return fit(nonlinear(), Step.Op == Operator::ShiftLeft);
+      return fitToType(multiply(asSigned(A, B), asSigned(B, A)), true);
+    return fitToType(nonlinear(), Step.Op == Operator::ShiftLeft);
   }
 
 private:
   bool areConstant() const { return A.Number.constant() && B.Number.constant(); }
 
-  Term opaque(Interval Bounds, Certainty Known = Certainty::Forgotten) {
+  /// A result that is not modelled. The same operation on the same operands gives the same term.
+  Term opaque(Interval Bounds, Certainty Confidence = Certainty::Forgotten) {
     return Mem.uninterpreted(1 + static_cast<unsigned>(Step.Op) +
                                  32 * (Step.Ty->Size * 16 + Step.Ty->Kind),
-                             A.Number, B.Number, Bounds, Known);
+                             A.Number, B.Number, Bounds, Confidence);
   }
 
-  Value lose() {
-    Mem.escape(In, A.Number);
-    Mem.escape(In, B.Number);
+  Value escapeOperands() {
+    Mem.escape(Current, A.Number);
+    Mem.escape(Current, B.Number);
     return Mem.unknown(Step.Ty, Certainty::Forgotten);
   }
 
-  /// A test of an address's alignment loses no pointer.
+  /// An alignment test, such as `Address % 16` or `Address & 15`, does not make the pointer escape.
   Value lowBits() {
     Int Modulus = B.Number.constant().value_or(0) + (Step.Op == Operator::And);
-    if ((Step.Op != Operator::And && Step.Op != Operator::Rem) || Modulus < 2 ||
-        AllocationAlignment % Modulus != 0)
-      return lose();
-    Pointer At = Mem.locate(In, A.Number);
-    std::optional<Int> Past =
-        At.Target && At.Target->isAlignedByCuda() ? residue(At.Offset, Modulus) : std::nullopt;
-    return {Past ? Mem.constant(*Past) : opaque({0, Modulus - 1})};
+    bool IsAlignmentTest = (Step.Op == Operator::And || Step.Op == Operator::Rem) && Modulus >= 2 &&
+                           AllocationAlignment % Modulus == 0;
+    if (!IsAlignmentTest)
+      return escapeOperands();
+    Pointer Location = Mem.locate(Current, A.Number);
+    std::optional<Int> Remainder = Location.Target && Location.Target->isAlignedByCuda()
+                                       ? residue(Location.Offset, Modulus)
+                                       : std::nullopt;
+    return {Remainder ? Mem.constant(*Remainder) : opaque({0, Modulus - 1})};
   }
 
   Term compare() const {
@@ -136,17 +142,17 @@ private:
     Term Right = asSigned(B, A).Number;
     Value Sum{Step.Op == Operator::Add ? Left + Right : Left - Right};
     if (!Sum.Number->HasAddress && Left->HasAddress != Right->HasAddress)
-      return lose();
+      return escapeOperands();
     bool IsPointer = Step.Ty->Kind == ir::Type::Pointer;
     if (!IsPointer && (A.SizeOf || B.SizeOf))
       Sum.SizeOf = A.SizeOf == B.SizeOf || Right.is(0) ? A.SizeOf
                    : Left.is(0)                        ? B.SizeOf
                                                        : mixedSizes();
-    if (const Mark *Past = A.Past ? A.Past : B.Past) {
-      // An index stays 1-based in a pointer until something is taken off it.
+    if (const Mark *Tag = A.Past ? A.Past : B.Past) {
+      // An index stays 1-based in a pointer until something is subtracted from it.
       bool Indexes =
-          IsPointer && Step.Op == Operator::Add && (Past == B.Past || Right.bounds().Low >= 0);
-      Sum.Past = (Past->Kind == Mark::Overflow ? !IsPointer : Indexes) ? Past : nullptr;
+          IsPointer && Step.Op == Operator::Add && (Tag == B.Past || Right.bounds().Low >= 0);
+      Sum.Past = (Tag->Kind == Mark::Overflow ? !IsPointer : Indexes) ? Tag : nullptr;
     }
     return Sum;
   }
@@ -163,14 +169,15 @@ private:
     return Result;
   }
 
-  /// Arithmetic is taken not to overflow, unless it must.
-  Value fit(Value Exact, bool MarksOverflow) {
+  /// Assumes that arithmetic does not overflow, unless no possible value fits the type. A type
+  /// narrower than `int` wraps whenever it may.
+  Value fitToType(Value Exact, bool MarksOverflow) {
     Interval Allowed = boundsOf(*Step.Ty);
     Interval Possible = Exact.Number.bounds();
     if (Allowed.contains(Possible) || Exact.Number->HasAddress)
       return Exact;
     if (MarksOverflow)
-      Possible = In.On.range(Exact.Number);
+      Possible = Current.On.range(Exact.Number);
     bool IsNarrow = Step.Ty->Size < 4;
     if (Allowed.contains(Possible) || (!Allowed.meet(Possible).isEmpty() && !IsNarrow))
       return Exact;
@@ -192,11 +199,11 @@ private:
     bool IsFromFloat = From.Kind == ir::Type::Float;
     if (IsFromFloat != (To.Kind == ir::Type::Float) && !A.Number.constant())
       return {opaque(boundsOf(To)), A.SizeOf ? mixedSizes() : nullptr};
-    return fit(A, !IsFromFloat);
+    return fitToType(A, !IsFromFloat);
   }
 
   Memory &Mem;
-  State &In;
+  State &Current;
   Site Where;
   const ir::Instruction &Step;
   Value A, B;
@@ -204,8 +211,8 @@ private:
 
 } // namespace
 
-Value compute(Memory &Mem, State &In, Site Where, Value A, Value B) {
-  return Computation(Mem, In, Where, A, B).run();
+Value compute(Memory &Mem, State &Current, Site Where, Value A, Value B) {
+  return OperatorEvaluator(Mem, Current, Where, A, B).run();
 }
 
 } // namespace cudalint::analysis

@@ -1,4 +1,4 @@
-// What the words on a described call's parameters do to the state.
+// Applies the annotations on a described call's parameters (writes, creates, releases).
 #include "analysis/exec/DescribedCall.h"
 #include "analysis/queries/Extents.h"
 #include "analysis/state/Collected.h"
@@ -12,9 +12,9 @@ namespace cudalint::analysis {
 
 using api::Verb;
 
-/// `x.y` for `(void **)&x.y`; empty if the text is no address of something.
-static StringRef addressedName(const Argument &Given) {
-  StringRef Text = Given.Written ? Given.Written->Text : "";
+/// `x.y` for `(void **)&x.y`; empty if the argument is not written with `&`.
+static StringRef addressedName(const Argument &Arg) {
+  StringRef Text = Arg.Written ? Arg.Written->Text : "";
   size_t Ampersand = Text.find('&');
   StringRef Name = Ampersand == StringRef::npos ? "" : Text.drop_front(Ampersand + 1).trim();
   while (Name.count(')') > Name.count('(') && Name.consume_back(")"))
@@ -22,189 +22,195 @@ static StringRef addressedName(const Argument &Given) {
   return Name;
 }
 
-void DescribedCall::apply(State &In) {
+void DescribedCall::apply(State &Current) {
   if (Callee.Library && Callee.Library->BindsContext) {
-    In.Driver = Presence::Present;
+    Current.Driver = Presence::Present;
     if (!Entry || !Entry->NeedsNoContext)
-      In.Context = Presence::Present;
+      Current.Context = Presence::Present;
   }
-  Mem.escape(In, ResultAddress);
+  Mem.escape(Current, ResultAddress);
   if (!Entry)
-    return applyUndescribed(In);
+    return applyUndescribed(Current);
 
   std::deque<Argument> Values = Arguments;
-  Evaluator Evaluate = evaluator(In, Values);
+  Evaluator Evaluate = evaluator(Current, Values);
   Evaluate.Result = {Status};
   if (Entry->ReturnsOneBasedIndex)
     Evaluate.Result = {Mem.terms().symbol({0, INT32_MAX}, Certainty::Unseen), nullptr,
                        Mem.keep(Mark{Mark::OneBasedIndex, Where})};
-  for (const api::Operand &Each : Entry->Operands)
-    applyOperand(In, Evaluate, Each);
+  for (const api::Operand &Operand : Entry->Operands)
+    applyOperand(Current, Evaluate, Operand);
   if (Entry->IsVariadic && !Callee.action(Verb::Print))
-    for (const Argument &Each : drop_begin(Arguments, Entry->Params.size()))
-      if (Each.Given.Number->HasAddress)
-        writeUnknown(In, locate(In, Each.Given), {}, Each.Declared);
-  for (const api::Lifetime &Each : Entry->Lifetimes)
-    if (Each.Kind == api::Lifetime::Creates)
-      (Each.Position == api::ResultPosition ? Evaluate.Result : Values[Each.Position].Given) =
-          create(In, Evaluate, Each);
-  for (const api::Action &Each : Entry->Actions)
-    act(In, Evaluate, Each);
-  for (const api::Lifetime &Each : Entry->Lifetimes)
-    if (Each.Kind == api::Lifetime::Releases)
-      release(In, Arguments[Each.Position].Given.Number);
-  In.Result = Evaluate.Result;
+    for (const Argument &Arg : drop_begin(Arguments, Entry->Params.size()))
+      if (Arg.Given.Number->HasAddress)
+        writeUnknown(Current, locate(Current, Arg.Given), {}, Arg.Declared);
+  for (const api::Lifetime &Life : Entry->Lifetimes)
+    if (Life.Kind == api::Lifetime::Creates)
+      (Life.Position == api::ResultPosition ? Evaluate.Result : Values[Life.Position].Given) =
+          create(Current, Evaluate, Life);
+  for (const api::Action &Action : Entry->Actions)
+    act(Current, Evaluate, Action);
+  for (const api::Lifetime &Life : Entry->Lifetimes)
+    if (Life.Kind == api::Lifetime::Releases)
+      release(Current, Arguments[Life.Position].Given.Number);
+  Current.Result = Evaluate.Result;
 }
 
-/// It may wait, bind a context, write through its pointers and take over what it is given.
-void DescribedCall::applyUndescribed(State &In) {
-  In.Queue.clear();
-  In.HasOneContext = false;
-  if (In.Context == Presence::Absent)
-    In.Context = Presence::Unknown;
-  for (const Argument &Each : Arguments) {
-    const ir::Type *Pointee = Each.Declared->pointee();
-    Pointer At = locate(In, Each.Given);
-    if (At.Target && At.Target->isHandle())
-      Mem.edit(In, *At.Target).HasEscaped = true;
+/// A CUDA call that the table lacks may synchronise, bind a context, write through its pointers and
+/// take ownership of its arguments.
+void DescribedCall::applyUndescribed(State &Current) {
+  Current.Queue.clear();
+  Current.HasOneContext = false;
+  if (Current.Context == Presence::Absent)
+    Current.Context = Presence::Unknown;
+  for (const Argument &Arg : Arguments) {
+    const ir::Type *Pointee = Arg.Declared->pointee();
+    Pointer Location = locate(Current, Arg.Given);
+    if (Location.Target && Location.Target->isHandle())
+      Mem.edit(Current, *Location.Target).HasEscaped = true;
     else if (Pointee && Pointee->IsConst)
-      Mem.lend(In, Each.Given.Number, Receiver::Harmless);
+      Mem.lend(Current, Arg.Given.Number, Receiver::Harmless);
     else
-      Mem.escape(In, Each.Given.Number);
+      Mem.escape(Current, Arg.Given.Number);
   }
-  In.Result = {Status};
+  Current.Result = {Status};
 }
 
-void DescribedCall::writeUnknown(State &In, Pointer To, Term Bytes, const ir::Type *Declared) {
+void DescribedCall::writeUnknown(State &Current, Pointer Destination, Term Bytes,
+                                 const ir::Type *Declared) {
   const ir::Type *Pointee = Declared ? Declared->pointee() : nullptr;
-  bool IsOneThing = Pointee && Pointee->Size > 1 && To.Target &&
-                    To.Target->Where == api::Space::Host &&
-                    (To.Target->Kind != Object::Resource &&
-                     !(To.Target->Ty && To.Target->Ty->Kind == ir::Type::Array));
-  if (!Bytes && IsOneThing)
+  bool IsSingleElement =
+      Pointee && Pointee->Size > 1 && Destination.Target &&
+      Destination.Target->Where == api::Space::Host &&
+      (Destination.Target->Kind != Object::Resource &&
+       !(Destination.Target->Ty && Destination.Target->Ty->Kind == ir::Type::Array));
+  if (!Bytes && IsSingleElement)
     Bytes = Mem.constant(Pointee->Size);
   // The call may have read a pointer that it overwrites.
-  if (To.Target && Bytes && Bytes.constant() && To.Offset.constant())
-    Mem.forget(
-        In, *To.Target, static_cast<int64_t>(To.Offset->Constant),
-        static_cast<int64_t>(std::min<Int>(To.Offset->Constant + Bytes->Constant, FarOffset)));
-  Mem.fill(In, To, Bytes, Mem.unknownBytes(Certainty::Unseen, Where));
+  if (Destination.Target && Bytes && Bytes.constant() && Destination.Offset.constant())
+    Mem.forget(Current, *Destination.Target, static_cast<int64_t>(Destination.Offset->Constant),
+               static_cast<int64_t>(
+                   std::min<Int>(Destination.Offset->Constant + Bytes->Constant, FarOffset)));
+  Mem.fill(Current, Destination, Bytes, Mem.unknownBytes(Certainty::Unseen, Where));
 }
 
-void DescribedCall::writeScalar(State &In, Evaluator &Evaluate, const api::Operand &Described,
-                                Pointer To) {
+void DescribedCall::writeScalar(State &Current, Evaluator &Evaluate, const api::Operand &Described,
+                                Pointer Destination) {
   const Argument &Out = Arguments[Described.Position];
   const ir::Type *Ty = Out.Declared ? Out.Declared->pointee() : nullptr;
   if (Out.Declared && !Ty)
     Ty = Out.Declared->IsReference ? Out.Declared->Element : nullptr;
   if (!Ty || !Ty->isScalar())
-    return writeUnknown(In, To, {}, Out.Declared);
-  Value Written = Evaluate(Described.Yields);
-  if (!Written.Number && Ty->Kind == ir::Type::Integer) {
-    Term Least = Described.IsOneBasedIndex ? Mem.constant(0) : Evaluate.term(Described.AtLeast);
+    return writeUnknown(Current, Destination, {}, Out.Declared);
+  Value Output = Evaluate(Described.Yields);
+  if (!Output.Number && Ty->Kind == ir::Type::Integer) {
+    Term Minimum = Described.IsOneBasedIndex ? Mem.constant(0) : Evaluate.term(Described.AtLeast);
     Interval Bounds = boundsOf(*Ty);
-    if (Least && In.On.range(Least).Low < Bounds.High)
-      Bounds.Low = std::max(Bounds.Low, In.On.range(Least).Low);
-    Written.Number = Mem.terms().symbol(Bounds, Certainty::Unseen, addressedName(Out));
+    if (Minimum && Current.On.range(Minimum).Low < Bounds.High)
+      Bounds.Low = std::max(Bounds.Low, Current.On.range(Minimum).Low);
+    Output.Number = Mem.terms().symbol(Bounds, Certainty::Unseen, addressedName(Out));
     if (Ty->IsEnum && Described.Yields.Kind == api::Expression::Field)
-      In.AskedMode = Written.Number;
-    if (Least && !Least.constant())
-      In.On = In.On.assuming(isAtMost(Least, Written.Number)).value_or(In.On);
+      Current.AskedMode = Output.Number;
+    if (Minimum && !Minimum.constant())
+      Current.On = Current.On.assuming(isAtMost(Minimum, Output.Number)).value_or(Current.On);
   }
-  if (!Written.Number)
-    Written = Mem.unknown(Ty, Certainty::Unseen, addressedName(Out));
+  if (!Output.Number)
+    Output = Mem.unknown(Ty, Certainty::Unseen, addressedName(Out));
   if (Described.IsOneBasedIndex)
-    Written.Past = Mem.keep(Mark{Mark::OneBasedIndex, Where});
-  Mem.store(In, To, Written, *Ty, Where);
+    Output.Past = Mem.keep(Mark{Mark::OneBasedIndex, Where});
+  Mem.store(Current, Destination, Output, *Ty, Where);
 }
 
-void DescribedCall::applyOperand(State &In, Evaluator &Evaluate, const api::Operand &Described) {
+void DescribedCall::applyOperand(State &Current, Evaluator &Evaluate,
+                                 const api::Operand &Described) {
   Term Address = Evaluate.term(Described.Pointer);
   if (!Address || !Address->HasAddress || Evaluate.holds(Described.When) == false)
     return;
-  Pointer At = Mem.locate(In, Address);
-  if (!At.Target)
-    return Described.Writes || Callee.Library ? Mem.escape(In, Address) : void();
-  if (At.Target->Where != api::Space::Host && At.Target->Kind != Object::Foreign) {
-    Facts &Known = Mem.edit(In, *At.Target);
-    Known.Uploaded = {};
-    Known.WasRead |= Described.Reads && !Described.IsInfo;
-    Known.IsVolatile |= !Described.Reads && !Described.Writes;
-    if (Described.IsInfo && !Known.InfoFrom && At.Target->Kind == Object::Resource)
-      Known.InfoFrom = Where;
+  Pointer Location = Mem.locate(Current, Address);
+  if (!Location.Target)
+    return Described.Writes || Callee.Library ? Mem.escape(Current, Address) : void();
+  if (Location.Target->Where != api::Space::Host && Location.Target->Kind != Object::Foreign) {
+    Facts &TargetFacts = Mem.edit(Current, *Location.Target);
+    TargetFacts.Uploaded = {};
+    TargetFacts.WasRead |= Described.Reads && !Described.IsInfo;
+    TargetFacts.IsVolatile |= !Described.Reads && !Described.Writes;
+    if (Described.IsInfo && !TargetFacts.InfoFrom && Location.Target->Kind == Object::Resource)
+      TargetFacts.InfoFrom = Where;
   }
   if (!Described.Writes || Described.PointerCount)
     return;
   if (Described.Yields || Described.AtLeast || Described.IsOneBasedIndex)
-    return writeScalar(In, Evaluate, Described, At);
-  bool IsWrittenByAction = any_of(Entry->Actions, [&](const api::Action &Each) {
-    return (Each.What == Verb::Copy || Each.What == Verb::Fill) &&
-           Evaluate.holds(Each.When) == true &&
-           locate(In, Evaluate(Each.Arguments[0])).Target == At.Target;
+    return writeScalar(Current, Evaluate, Described, Location);
+  bool IsWrittenByAction = any_of(Entry->Actions, [&](const api::Action &Action) {
+    return (Action.What == Verb::Copy || Action.What == Verb::Fill) &&
+           Evaluate.holds(Action.When) == true &&
+           locate(Current, Evaluate(Action.Arguments[0])).Target == Location.Target;
   });
   if (IsWrittenByAction)
     return;
-  Extent Spans = Evaluate.extent(Described);
-  writeUnknown(In, At, bytesOf(Spans, In.On),
-               Spans.Shape == api::Operand::Unsized ? Arguments[Described.Position].Declared
-                                                    : nullptr);
+  Extent Covered = Evaluate.extent(Described);
+  writeUnknown(Current, Location, bytesOf(Covered, Current.On),
+               Covered.Shape == api::Operand::Unsized ? Arguments[Described.Position].Declared
+                                                      : nullptr);
 }
 
-Value DescribedCall::create(State &In, Evaluator &Evaluate, const api::Lifetime &Life) {
+Value DescribedCall::create(State &Current, Evaluator &Evaluate, const api::Lifetime &Life) {
   const api::Resource &Kind = *Life.Resources.front();
   const Argument *Out = Life.Position == api::ResultPosition ? nullptr : &Arguments[Life.Position];
-  Pointer To = Out ? locate(In, Out->Given) : Pointer();
+  Pointer Destination = Out ? locate(Current, Out->Given) : Pointer();
   if (Out && Out->Given.Number.is(0))
     return Out->Given;
 
-  Object Made{.Bytes = Evaluate(Life.Bytes),
-              .Ty = Kind.IsMemory ? allocatedAs(In, Life) : nullptr,
-              .Family = &Kind,
-              .Origin = Where,
-              .Status = Status};
-  if (Made.Bytes.Past)
-    Made.Bytes = {};
+  Object NewObject{.Bytes = Evaluate(Life.Bytes),
+                   .Ty = Kind.IsMemory ? allocatedAs(Current, Life) : nullptr,
+                   .Family = &Kind,
+                   .Origin = Where,
+                   .Status = Status};
+  if (NewObject.Bytes.Past)
+    NewObject.Bytes = {};
   if (Out)
-    Made.Name = To.Target && To.Target->Kind <= Object::Global && To.Target->Ty->isScalar()
-                    ? To.Target->Name
-                    : addressedName(*Out);
-  if (Out && Out->Written && To.Target && isCollected(*To.Target))
-    Made.Name = Out->Written->Text;
-  const Object &Added = Mem.create(In, std::move(Made));
+    NewObject.Name = Destination.Target && Destination.Target->Kind <= Object::Global &&
+                             Destination.Target->Ty->isScalar()
+                         ? Destination.Target->Name
+                         : addressedName(*Out);
+  if (Out && Out->Written && Destination.Target && isCollected(*Destination.Target))
+    NewObject.Name = Out->Written->Text;
+  const Object &Added = Mem.create(Current, std::move(NewObject));
   if (Kind.MustRelease)
     Run.Owned.push_back(&Added);
-  In.HasReacted |= In.hasFailed();
+  Current.HasReacted |= Current.hasFailed();
   if (!Out) {
-    Mem.drop(In, Added.Base, Where);
+    Mem.drop(Current, Added.Base, Where);
     return {Added.Base};
   }
   static const ir::Type Address{
       .Kind = ir::Type::Pointer, .Size = sizeof(void *), .Name = "void *"};
   const ir::Type *Declared = Out->Declared ? Out->Declared->pointee() : nullptr;
-  Mem.store(In, To, {Added.Base},
+  Mem.store(Current, Destination, {Added.Base},
             Declared && Declared->isScalar() && !Kind.IsMemory ? *Declared : Address, Where);
   return {Added.Base};
 }
 
-void DescribedCall::release(State &In, Term Address) {
-  Pointer At = Mem.locate(In, Address);
-  if (!At.Target || !At.Offset.is(0) ||
-      (At.Target->Kind != Object::Resource && At.Target->Kind != Object::Foreign))
-    return Mem.escape(In, Address);
-  In.HasReacted |= In.hasFailed();
-  erase_if(In.Queue, [&](const Work &Each) { return Each.Target == At.Target; });
-  Facts &Known = Mem.edit(In, *At.Target);
-  Contents Held = std::exchange(Known.Holds, Contents(Mem.unknownBytes(Certainty::Forgotten)));
-  Known.Live = Mem.constant(0);
-  Known.Dead = Mem.constant(1);
-  Known.Released = At.Target->SomeRelease = Where;
-  Known.ReleaseStatus = Status;
-  bool HadEscaped = Known.HasEscaped || At.Target->Kind == Object::Foreign;
-  Held.forEachHeld([&](Term Each) {
+void DescribedCall::release(State &Current, Term Address) {
+  Pointer Location = Mem.locate(Current, Address);
+  if (!Location.Target || !Location.Offset.is(0) ||
+      (Location.Target->Kind != Object::Resource && Location.Target->Kind != Object::Foreign))
+    return Mem.escape(Current, Address);
+  Current.HasReacted |= Current.hasFailed();
+  erase_if(Current.Queue, [&](const Work &Pending) { return Pending.Target == Location.Target; });
+  Facts &TargetFacts = Mem.edit(Current, *Location.Target);
+  Contents OldContents =
+      std::exchange(TargetFacts.Holds, Contents(Mem.unknownBytes(Certainty::Forgotten)));
+  TargetFacts.Live = Mem.constant(0);
+  TargetFacts.Dead = Mem.constant(1);
+  TargetFacts.Released = Location.Target->SomeRelease = Where;
+  TargetFacts.ReleaseStatus = Status;
+  bool HadEscaped = TargetFacts.HasEscaped || Location.Target->Kind == Object::Foreign;
+  OldContents.forEachHeld([&](Term Stored) {
     if (HadEscaped)
-      Mem.escape(In, Each);
+      Mem.escape(Current, Stored);
     else
-      Mem.drop(In, Each, Where);
+      Mem.drop(Current, Stored, Where);
   });
 }
 

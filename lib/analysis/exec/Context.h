@@ -17,6 +17,7 @@ struct SharedContext {
   bool HasPageableAccess = false;
 };
 
+/// What the parts of one run, from one root function, share.
 struct Context {
   Context(SharedContext &Shared, const Unit *Main, EventObserver &Observer)
       : Shared(Shared), Observer(Observer), Mem(Shared.Program, Main) {}
@@ -27,7 +28,7 @@ struct Context {
   CaseSplitter Splitter;
   /// The resources that must be released, in the order in which they were made.
   std::vector<const Object *> Owned;
-  /// Counts what makes a loop or a callee worth more passes.
+  /// CUDA calls and launches so far. A loop or a callee that makes some is worth more passes.
   uint64_t CudaCalls = 0;
   Phase When = Phase::Main;
   Site Thread;
@@ -38,18 +39,18 @@ struct Context {
   bool AllowedLargeShared = false;
 
   /// Lets `Describe` fill in an operation for each plausible case of the values that `Inputs`
-  /// gives, and tells the observer. The state is left as it was.
-  void observe(const State &In, Site At,
+  /// gives, and reports it to the observer. The state is left as it was.
+  void observe(const State &Current, Site Where,
                llvm::function_ref<void(State &, llvm::SmallVectorImpl<Term> &)> Inputs,
                llvm::function_ref<void(State &, Operation &)> Describe, unsigned Depth = 0);
-  /// Runs `Act` with each of the pointers leading to one object, and merges what comes of it.
-  void forEachTarget(State &In, llvm::ArrayRef<Term> Pointers,
+  /// Splits the state until each pointer has one target, runs `Act` on each case, and merges them.
+  void forEachTarget(State &Current, llvm::ArrayRef<Term> Pointers,
                      llvm::function_ref<void(State &)> Act, unsigned Depth = 0);
-  /// Fills in what the state knows of the memory at `Made.Address`.
-  Use &addUse(State &In, Operation &To, Use Made);
+  /// Fills in what the state knows of the memory at `NewUse.Address`.
+  Use &addUse(State &Current, Operation &Op, Use NewUse);
   /// Whether the call that made the object is known to have failed.
-  static bool allocationFailed(const State &In, const Object &Made) {
-    return Made.Status && !In.On.range(Made.Status).contains(0);
+  static bool allocationFailed(const State &Current, const Object &Allocation) {
+    return Allocation.Status && !Current.On.range(Allocation.Status).contains(0);
   }
 };
 

@@ -8,50 +8,51 @@ namespace cudalint::analysis {
 
 class DescribedCall {
 public:
-  DescribedCall(Context &Run, const Routine &Callee, Site Where, llvm::ArrayRef<Value> Given);
+  DescribedCall(Context &Run, const Routine &Callee, Site Where, llvm::ArrayRef<Value> Values);
 
-  /// Tells the checks, changes the state, and leaves the call's result in it.
-  void run(State &In);
+  /// Reports the call to the checks, applies its effects, and leaves its result in the state.
+  void run(State &Current);
 
-  /// What the call starts a thread with; empty if it starts none.
+  /// The entry point and argument of the thread that the call starts; empty if it starts none.
   Value ThreadFunction, ThreadArgument;
 
 private:
-  Evaluator evaluator(State &In, std::deque<Argument> &Over) {
-    return {Mem, Run.Shared.Program.api(), In, Over};
+  Evaluator evaluator(State &Current, std::deque<Argument> &Args) {
+    return {Mem, Run.Shared.Program.api(), Current, Args};
   }
 
   // DescribedCall.cpp
-  bool isNotable(const State &In);
-  void describe(State &In, Operation &Seen);
-  void describeLifetime(State &In, Operation &Seen, const api::Lifetime &Life);
-  void describeOperand(State &In, Operation &Seen, const api::Operand &Described);
-  void describeAction(State &In, Operation &Seen, const api::Action &Action);
-  const ir::Type *allocatedAs(const State &In, const api::Lifetime &Life);
+  bool isNotable(const State &Current);
+  void describe(State &Current, Operation &Op);
+  void describeLifetime(State &Current, Operation &Op, const api::Lifetime &Life);
+  void describeOperand(State &Current, Operation &Op, const api::Operand &Described);
+  void describeAction(State &Current, Operation &Op, const api::Action &Action);
+  const ir::Type *allocatedAs(const State &Current, const api::Lifetime &Life);
   LaunchRequest launchRequest(Evaluator &Evaluate, const api::Action &Action);
 
   // CallEffects.cpp
-  void apply(State &In);
-  void applyUndescribed(State &In);
-  void applyOperand(State &In, Evaluator &Evaluate, const api::Operand &Described);
-  void writeScalar(State &In, Evaluator &Evaluate, const api::Operand &Described, Pointer To);
-  void writeUnknown(State &In, Pointer To, Term Bytes, const ir::Type *Declared);
-  Value create(State &In, Evaluator &Evaluate, const api::Lifetime &Life);
-  void release(State &In, Term Address);
+  void apply(State &Current);
+  void applyUndescribed(State &Current);
+  void applyOperand(State &Current, Evaluator &Evaluate, const api::Operand &Described);
+  void writeScalar(State &Current, Evaluator &Evaluate, const api::Operand &Described,
+                   Pointer Destination);
+  void writeUnknown(State &Current, Pointer Destination, Term Bytes, const ir::Type *Declared);
+  Value create(State &Current, Evaluator &Evaluate, const api::Lifetime &Life);
+  void release(State &Current, Term Address);
 
   // Actions.cpp
-  void act(State &In, Evaluator &Evaluate, const api::Action &Action);
-  void actOnMemory(State &In, Evaluator &Evaluate, const api::Action &Action,
+  void act(State &Current, Evaluator &Evaluate, const api::Action &Action);
+  void actOnMemory(State &Current, Evaluator &Evaluate, const api::Action &Action,
                    llvm::ArrayRef<Value> Values);
-  void actOnStreams(State &In, Evaluator &Evaluate, const api::Action &Action,
+  void actOnStreams(State &Current, Evaluator &Evaluate, const api::Action &Action,
                     llvm::ArrayRef<Value> Values);
-  void actOnProcess(State &In, Evaluator &Evaluate, const api::Action &Action,
+  void actOnProcess(State &Current, Evaluator &Evaluate, const api::Action &Action,
                     llvm::ArrayRef<Value> Values);
-  void actOnCode(State &In, Evaluator &Evaluate, const api::Action &Action,
+  void actOnCode(State &Current, Evaluator &Evaluate, const api::Action &Action,
                  llvm::ArrayRef<Value> Values);
-  void abandonContext(State &In, bool IsReset);
-  Pointer locate(const State &In, const Value &Address) {
-    return Address.Number ? Mem.locate(In, Address.Number) : Pointer();
+  void abandonContext(State &Current, bool IsReset);
+  Pointer locate(const State &Current, const Value &Address) {
+    return Address.Number ? Mem.locate(Current, Address.Number) : Pointer();
   }
 
   Context &Run;

@@ -22,53 +22,53 @@ static const ir::Type &integerOf(uint64_t Bytes) {
 
 const ir::Type &Evaluator::fieldType() { return integerOf(8); }
 
-const Cell *Evaluator::field(const Expression &Code) {
-  Term Handle = term(Code.Operands[0]);
-  const Object *Of = Handle ? Mem.locate(In, Handle).Target : nullptr;
-  int64_t Offset = fieldOffset(Code.Value);
-  ArrayRef<Cell> Found =
-      Of ? Mem.facts(In, *Of).Holds.overlapping(Offset, Offset + 1) : ArrayRef<Cell>();
-  return !Found.empty() && Found[0].Kind == Cell::Scalar ? Found.data() : nullptr;
+const Cell *Evaluator::field(const Expression &E) {
+  Term Handle = term(E.Operands[0]);
+  const Object *Target = Handle ? Mem.locate(Current, Handle).Target : nullptr;
+  int64_t Offset = fieldOffset(E.Value);
+  ArrayRef<Cell> Cells =
+      Target ? Mem.facts(Current, *Target).Holds.overlapping(Offset, Offset + 1) : ArrayRef<Cell>();
+  return !Cells.empty() && Cells[0].Kind == Cell::Scalar ? Cells.data() : nullptr;
 }
 
-const api::DataType *Evaluator::dataType(const Expression &Code) {
-  Term Number = term(Code);
-  const auto *Found =
-      find_if(Api.dataTypes(), [&](const api::DataType &Each) { return Number.is(Each.Value); });
-  return Found != Api.dataTypes().end() && Found->Size ? Found : nullptr;
+const api::DataType *Evaluator::dataType(const Expression &E) {
+  Term Number = term(E);
+  const auto *It = find_if(
+      Api.dataTypes(), [&](const api::DataType &Candidate) { return Number.is(Candidate.Value); });
+  return It != Api.dataTypes().end() && It->Size ? It : nullptr;
 }
 
-Value Evaluator::load(const Expression &Code) {
+Value Evaluator::load(const Expression &E) {
   static const ir::Type Address{.Kind = ir::Type::Pointer, .Size = sizeof(void *)};
-  Term From = term(Code.Operands[0]);
-  Pointer At = From ? Mem.locate(In, From) : Pointer();
-  if (!At.Target || At.Target->Where == api::Space::Device)
+  Term Source = term(E.Operands[0]);
+  Pointer Location = Source ? Mem.locate(Current, Source) : Pointer();
+  if (!Location.Target || Location.Target->Where == api::Space::Device)
     return {};
-  const ir::Type *Ty = Code.Kind == Expression::Load ? &integerOf(Code.Value) : &Address;
-  // A scalar of a library's may be floating.
-  if (const ir::Type *Held = At.Offset.is(0) ? scalarAt(At.Target->Ty, 0) : nullptr;
-      Held && Held->Kind == ir::Type::Float && Held->Size == Ty->Size && Ty != &Address)
-    Ty = Held;
-  Value Loaded = Mem.load(In, At, *Ty);
+  const ir::Type *Ty = E.Kind == Expression::Load ? &integerOf(E.Value) : &Address;
+  // A library's scalar operand, such as `alpha`, may be floating-point.
+  if (const ir::Type *Stored = Location.Offset.is(0) ? scalarAt(Location.Target->Ty, 0) : nullptr;
+      Stored && Stored->Kind == ir::Type::Float && Stored->Size == Ty->Size && Ty != &Address)
+    Ty = Stored;
+  Value Loaded = Mem.load(Current, Location, *Ty);
   return isUninitialized(Loaded.Number) ? Value() : Loaded;
 }
 
-Value Evaluator::binary(const Expression &Code) {
-  Value Left = (*this)(Code.Operands[0]);
-  Value Right = (*this)(Code.Operands[1]);
+Value Evaluator::binary(const Expression &E) {
+  Value Left = (*this)(E.Operands[0]);
+  Value Right = (*this)(E.Operands[1]);
   Term A = Left.Number;
   Term B = Right.Number;
-  if (Code.Kind == Expression::And || Code.Kind == Expression::Or) {
-    auto Truth = [&](Term Of) {
-      return Of ? isNonZero(Of) : Mem.terms().forgotten(Interval::boolean());
+  if (E.Kind == Expression::And || E.Kind == Expression::Or) {
+    auto Truth = [&](Term Operand) {
+      return Operand ? isNonZero(Operand) : Mem.terms().forgotten(Interval::boolean());
     };
-    return {In.On.resolve(Code.Kind == Expression::And
-                              ? Truth(A) * Truth(B)
-                              : negation(negation(Truth(A)) * negation(Truth(B))))};
+    return {Current.On.resolve(E.Kind == Expression::And
+                                   ? Truth(A) * Truth(B)
+                                   : negation(negation(Truth(A)) * negation(Truth(B))))};
   }
   if (!A || !B)
     return {};
-  switch (Code.Kind) {
+  switch (E.Kind) {
   case Expression::Add:
     return {A + B, Left.SizeOf || Right.SizeOf ? mixedSizes() : nullptr};
   case Expression::Sub:
@@ -96,118 +96,118 @@ Value Evaluator::binary(const Expression &Code) {
   }
 }
 
-Value Evaluator::operator()(const Expression &Code) {
-  Value Found;
-  switch (Code.Kind) {
+Value Evaluator::operator()(const Expression &E) {
+  Value Evaluated;
+  switch (E.Kind) {
   case Expression::Absent:
   case Expression::Unknown:
     return {};
   case Expression::Constant:
-    return {Mem.constant(Code.Value)};
+    return {Mem.constant(E.Value)};
   case Expression::Parameter:
-    Found = Arguments[Code.Value].Given;
+    Evaluated = Arguments[E.Value].Given;
     break;
   case Expression::Result:
     return Result;
   case Expression::Field:
-    if (const Cell *Held = field(Code))
-      Found = Held->Held;
+    if (const Cell *FieldCell = field(E))
+      Evaluated = FieldCell->Held;
     break;
   case Expression::Load:
   case Expression::LoadPointer:
-    Found = load(Code);
+    Evaluated = load(E);
     break;
   case Expression::SizeOfDataType:
-    if (const api::DataType *Named = dataType(Code.Operands[0]))
-      return {Mem.constant(Named->Size), mixedSizes()};
+    if (const api::DataType *DataType = dataType(E.Operands[0]))
+      return {Mem.constant(DataType->Size), mixedSizes()};
     return {};
   case Expression::OnDevice:
-    if (Term Address = term(Code.Operands[0]))
-      if (const Object *Target = Mem.locate(In, Address).Target)
+    if (Term Address = term(E.Operands[0]))
+      if (const Object *Target = Mem.locate(Current, Address).Target)
         return {Mem.constant(Target->Where == api::Space::Device)};
     return {};
   case Expression::Abs:
-    if (Term Inner = term(Code.Operands[0]))
-      Found = {apply(Atom::Max, Inner, -Inner)};
+    if (Term Inner = term(E.Operands[0]))
+      Evaluated = {apply(Atom::Max, Inner, -Inner)};
     break;
   case Expression::Select:
-    if (std::optional<bool> Chosen = holds(Code.Operands[0]))
-      return (*this)(Code.Operands[*Chosen ? 1 : 2]);
-    Found = (*this)(Code.Operands[1]);
-    return Found.Number == term(Code.Operands[2]) ? Found : Value();
+    if (std::optional<bool> Condition = holds(E.Operands[0]))
+      return (*this)(E.Operands[*Condition ? 1 : 2]);
+    Evaluated = (*this)(E.Operands[1]);
+    return Evaluated.Number == term(E.Operands[2]) ? Evaluated : Value();
   default:
-    Found = binary(Code);
+    Evaluated = binary(E);
   }
-  if (Found.Number)
-    Found.Number = In.On.resolve(Found.Number);
-  return Found;
+  if (Evaluated.Number)
+    Evaluated.Number = Current.On.resolve(Evaluated.Number);
+  return Evaluated;
 }
 
 std::optional<bool> Evaluator::holds(const Expression &Condition) {
   if (!Condition)
     return true;
   Term Number = term(Condition);
-  std::optional<Int> Only = Number ? In.On.range(isNonZero(Number)).single() : std::nullopt;
-  return Only ? std::optional(*Only != 0) : std::nullopt;
+  std::optional<Int> Truth = Number ? Current.On.range(isNonZero(Number)).single() : std::nullopt;
+  return Truth ? std::optional(*Truth != 0) : std::nullopt;
 }
 
-const Argument *Evaluator::source(const Expression &Code) {
-  if (Code.Kind == Expression::Parameter)
-    return &Arguments[Code.Value];
-  if (Code.Kind == Expression::Select)
-    if (std::optional<bool> Chosen = holds(Code.Operands[0]))
-      return source(Code.Operands[*Chosen ? 1 : 2]);
-  for (const Expression &Each : Code.Operands)
-    if (const Argument *Found = source(Each))
-      return Found;
+const Argument *Evaluator::source(const Expression &E) {
+  if (E.Kind == Expression::Parameter)
+    return &Arguments[E.Value];
+  if (E.Kind == Expression::Select)
+    if (std::optional<bool> Condition = holds(E.Operands[0]))
+      return source(E.Operands[*Condition ? 1 : 2]);
+  for (const Expression &Operand : E.Operands)
+    if (const Argument *Arg = source(Operand))
+      return Arg;
   return nullptr;
 }
 
-Site Evaluator::whereSet(const Expression &Code) {
-  if (Code.Kind == Expression::Field)
-    return field(Code) ? field(Code)->Written : Site();
-  for (const Expression &Each : Code.Operands)
-    if (Site Found = whereSet(Each))
-      return Found;
+Site Evaluator::whereSet(const Expression &E) {
+  if (E.Kind == Expression::Field)
+    return field(E) ? field(E)->Written : Site();
+  for (const Expression &Operand : E.Operands)
+    if (Site Store = whereSet(Operand))
+      return Store;
   return {};
 }
 
 Extent Evaluator::extent(const api::Operand &Described) {
-  Extent Made{.Shape = Described.Shape,
-              .Rows = term(Described.Rows),
-              .Columns = term(Described.Columns),
-              .Leading = term(Described.Leading),
-              .BatchCount = term(Described.BatchCount),
-              .BatchStride = term(Described.BatchStride),
-              .RowsFrom = source(Described.Rows),
-              .LeadingFrom = source(Described.Leading),
-              .StrideFrom = source(Described.BatchStride),
-              .InBytes = Described.InBytes};
-  if (!Made.Rows && Described.Rows.Kind == Expression::Select)
+  Extent Covered{.Shape = Described.Shape,
+                 .Rows = term(Described.Rows),
+                 .Columns = term(Described.Columns),
+                 .Leading = term(Described.Leading),
+                 .BatchCount = term(Described.BatchCount),
+                 .BatchStride = term(Described.BatchStride),
+                 .RowsFrom = source(Described.Rows),
+                 .LeadingFrom = source(Described.Leading),
+                 .StrideFrom = source(Described.BatchStride),
+                 .InBytes = Described.InBytes};
+  if (!Covered.Rows && Described.Rows.Kind == Expression::Select)
     if (Term First = term(Described.Rows.Operands[1]), Second = term(Described.Rows.Operands[2]);
         First && Second)
-      Made.LeastRows = apply(Atom::Min, First, Second);
+      Covered.LeastRows = apply(Atom::Min, First, Second);
   if (Described.InBytes) {
-    Made.ElementSize = {Mem.constant(1), (*this)(Described.Rows).SizeOf};
+    Covered.ElementSize = {Mem.constant(1), (*this)(Described.Rows).SizeOf};
   } else if (Described.ElementSize) {
-    Made.ElementSize = (*this)(Described.ElementSize);
-    Made.ElementFrom = source(Described.ElementSize);
+    Covered.ElementSize = (*this)(Described.ElementSize);
+    Covered.ElementFrom = source(Described.ElementSize);
   } else if (Described.ElementType) {
-    Made.DataType = dataType(Described.ElementType);
-    Made.ElementSize = {Made.DataType ? Mem.constant(Made.DataType->Size) : Term()};
-    Made.ElementFrom = source(Described.ElementType);
-    // A type that the call works out is blamed on the argument that decides it.
-    if (!Made.ElementFrom && Described.ElementType.Kind == Expression::Select)
-      Made.ElementFrom = source(Described.ElementType.Operands[0]);
+    Covered.DataType = dataType(Described.ElementType);
+    Covered.ElementSize = {Covered.DataType ? Mem.constant(Covered.DataType->Size) : Term()};
+    Covered.ElementFrom = source(Described.ElementType);
+    // A type that the entry selects by a condition is attributed to the argument in the condition.
+    if (!Covered.ElementFrom && Described.ElementType.Kind == Expression::Select)
+      Covered.ElementFrom = source(Described.ElementType.Operands[0]);
   } else if (const ir::Type *Declared = Arguments[Described.Position].Declared;
              Declared && Described.Pointer.Kind == Expression::Parameter) {
     const ir::Type *Element = Declared->pointee();
     if (Element && Described.PointerCount)
       Element = Element->pointee();
     if (Element && Element->Size && Element->Kind != ir::Type::Void)
-      Made.ElementSize = {Mem.constant(Element->Size)};
+      Covered.ElementSize = {Mem.constant(Element->Size)};
   }
-  return Made;
+  return Covered;
 }
 
 } // namespace cudalint::analysis

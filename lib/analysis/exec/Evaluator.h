@@ -1,4 +1,4 @@
-// Works out the API table's expressions for one call.
+// Evaluates the API table's expressions for one call.
 #pragma once
 
 #include "analysis/Operation.h"
@@ -6,20 +6,20 @@
 
 namespace cudalint::analysis {
 
-/// A value with no Number is one that cannot be told.
+/// A result with no Number is unknown.
 class Evaluator {
 public:
-  Evaluator(Memory &Mem, const api::Table &Api, State &In, std::deque<Argument> &Arguments)
-      : Mem(Mem), Api(Api), In(In), Arguments(Arguments) {}
+  Evaluator(Memory &Mem, const api::Table &Api, State &Current, std::deque<Argument> &Arguments)
+      : Mem(Mem), Api(Api), Current(Current), Arguments(Arguments) {}
 
-  Value operator()(const api::Expression &Code);
-  Term term(const api::Expression &Code) { return (*this)(Code).Number; }
+  Value operator()(const api::Expression &E);
+  Term term(const api::Expression &E) { return (*this)(E).Number; }
   /// Whether a `when` holds; an absent one does.
   std::optional<bool> holds(const api::Expression &Condition);
   /// The argument that an expression's value mainly comes from, or null.
-  const Argument *source(const api::Expression &Code);
+  const Argument *source(const api::Expression &E);
   /// Where the handle's field that an expression reads was set.
-  Site whereSet(const api::Expression &Code);
+  Site whereSet(const api::Expression &E);
   Extent extent(const api::Operand &Described);
 
   /// The offset at which a handle keeps a field.
@@ -31,14 +31,14 @@ public:
   Value Result;
 
 private:
-  const Cell *field(const api::Expression &Code);
-  const api::DataType *dataType(const api::Expression &Code);
-  Value load(const api::Expression &Code);
-  Value binary(const api::Expression &Code);
+  const Cell *field(const api::Expression &E);
+  const api::DataType *dataType(const api::Expression &E);
+  Value load(const api::Expression &E);
+  Value binary(const api::Expression &E);
 
   Memory &Mem;
   const api::Table &Api;
-  State &In;
+  State &Current;
   std::deque<Argument> &Arguments;
 };
 

@@ -18,23 +18,26 @@ static const ir::Type &addressType() {
   return Address;
 }
 
-/// Whether a kernel that reads a `Wanted` gets anything but what was given.
-static bool differ(const ir::Type &Given, const ir::Type &Wanted) {
-  return Given.Size != Wanted.Size ||
-         (Given.Kind == ir::Type::Float) != (Wanted.Kind == ir::Type::Float);
+/// Whether a kernel that reads an `Actual` as an `Expected` gets a different value.
+static bool differ(const ir::Type &Actual, const ir::Type &Expected) {
+  return Actual.Size != Expected.Size ||
+         (Actual.Kind == ir::Type::Float) != (Expected.Kind == ir::Type::Float);
 }
 
 namespace {
 
 class ArgumentReader {
 public:
-  ArgumentReader(Memory &Mem, State &In, const Routine &Kernel,
-                 SmallVectorImpl<Disagreement> &Found)
-      : Mem(Mem), In(In), Params(Kernel.Code.Params), Found(Found), Values(Params.size()) {}
+  ArgumentReader(Memory &Mem, State &Current, const Routine &Kernel,
+                 SmallVectorImpl<Disagreement> &Disagreements)
+      : Mem(Mem), Current(Current), Params(Kernel.Code.Params), Disagreements(Disagreements),
+        Values(Params.size()) {}
 
+  /// Reads an array of the arguments' addresses, such as `void *Args[] = {&Data, &Count}`.
   void readAddresses(Pointer List) {
     if (List.Offset.is(0) && !List.Target && !Params.empty())
-      Found.push_back({.Kind = Disagreement::Count, .Got = 0, .Wanted = Int(Params.size())});
+      Disagreements.push_back(
+          {.Kind = Disagreement::Count, .Got = 0, .Wanted = Int(Params.size())});
     if (!List.Target || !List.Offset.constant())
       return;
     std::optional<Int> Bytes =
@@ -42,77 +45,86 @@ public:
     size_t Count = 0;
     for (; Count < Params.size(); ++Count) {
       Pointer Slot = List + Int(Count) * 8;
-      const Cell *Held = cellAt(Slot);
+      const Cell *Stored = cellAt(Slot);
       bool IsOutside = Bytes && Slot.Offset->Constant >= *Bytes;
-      if (IsOutside || (Held && (Held->Kind == Cell::Uninitialized || Held->Kind == Cell::Zero)))
-        return Found.push_back(
+      if (IsOutside ||
+          (Stored && (Stored->Kind == Cell::Uninitialized || Stored->Kind == Cell::Zero)))
+        return Disagreements.push_back(
             {.Kind = Disagreement::Count, .Got = Int(Count), .Wanted = Int(Params.size())});
-      Site Placed = Held ? Held->Written : Site();
-      readSlot(Count, Mem.load(In, Slot, addressType()).Number, Placed);
+      Site StoreSite = Stored ? Stored->Written : Site();
+      readSlot(Count, Mem.load(Current, Slot, addressType()).Number, StoreSite);
     }
-    for (const Cell *Held; (Held = cellAt(List + Int(Count) * 8)) && Held->Kind == Cell::Scalar &&
-                           Held->Held.Number->HasAddress;)
+    for (const Cell *Stored; (Stored = cellAt(List + Int(Count) * 8)) &&
+                             Stored->Kind == Cell::Scalar && Stored->Held.Number->HasAddress;)
       ++Count;
     if (Count > Params.size() &&
         (isCollected(*List.Target) ||
          (List.Target->Kind == Object::Local && List.Target->Ty->Kind == ir::Type::Array)))
-      Found.push_back(
+      Disagreements.push_back(
           {.Kind = Disagreement::Count, .Got = Int(Count), .Wanted = Int(Params.size())});
   }
 
+  /// Reads the driver's `extra` list: pairs of a key and a pointer, which give a buffer and its
+  /// size.
   void readExtra(Pointer List) {
     static const ir::Type Size{.Kind = ir::Type::Integer, .Size = sizeof(size_t)};
     Pointer Buffer;
     Term Bytes;
     for (int Pair = 0; Pair < 2 && List.Target; ++Pair) {
-      Term Key = Mem.load(In, List + 16 * Pair, addressType()).Number;
-      Pointer Given = Mem.locate(In, Mem.load(In, List + (16 * Pair + 8), addressType()).Number);
+      Term Key = Mem.load(Current, List + 16 * Pair, addressType()).Number;
+      Pointer Setting =
+          Mem.locate(Current, Mem.load(Current, List + (16 * Pair + 8), addressType()).Number);
       if (Key.is(ExtraBufferPointer))
-        Buffer = Given;
-      else if (Key.is(ExtraBufferSize) && Given.Target)
-        Bytes = In.On.resolve(Mem.load(In, Given, Size).Number);
+        Buffer = Setting;
+      else if (Key.is(ExtraBufferSize) && Setting.Target)
+        Bytes = Current.On.resolve(Mem.load(Current, Setting, Size).Number);
     }
     if (Buffer.Target && Buffer.Offset.constant() && Bytes && Bytes.constant())
       readPacked(Buffer, Bytes.constant());
   }
 
-  /// With no size, each piece was put there by a call of its own.
+  /// Reads packed arguments. With no `Bytes`, each was stored by its own `cuParamSet*` call.
   void readPacked(Pointer Buffer, std::optional<Int> Bytes) {
     auto Begin = static_cast<int64_t>(Buffer.Offset->Constant);
     SmallVector<Cell> Pieces;
-    for (const Cell &Each :
-         Mem.facts(In, *Buffer.Target)
+    for (const Cell &Piece :
+         Mem.facts(Current, *Buffer.Target)
              .Holds.overlapping(Begin, Bytes ? Begin + static_cast<int64_t>(*Bytes) : FarOffset)) {
-      if (Each.Kind == Cell::Scalar || (Each.Kind == Cell::Unknown && Each.Written))
-        Pieces.push_back(Each.movedBy(-Begin));
-      else if (Each.Kind == Cell::Unknown && Bytes)
+      if (Piece.Kind == Cell::Scalar || (Piece.Kind == Cell::Unknown && Piece.Written))
+        Pieces.push_back(Piece.movedBy(-Begin));
+      else if (Piece.Kind == Cell::Unknown && Bytes)
         return;
     }
 
-    SmallVector<Slot> Program, Scalars;
+    SmallVector<Slot> ParamSlots, ScalarSlots;
     uint64_t End = 0;
     for (auto [Index, Param] : enumerate(Params)) {
       if (!Param.Ty->Size || !Param.Ty->Align)
         return;
       End = alignTo(End, Param.Ty->Align);
       auto Position = static_cast<unsigned>(Index);
-      Program.push_back({End, Param.Ty, Position});
+      ParamSlots.push_back({End, Param.Ty, Position});
       forEachScalar(
           *Param.Ty,
-          [&](uint64_t Offset, const ir::Type &Ty) { Scalars.push_back({Offset, &Ty, Position}); },
+          [&](uint64_t Offset, const ir::Type &Ty) {
+            ScalarSlots.push_back({Offset, &Ty, Position});
+          },
           End);
       End += Param.Ty->Size;
     }
-    if (!compare(Pieces, Scalars, !Bytes) && !compare(Pieces, Program, !Bytes) && !Bytes &&
-        Pieces.size() < Params.size() && Scalars.size() == Params.size() && !Pieces.empty() &&
-        Pieces.back().End < static_cast<int64_t>(End))
-      Found.push_back(
+    // An aggregate may have been stored member by member, or as a whole.
+    bool WasCompared = compare(Pieces, ScalarSlots, !Bytes) || compare(Pieces, ParamSlots, !Bytes);
+    bool LacksLastArguments = !Bytes && Pieces.size() < Params.size() &&
+                              ScalarSlots.size() == Params.size() && !Pieces.empty() &&
+                              Pieces.back().End < static_cast<int64_t>(End);
+    if (!WasCompared && LacksLastArguments)
+      Disagreements.push_back(
           {.Kind = Disagreement::Count, .Got = Int(Pieces.size()), .Wanted = Int(Params.size())});
-    if (Found.empty() && Bytes && *Bytes != End)
-      Found.push_back({.Kind = Disagreement::BufferSize, .Got = *Bytes, .Wanted = End});
-    if (Found.empty())
-      for (const Slot &Each : Program)
-        readValue(Each.Parameter, Buffer + Each.Offset);
+    if (Disagreements.empty() && Bytes && *Bytes != End)
+      Disagreements.push_back({.Kind = Disagreement::BufferSize, .Got = *Bytes, .Wanted = End});
+    if (Disagreements.empty())
+      for (const Slot &Place : ParamSlots)
+        readValue(Place.Parameter, Buffer + Place.Offset);
   }
 
   SmallVector<Value> take() { return std::move(Values); }
@@ -124,122 +136,128 @@ private:
     unsigned Parameter;
   };
 
-  const Cell *cellAt(Pointer At) {
-    auto Begin = static_cast<int64_t>(At.Offset->Constant);
-    const Contents &Holds = Mem.facts(In, *At.Target).Holds;
-    return Holds.Indexed.empty() && !Holds.overlapping(Begin, Begin + 1).empty()
-               ? Holds.overlapping(Begin, Begin + 1).data()
+  const Cell *cellAt(Pointer Location) {
+    auto Begin = static_cast<int64_t>(Location.Offset->Constant);
+    const Contents &Bytes = Mem.facts(Current, *Location.Target).Holds;
+    return Bytes.Indexed.empty() && !Bytes.overlapping(Begin, Begin + 1).empty()
+               ? Bytes.overlapping(Begin, Begin + 1).data()
                : nullptr;
   }
 
-  void readValue(size_t Index, Pointer From) {
+  void readValue(size_t Index, Pointer Source) {
     const ir::Type &Ty = *Params[Index].Ty;
-    Values[Index] = Ty.isScalar() ? Mem.load(In, From, Ty) : Value{From.Target->Base + From.Offset};
+    Values[Index] =
+        Ty.isScalar() ? Mem.load(Current, Source, Ty) : Value{Source.Target->Base + Source.Offset};
   }
 
-  void readSlot(size_t Index, Term Address, Site Placed) {
+  void readSlot(size_t Index, Term Address, Site StoreSite) {
     auto Position = static_cast<unsigned>(Index);
-    const ir::Type &Wanted = *Params[Index].Ty;
-    Pointer At = Mem.locate(In, Address);
-    if (At.Target ? At.Target->Where == api::Space::Device : At.Offset.constant().has_value())
-      return Found.push_back(
-          {.Kind = Disagreement::ValueForAddress, .Parameter = Position, .Placed = Placed});
-    if (!At.Target || !At.Offset.constant() || At.Offset->Constant < 0)
+    const ir::Type &Expected = *Params[Index].Ty;
+    Pointer Location = Mem.locate(Current, Address);
+    if (Location.Target ? Location.Target->Where == api::Space::Device
+                        : Location.Offset.constant().has_value())
+      return Disagreements.push_back(
+          {.Kind = Disagreement::ValueForAddress, .Parameter = Position, .Placed = StoreSite});
+    if (!Location.Target || !Location.Offset.constant() || Location.Offset->Constant < 0)
       return;
-    auto Offset = static_cast<uint64_t>(At.Offset->Constant);
-    const ir::Type *Given = scalarAt(At.Target->Ty, Offset);
+    auto Offset = static_cast<uint64_t>(Location.Offset->Constant);
+    const ir::Type *Actual = scalarAt(Location.Target->Ty, Offset);
     // A byte buffer may hold anything, so there only what was stored counts.
-    if (!Given || (Given->Size == 1 && !At.Target->Ty->isScalar())) {
-      const Cell *Held = cellAt(At);
-      Given = Held && Held->Kind == Cell::Scalar && Held->Begin == At.Offset->Constant ? Held->Ty
-                                                                                       : nullptr;
+    if (!Actual || (Actual->Size == 1 && !Location.Target->Ty->isScalar())) {
+      const Cell *Stored = cellAt(Location);
+      Actual = Stored && Stored->Kind == Cell::Scalar && Stored->Begin == Location.Offset->Constant
+                   ? Stored->Ty
+                   : nullptr;
     }
-    if (Wanted.isAggregate())
-      Given = At.Target->Kind == Object::Local && At.Target->Ty->Size - Offset < Wanted.Size
-                  ? At.Target->Ty
-                  : nullptr;
-    if (!Given || !Wanted.Size || !differ(*Given, Wanted))
-      return readValue(Index, At);
+    if (Expected.isAggregate())
+      Actual = Location.Target->Kind == Object::Local &&
+                       Location.Target->Ty->Size - Offset < Expected.Size
+                   ? Location.Target->Ty
+                   : nullptr;
+    if (!Actual || !Expected.Size || !differ(*Actual, Expected))
+      return readValue(Index, Location);
     // Python's integers have no size of their own, and a kernel reads their low bytes.
-    if (Given->Name == "Python int" && Wanted.Kind != ir::Type::Float && Wanted.isScalar()) {
-      Values[Index] = Mem.unknown(&Wanted, Certainty::Forgotten);
+    if (Actual->Name == "Python int" && Expected.Kind != ir::Type::Float && Expected.isScalar()) {
+      Values[Index] = Mem.unknown(&Expected, Certainty::Forgotten);
       return;
     }
-    bool IsArray = Wanted.Kind == ir::Type::Pointer && At.Target->Kind == Object::Resource &&
-                   At.Target->Where != api::Space::Host;
-    Found.push_back({.Kind = IsArray ? Disagreement::ValueForAddress : Disagreement::Type,
-                     .Parameter = Position,
-                     .Given = Given,
-                     .Expected = &Wanted,
-                     .Placed = Placed});
+    bool IsArray = Expected.Kind == ir::Type::Pointer &&
+                   Location.Target->Kind == Object::Resource &&
+                   Location.Target->Where != api::Space::Host;
+    Disagreements.push_back({.Kind = IsArray ? Disagreement::ValueForAddress : Disagreement::Type,
+                             .Parameter = Position,
+                             .Given = Actual,
+                             .Expected = &Expected,
+                             .Placed = StoreSite});
   }
 
-  /// Returns whether there is a piece for each slot.
-  bool compare(ArrayRef<Cell> Pieces, ArrayRef<Slot> Slots, bool AreCalls) {
+  /// Records the first piece that disagrees with its slot. Returns false if the two do not pair up.
+  bool compare(ArrayRef<Cell> Pieces, ArrayRef<Slot> Slots, bool AreSeparateCalls) {
     if (Pieces.size() != Slots.size())
       return false;
-    for (auto [Piece, Wanted] : zip(Pieces, Slots)) {
-      Disagreement Made{.Kind = Disagreement::Offset,
-                        .Parameter = Wanted.Parameter,
-                        .Got = Piece.Begin,
-                        .Wanted = Wanted.Offset,
-                        .Given = Piece.Ty,
-                        .Expected = Wanted.Ty,
-                        .Placed = Piece.Written,
-                        .IsOwnCall = AreCalls};
-      bool IsSameSize = Piece.End - Piece.Begin == static_cast<int64_t>(Wanted.Ty->Size);
-      if (Piece.Kind == Cell::Scalar && Wanted.Ty->isScalar() && differ(*Piece.Ty, *Wanted.Ty))
-        Made.Kind = Disagreement::Type;
+    for (auto [Piece, Expected] : zip(Pieces, Slots)) {
+      Disagreement Mismatch{.Kind = Disagreement::Offset,
+                            .Parameter = Expected.Parameter,
+                            .Got = Piece.Begin,
+                            .Wanted = Expected.Offset,
+                            .Given = Piece.Ty,
+                            .Expected = Expected.Ty,
+                            .Placed = Piece.Written,
+                            .IsOwnCall = AreSeparateCalls};
+      bool IsSameSize = Piece.End - Piece.Begin == static_cast<int64_t>(Expected.Ty->Size);
+      if (Piece.Kind == Cell::Scalar && Expected.Ty->isScalar() && differ(*Piece.Ty, *Expected.Ty))
+        Mismatch.Kind = Disagreement::Type;
       else if (!IsSameSize)
         return false;
-      else if (Made.Got == Made.Wanted)
+      else if (Mismatch.Got == Mismatch.Wanted)
         continue;
-      Found.push_back(Made);
+      Disagreements.push_back(Mismatch);
       break;
     }
     return true;
   }
 
   Memory &Mem;
-  State &In;
+  State &Current;
   ArrayRef<ir::Parameter> Params;
-  SmallVectorImpl<Disagreement> &Found;
+  SmallVectorImpl<Disagreement> &Disagreements;
   SmallVector<Value> Values;
 };
 
 } // namespace
 
-SmallVector<Value> gatherArguments(Memory &Mem, State &In, const LaunchRequest &Request,
-                                   const Routine &Kernel, SmallVectorImpl<Disagreement> &Found) {
+SmallVector<Value> gatherArguments(Memory &Mem, State &Current, const LaunchRequest &Request,
+                                   const Routine &Kernel,
+                                   SmallVectorImpl<Disagreement> &Disagreements) {
   if (Request.Form == LaunchRequest::Written) {
     SmallVector<Value> Values(Request.Direct);
     Values.resize(Kernel.Code.Params.size());
     return Values;
   }
-  ArgumentReader Reader(Mem, In, Kernel, Found);
+  ArgumentReader Reader(Mem, Current, Kernel, Disagreements);
   if (Request.Form == LaunchRequest::PackedInHandle)
-    Reader.readPacked(Mem.locate(In, Request.Kernel), std::nullopt);
+    Reader.readPacked(Mem.locate(Current, Request.Kernel), std::nullopt);
   else if (Request.List && Request.Form == LaunchRequest::Addresses)
-    Reader.readAddresses(Mem.locate(In, Request.List));
+    Reader.readAddresses(Mem.locate(Current, Request.List));
   else if (Request.List)
-    Reader.readExtra(Mem.locate(In, Request.List));
+    Reader.readExtra(Mem.locate(Current, Request.List));
   if (Kernel.Code.HasErrors)
-    Found.clear();
+    Disagreements.clear();
   return Reader.take();
 }
 
-void setParameter(Memory &Mem, State &In, const Object *Handle, Term Offset, Term From, Term Bytes,
-                  Site Where) {
-  Pointer Source = From ? Mem.locate(In, From) : Pointer();
+void setParameter(Memory &Mem, State &Current, const Object *Handle, Term Offset,
+                  Term SourceAddress, Term Bytes, Site Where) {
+  Pointer Source = SourceAddress ? Mem.locate(Current, SourceAddress) : Pointer();
   if (!Handle || !Offset || !Bytes || !Offset.constant() || !Bytes.constant()) {
-    Mem.lend(In, From, Receiver::Harmless);
-    // Nothing can be said of the other pieces either.
+    Mem.lend(Current, SourceAddress, Receiver::Harmless);
+    // This argument may overlap the others, so forget the kernel and compare none of them.
     if (Handle)
-      Mem.edit(In, *Handle).Image = {};
+      Mem.edit(Current, *Handle).Image = {};
   } else if (Source.Target) {
-    Mem.copy(In, {Handle, Offset}, Source, Bytes, Where);
+    Mem.copy(Current, {Handle, Offset}, Source, Bytes, Where);
   } else {
-    Mem.fill(In, {Handle, Offset}, Bytes, Mem.unknownBytes(Certainty::Unseen, Where));
+    Mem.fill(Current, {Handle, Offset}, Bytes, Mem.unknownBytes(Certainty::Unseen, Where));
   }
 }
 

@@ -14,214 +14,225 @@ constexpr size_t MaxQueuedAccesses = 4;
 
 namespace {
 
+/// Resolves a launch's kernel and arguments, then describes the launch or applies its effects.
 class Launcher {
 public:
-  Launcher(Context &Run, State &In, const LaunchRequest &Request)
-      : Run(Run), In(In), Request(Request) {
-    const Object *Named = Request.Kernel ? Mem.locate(In, Request.Kernel).Target : nullptr;
-    IsLinked = Named && Named->Kind == Object::Function;
-    Kernel = !Named ? nullptr : IsLinked ? Named->Code : Mem.facts(In, *Named).Image.Kernel;
+  Launcher(Context &Run, State &Current, const LaunchRequest &Request)
+      : Run(Run), Current(Current), Request(Request) {
+    const Object *Handle = Request.Kernel ? Mem.locate(Current, Request.Kernel).Target : nullptr;
+    IsLinked = Handle && Handle->Kind == Object::Function;
+    Kernel = !Handle ? nullptr : IsLinked ? Handle->Code : Mem.facts(Current, *Handle).Image.Kernel;
     if (Kernel && Kernel->Code.Target != ir::Function::Kernel)
       Kernel = nullptr;
     if (!Kernel)
       return;
     Summary = &Run.Shared.Kernels.of(*Kernel);
-    Arguments = gatherArguments(Mem, In, Request, *Kernel, Disagreements);
+    Arguments = gatherArguments(Mem, Current, Request, *Kernel, Disagreements);
   }
 
-  void describe(Operation &Seen) {
-    Launch &Made = Seen.Launched.emplace(Request.Config);
-    Made.Kernel = Kernel;
-    Made.Summary = Summary;
-    Made.MayUseLargeShared = Run.AllowedLargeShared || !Run.SawStart;
+  void describe(Operation &Op) {
+    Launch &Description = Op.Launched.emplace(Request.Config);
+    Description.Kernel = Kernel;
+    Description.Summary = Summary;
+    Description.MayUseLargeShared = Run.AllowedLargeShared || !Run.SawStart;
     if (!Kernel)
       return;
-    findSwap();
-    Made.Disagreements = Disagreements;
-    forEachReach([&](size_t Parameter, const Object *Via, Value Address, const Reach &How) {
+    findSwappedArguments();
+    Description.Disagreements = Disagreements;
+    forEachReach([&](size_t Parameter, const Object *Via, Value Address, const Reach &Usage) {
       const ir::Type *Ty =
           Parameter != ir::None && !Via ? Kernel->Code.Params[Parameter].Ty : nullptr;
-      bool IsSure = How.isUsed() && !Summary->HasModes;
-      // A pointer that goes to a library or into assembly is there to be used.
-      bool IsHandedOn = How.IsLost && !How.IsKept;
-      if (Via ? !IsSure : !How.isUsed() && !IsHandedOn && Summary->IsComplete)
+      bool IsSurelyUsed = Usage.isUsed() && !Summary->HasModes;
+      // A pointer that the kernel passes to a library or to inline assembly is assumed to be used.
+      bool IsPassedOn = Usage.IsLost && !Usage.IsKept;
+      bool IsSurelyUnused = !Usage.isUsed() && !IsPassedOn && Summary->IsComplete;
+      if (Via ? !IsSurelyUsed : IsSurelyUnused)
         return;
-      const Argument *From = Request.Form != LaunchRequest::Written ? Made.List
-                             : Parameter < Seen.Arguments.size()    ? &Seen.Arguments[Parameter]
-                                                                    : nullptr;
-      Use Reached{.Role = Use::KernelArgument,
-                  .From = From,
-                  .Via = Via,
-                  .Address = Address,
-                  .Reads = How.reads(),
-                  .Writes = How.writes(),
-                  .MayBeNull = !IsSure,
-                  .Wanted = Side::Device};
-      Reached.Parameter = Parameter == ir::None ? nullptr : &Kernel->Code.Params[Parameter];
+      const Argument *Source = Request.Form != LaunchRequest::Written ? Description.List
+                               : Parameter < Op.Arguments.size()      ? &Op.Arguments[Parameter]
+                                                                      : nullptr;
+      Use NewUse{.Role = Use::KernelArgument,
+                 .From = Source,
+                 .Via = Via,
+                 .Address = Address,
+                 .Reads = Usage.reads(),
+                 .Writes = Usage.writes(),
+                 .MayBeNull = !IsSurelyUsed,
+                 .Wanted = Side::Device};
+      NewUse.Parameter = Parameter == ir::None ? nullptr : &Kernel->Code.Params[Parameter];
       const ir::Type *Element = Ty ? Ty->pointee() : nullptr;
-      if (Element && any_of(How.Accesses, [&](const Reach::Access &Each) {
-            return Each.Bytes >= Element->Align;
+      if (Element && any_of(Usage.Accesses, [&](const Reach::Access &Access) {
+            return Access.Bytes >= Element->Align;
           }))
-        Reached.Alignment = Mem.constant(Element->Align);
-      Run.addUse(In, Seen, Reached);
+        NewUse.Alignment = Mem.constant(Element->Align);
+      Run.addUse(Current, Op, NewUse);
     });
   }
 
   void apply() {
-    Streams Queues(Mem, In);
+    Streams Queues(Mem, Current);
     Queues.advance(Request.Stream);
-    if (In.Clock)
+    if (Current.Clock)
       Queues.add(Request.Stream, {.Queued = Request.Where});
     if (!Kernel || !Disagreements.empty() ||
-        any_of(Arguments, [](const Value &Each) { return !Each.Number; })) {
+        any_of(Arguments, [](const Value &Arg) { return !Arg.Number; })) {
       expose(Request.List);
       if (Request.Form == LaunchRequest::PackedInHandle)
         expose(Request.Kernel);
-      for (const Value &Each : Request.Direct)
-        expose(Each.Number);
+      for (const Value &Arg : Request.Direct)
+        expose(Arg.Number);
     }
     if (!Kernel)
       return;
 
     SmallVector<std::pair<Term, const Reach *>> Reached;
-    forEachReach([&](size_t, const Object *, Value Address, const Reach &How) {
-      Reached.emplace_back(Address.Number, &How);
+    forEachReach([&](size_t, const Object *, Value Address, const Reach &Usage) {
+      Reached.emplace_back(Address.Number, &Usage);
     });
-    for (auto [Variable, How] : globals())
-      Reached.emplace_back(Variable->Base, How);
-    for (auto [Value, How] : zip(Arguments, Summary->Params))
-      if (How->IsLost)
+    for (auto [Variable, Usage] : globals())
+      Reached.emplace_back(Variable->Base, Usage);
+    for (auto [Value, Usage] : zip(Arguments, Summary->Params))
+      if (Usage->IsLost)
         expose(Value.Number);
-    for (auto [Address, How] : Reached)
-      touch(Queues, Address, *How);
+    for (auto [Address, Usage] : Reached)
+      applyAccesses(Queues, Address, *Usage);
   }
 
 private:
   using Visitor =
-      function_ref<void(size_t Parameter, const Object *Via, Value Address, const Reach &How)>;
+      function_ref<void(size_t Parameter, const Object *Via, Value Address, const Reach &Usage)>;
 
   SmallVector<std::pair<const Object *, const Reach *>> globals() {
-    SmallVector<std::pair<const Object *, const Reach *>> Found;
-    for (const auto &[Named, How] : Summary->Globals)
-      if (IsLinked && Named.Code->Space >= ir::Global::Device &&
-          Named.Code->Space <= ir::Global::Managed)
-        Found.emplace_back(&Mem.global(Named), How);
-    return Found;
+    SmallVector<std::pair<const Object *, const Reach *>> Globals;
+    for (const auto &[Global, Usage] : Summary->Globals)
+      if (IsLinked && Global.Code->Space >= ir::Global::Device &&
+          Global.Code->Space <= ir::Global::Managed)
+        Globals.emplace_back(&Mem.global(Global), Usage);
+    return Globals;
   }
 
-  void follow(size_t Parameter, Term Holder, const Reach &How, Visitor Visit, unsigned Depth) {
-    Pointer At = Mem.locate(In, Holder);
-    if (!At.Target || !At.Offset.constant() || Depth == MaxFollowedPointers)
+  /// Visits the pointers that the kernel loads from the memory at `Holder`, recursively.
+  void follow(size_t Parameter, Term Holder, const Reach &Usage, Visitor Visit, unsigned Depth) {
+    Pointer Location = Mem.locate(Current, Holder);
+    if (!Location.Target || !Location.Offset.constant() || Depth == MaxFollowedPointers)
       return;
-    for (auto [Offset, Next] : How.Follows) {
-      int64_t Begin = static_cast<int64_t>(At.Offset->Constant) + Offset;
-      ArrayRef<Cell> Found = Mem.facts(In, *At.Target).Holds.overlapping(Begin, Begin + 1);
-      bool IsReplaced = any_of(How.Accesses, [&](const Reach::Access &Each) {
-        return Each.Writes && Each.Offset == Offset;
+    for (auto [Offset, PointeeUsage] : Usage.Follows) {
+      int64_t Begin = static_cast<int64_t>(Location.Offset->Constant) + Offset;
+      ArrayRef<Cell> Cells =
+          Mem.facts(Current, *Location.Target).Holds.overlapping(Begin, Begin + 1);
+      bool IsReplaced = any_of(Usage.Accesses, [&](const Reach::Access &Access) {
+        return Access.Writes && Access.Offset == Offset;
       });
-      if (Found.empty() || Found[0].Kind != Cell::Scalar || !Found[0].Held.Number->HasAddress ||
+      if (Cells.empty() || Cells[0].Kind != Cell::Scalar || !Cells[0].Held.Number->HasAddress ||
           IsReplaced)
         continue;
-      Value Held = Found[0].Held;
-      Visit(Parameter, At.Target, Held, *Next);
-      follow(Parameter, Held.Number, *Next, Visit, Depth + 1);
+      Value Stored = Cells[0].Held;
+      Visit(Parameter, Location.Target, Stored, *PointeeUsage);
+      follow(Parameter, Stored.Number, *PointeeUsage, Visit, Depth + 1);
     }
   }
 
   /// Visits each pointer that the kernel gets or loads.
   void forEachReach(Visitor Visit) {
-    for (auto [Index, Given, Param, How] :
+    for (auto [Index, Arg, Param, Usage] :
          enumerate(Arguments, Kernel->Code.Params, Summary->Params)) {
-      if (Given.Number && Param.Ty->Kind == ir::Type::Pointer)
-        Visit(Index, nullptr, Given, *How);
-      if (Given.Number)
-        follow(Index, Given.Number, *How, Visit, 0);
+      if (Arg.Number && Param.Ty->Kind == ir::Type::Pointer)
+        Visit(Index, nullptr, Arg, *Usage);
+      if (Arg.Number)
+        follow(Index, Arg.Number, *Usage, Visit, 0);
     }
-    for (auto [Variable, How] : globals())
-      follow(ir::None, Variable->Base, *How, Visit, 0);
+    for (auto [Variable, Usage] : globals())
+      follow(ir::None, Variable->Base, *Usage, Visit, 0);
   }
 
-  /// The kernel may write all that a value leads to, though it releases nothing.
+  /// Assumes that the kernel reads and writes everything reachable from `Address`, but frees
+  /// nothing.
   void expose(Term Address) {
     SmallVector<const Object *> Pending;
-    SmallPtrSet<const Object *, 8> Seen;
-    auto Add = [&](Term Held) {
-      forEachTarget(Held, [&](const Object &Target) {
-        if (Seen.insert(&Target).second)
+    SmallPtrSet<const Object *, 8> Visited;
+    auto Add = [&](Term Stored) {
+      forEachTarget(Stored, [&](const Object &Target) {
+        if (Visited.insert(&Target).second)
           Pending.push_back(&Target);
       });
     };
     for (Add(Address); !Pending.empty();) {
-      const Object &Next = *Pending.pop_back_val();
-      Mem.facts(In, Next).Holds.forEachHeld(Add);
-      if ((Next.Where == api::Space::Host && !Mem.facts(In, Next).IsRegistered) ||
-          Memory::isUnobserved(In, Next))
+      const Object &Reachable = *Pending.pop_back_val();
+      Mem.facts(Current, Reachable).Holds.forEachHeld(Add);
+      if ((Reachable.Where == api::Space::Host && !Mem.facts(Current, Reachable).IsRegistered) ||
+          Memory::isUnobserved(Current, Reachable))
         continue;
-      Facts &Known = Mem.edit(In, Next);
-      Known.IsVolatile = Known.WasRead = true;
-      Known.Uploaded = {};
+      Facts &TargetFacts = Mem.edit(Current, Reachable);
+      TargetFacts.IsVolatile = TargetFacts.WasRead = true;
+      TargetFacts.Uploaded = {};
     }
   }
 
-  void forgetReplacedPointers(Pointer At, const Reach &How) {
-    for (const Reach::Access &Each : How.Accesses) {
-      if (!Each.Writes || Each.Bytes < sizeof(void *) ||
-          Mem.facts(In, *At.Target).Holds.cells().size() == 1)
+  void forgetReplacedPointers(Pointer Location, const Reach &Usage) {
+    for (const Reach::Access &Access : Usage.Accesses) {
+      if (!Access.Writes || Access.Bytes < sizeof(void *) ||
+          Mem.facts(Current, *Location.Target).Holds.cells().size() == 1)
         continue;
-      bool IsExact = !Each.IsIndexed && At.Offset.constant();
-      int64_t Begin = IsExact ? static_cast<int64_t>(At.Offset->Constant) + Each.Offset : 0;
-      Mem.forget(In, *At.Target, Begin,
-                 IsExact ? Begin + static_cast<int64_t>(Each.Bytes) : FarOffset);
+      bool IsExact = !Access.IsIndexed && Location.Offset.constant();
+      int64_t Begin = IsExact ? static_cast<int64_t>(Location.Offset->Constant) + Access.Offset : 0;
+      Mem.forget(Current, *Location.Target, Begin,
+                 IsExact ? Begin + static_cast<int64_t>(Access.Bytes) : FarOffset);
     }
   }
 
-  void touch(Streams &Queues, Term Address, const Reach &How) {
-    Pointer At = Mem.locate(In, Address);
-    if (!At.Target || How.IsLost)
+  void applyAccesses(Streams &Queues, Term Address, const Reach &Usage) {
+    Pointer Location = Mem.locate(Current, Address);
+    if (!Location.Target || Usage.IsLost)
       expose(Address);
-    if (!At.Target || At.Target->Kind == Object::Function || Memory::isUnobserved(In, *At.Target))
+    if (!Location.Target || Location.Target->Kind == Object::Function ||
+        Memory::isUnobserved(Current, *Location.Target))
       return;
-    Facts &Known = Mem.edit(In, *At.Target);
-    Known.Uploaded = {};
-    Known.WasRead |= How.reads();
-    Known.HasEscaped |= How.IsKept;
-    // Numbers that a kernel may write are not believed again.
-    Known.IsVolatile |= How.writes();
-    forgetReplacedPointers(At, How);
-    if (At.Target->Where == api::Space::Device || (How.IsPolled && How.Accesses.size() <= 2))
+    Facts &TargetFacts = Mem.edit(Current, *Location.Target);
+    TargetFacts.Uploaded = {};
+    TargetFacts.WasRead |= Usage.reads();
+    TargetFacts.HasEscaped |= Usage.IsKept;
+    // The kernel may write at any later time, so numbers stored here are no longer trusted.
+    TargetFacts.IsVolatile |= Usage.writes();
+    forgetReplacedPointers(Location, Usage);
+    if (Location.Target->Where == api::Space::Device ||
+        (Usage.IsPolled && Usage.Accesses.size() <= 2))
       return;
-    for (const Reach::Access &Each : ArrayRef(How.Accesses).take_front(MaxQueuedAccesses))
+    for (const Reach::Access &Access : ArrayRef(Usage.Accesses).take_front(MaxQueuedAccesses))
       Queues.add(Request.Stream, {.Queued = Request.Where,
-                                  .Target = At.Target,
-                                  .Offset = At.Offset + Each.Offset,
-                                  .Bytes = Each.IsIndexed ? Term() : Mem.constant(Each.Bytes),
-                                  .Writes = Each.Writes});
+                                  .Target = Location.Target,
+                                  .Offset = Location.Offset + Access.Offset,
+                                  .Bytes = Access.IsIndexed ? Term() : Mem.constant(Access.Bytes),
+                                  .Writes = Access.Writes});
   }
 
-  void findSwap() {
-    std::optional<unsigned> Empty, Filled;
+  /// Finds an input and an output that are swapped: the kernel only reads a buffer that nothing has
+  /// written, and only writes one that was just uploaded.
+  void findSwappedArguments() {
+    std::optional<unsigned> Unwritten, Overwritten;
     Site Upload;
-    for (auto [Index, Given, How] : enumerate(Arguments, Summary->Params)) {
-      const Object *Target = Given.Number ? Mem.locate(In, Given.Number).Target : nullptr;
+    for (auto [Index, Arg, Usage] : enumerate(Arguments, Summary->Params)) {
+      const Object *Target = Arg.Number ? Mem.locate(Current, Arg.Number).Target : nullptr;
       if (!Target || Target->Where != api::Space::Device || !Target->mustBeReleased() ||
-          How->IsLost || How->reads() == How->writes())
+          Usage->IsLost || Usage->reads() == Usage->writes())
         continue;
-      const Facts &Known = Mem.facts(In, *Target);
-      if (How->reads() && Known.Holds.isUntouched() && !Known.IsVolatile)
-        Empty = Index;
-      if (How->writes() && Known.Uploaded) {
-        Filled = Index;
-        Upload = Known.Uploaded;
+      const Facts &TargetFacts = Mem.facts(Current, *Target);
+      if (Usage->reads() && TargetFacts.Holds.isUntouched() && !TargetFacts.IsVolatile)
+        Unwritten = Index;
+      if (Usage->writes() && TargetFacts.Uploaded) {
+        Overwritten = Index;
+        Upload = TargetFacts.Uploaded;
       }
     }
-    if (Empty && Filled && !Summary->HasModes && !In.hasFailed())
-      Disagreements.push_back(
-          {.Kind = Disagreement::Swapped, .Parameter = *Empty, .Got = *Filled, .Placed = Upload});
+    if (Unwritten && Overwritten && !Summary->HasModes && !Current.hasFailed())
+      Disagreements.push_back({.Kind = Disagreement::Swapped,
+                               .Parameter = *Unwritten,
+                               .Got = *Overwritten,
+                               .Placed = Upload});
   }
 
   Context &Run;
   Memory &Mem = Run.Mem;
-  State &In;
+  State &Current;
   const LaunchRequest &Request;
   const Routine *Kernel = nullptr;
   /// Whether the kernel is part of the host's program, and so shares its globals.
@@ -233,52 +244,52 @@ private:
 
 } // namespace
 
-void describeLaunch(Context &Run, State &In, const LaunchRequest &Request, Operation &Seen) {
-  Launcher(Run, In, Request).describe(Seen);
+void describeLaunch(Context &Run, State &Current, const LaunchRequest &Request, Operation &Op) {
+  Launcher(Run, Current, Request).describe(Op);
 }
-void applyLaunch(Context &Run, State &In, const LaunchRequest &Request) {
-  Launcher(Run, In, Request).apply();
+void applyLaunch(Context &Run, State &Current, const LaunchRequest &Request) {
+  Launcher(Run, Current, Request).apply();
 }
 
-void launchDirectly(Context &Run, State &In, Site Where, ArrayRef<Value> Operands) {
+void launchDirectly(Context &Run, State &Current, Site Where, ArrayRef<Value> Operands) {
   LaunchRequest Request{.Where = Where,
                         .Kernel = Operands[ir::LaunchKernel].Number,
                         .Stream = Operands[ir::LaunchStream].Number,
                         .Direct = Operands.drop_front(ir::LaunchFirstArgument)};
   ++Run.CudaCalls;
-  auto Describe = [&](State &Case, Operation &Seen) {
-    auto At = [&](size_t Index, size_t Position, StringRef Name) {
-      Value Given = Operands[Index];
-      Given.Number = Case.On.resolve(Given.Number);
-      return Argument{Given,
+  auto Describe = [&](State &Case, Operation &Op) {
+    auto ArgumentAt = [&](size_t Index, size_t Position, StringRef Name) {
+      Value Arg = Operands[Index];
+      Arg.Number = Case.On.resolve(Arg.Number);
+      return Argument{Arg,
                       static_cast<unsigned>(Position),
                       Name,
                       Where.At->Operands[Index].Ty,
                       Where.inUserCode() == Where ? &Where.At->Site->Arguments[Index] : nullptr,
                       Where.In->Running->flow().isLiteral(Where.At->Operands[Index])};
     };
-    Seen.Api = "cudaLaunchKernel";
-    Seen.Library = Run.Shared.Program.api().libraryOfName(Seen.Api);
+    Op.Api = "cudaLaunchKernel";
+    Op.Library = Run.Shared.Program.api().libraryOfName(Op.Api);
     for (unsigned Axis = 0; Axis < 3; ++Axis) {
-      Request.Config.Grid[Axis] = At(ir::LaunchGrid + Axis, 1, "grid");
-      Request.Config.Block[Axis] = At(ir::LaunchBlock + Axis, 2, "block");
+      Request.Config.Grid[Axis] = ArgumentAt(ir::LaunchGrid + Axis, 1, "grid");
+      Request.Config.Block[Axis] = ArgumentAt(ir::LaunchBlock + Axis, 2, "block");
     }
-    Request.Config.SharedBytes = At(ir::LaunchSharedBytes, 4, "shared");
+    Request.Config.SharedBytes = ArgumentAt(ir::LaunchSharedBytes, 4, "shared");
     for (size_t Index = 0; Index < Request.Direct.size(); ++Index)
-      Seen.Arguments.push_back(At(ir::LaunchFirstArgument + Index, Index, ""));
-    describeLaunch(Run, Case, Request, Seen);
-    const Argument &Stream = Seen.Arguments.emplace_back(At(ir::LaunchStream, 5, "stream"));
-    Run.addUse(Case, Seen,
+      Op.Arguments.push_back(ArgumentAt(ir::LaunchFirstArgument + Index, Index, ""));
+    describeLaunch(Run, Case, Request, Op);
+    const Argument &Stream = Op.Arguments.emplace_back(ArgumentAt(ir::LaunchStream, 5, "stream"));
+    Run.addUse(Case, Op,
                {.Role = Use::Handle, .From = &Stream, .Address = Stream.Given, .MayBeNull = true});
   };
   auto Inputs = [&](State &, SmallVectorImpl<Term> &Values) {
-    for (auto [Index, Each] : enumerate(Operands))
-      if (Index < ir::LaunchFirstArgument || Each.Number->HasAddress)
-        Values.push_back(Each.Number);
+    for (auto [Index, Operand] : enumerate(Operands))
+      if (Index < ir::LaunchFirstArgument || Operand.Number->HasAddress)
+        Values.push_back(Operand.Number);
   };
-  Run.observe(In, Where, Inputs, Describe);
-  In.Driver = In.Context = Presence::Present;
-  applyLaunch(Run, In, Request);
+  Run.observe(Current, Where, Inputs, Describe);
+  Current.Driver = Current.Context = Presence::Present;
+  applyLaunch(Run, Current, Request);
 }
 
 } // namespace cudalint::analysis

@@ -24,23 +24,25 @@ struct LaunchRequest {
   Term List;
   Forms Form = Written;
   llvm::ArrayRef<Value> Direct;
-  /// Its sizes and `List`.
+  /// Only its grid, block, shared bytes and `List` are filled in.
   Launch Config;
 };
 
-void describeLaunch(Context &Run, State &In, const LaunchRequest &Request, Operation &Seen);
-void applyLaunch(Context &Run, State &In, const LaunchRequest &Request);
+/// Fills in `Op` for the checks.
+void describeLaunch(Context &Run, State &Current, const LaunchRequest &Request, Operation &Op);
+/// Applies the launch's effects to the state.
+void applyLaunch(Context &Run, State &Current, const LaunchRequest &Request);
 /// Does both for a Launch instruction.
-void launchDirectly(Context &Run, State &In, Site Where, llvm::ArrayRef<Value> Operands);
+void launchDirectly(Context &Run, State &Current, Site Where, llvm::ArrayRef<Value> Operands);
 
 // KernelArguments.cpp
 
 /// For each of the kernel's parameters, its value or an aggregate's address; no Number if unknown.
-llvm::SmallVector<Value> gatherArguments(Memory &Mem, State &In, const LaunchRequest &Request,
+llvm::SmallVector<Value> gatherArguments(Memory &Mem, State &Current, const LaunchRequest &Request,
                                          const Routine &Kernel,
-                                         llvm::SmallVectorImpl<Disagreement> &Found);
-/// `cuParamSet*`. `From` is 0 for a value that is not in memory.
-void setParameter(Memory &Mem, State &In, const Object *Handle, Term Offset, Term From, Term Bytes,
-                  Site Where);
+                                         llvm::SmallVectorImpl<Disagreement> &Disagreements);
+/// `cuParamSet*`. `Source` is 0 for a value that is not in memory.
+void setParameter(Memory &Mem, State &Current, const Object *Handle, Term Offset, Term Source,
+                  Term Bytes, Site Where);
 
 } // namespace cudalint::analysis

@@ -8,96 +8,99 @@ using namespace llvm;
 
 namespace cudalint::analysis {
 
-static const ir::Module *imageAt(Context &Run, const State &In, Term Address) {
-  const Object *Holder = Address ? Run.Mem.locate(In, Address).Target : nullptr;
-  return Holder ? Run.Mem.facts(In, *Holder).Image.Code : nullptr;
+static const ir::Module *imageAt(Context &Run, const State &Current, Term Address) {
+  const Object *Holder = Address ? Run.Mem.locate(Current, Address).Target : nullptr;
+  return Holder ? Run.Mem.facts(Current, *Holder).Image.Code : nullptr;
 }
 
 static const ir::SourceFile *hostFile(Site Where) {
-  Site Written = Where.inUserCode();
-  return Written ? Written.At->Where.File : nullptr;
+  Site UserSite = Where.inUserCode();
+  return UserSite ? UserSite.At->Where.File : nullptr;
 }
 
-const ir::Module *loadImage(Context &Run, const State &In, Site Where, Term From, bool IsPath) {
-  if (const ir::Module *Held = imageAt(Run, In, From))
-    return Held;
-  std::optional<StringRef> Text = Run.Mem.text(In, From);
+const ir::Module *loadImage(Context &Run, const State &Current, Site Where, Term Source,
+                            bool IsPath) {
+  if (const ir::Module *Image = imageAt(Run, Current, Source))
+    return Image;
+  std::optional<StringRef> Text = Run.Mem.text(Current, Source);
   if (!Text || Text->empty() || !hostFile(Where))
     return nullptr;
   return IsPath ? Run.Shared.Images.fromImage(*Text, *hostFile(Where))
                 : Run.Shared.Images.fromText(*Text, *hostFile(Where));
 }
 
-static bool isKernel(const ir::Function &Each) {
-  return Each.Target == ir::Function::Kernel && Each.Origin == ir::Function::User;
+static bool isKernel(const ir::Function &Function) {
+  return Function.Target == ir::Function::Kernel && Function.Origin == ir::Function::User;
 }
 
-/// Why a module that has a function of this plain name does not give it.
+/// Why the lookup fails although the module has a function of this unmangled name, if it has one.
 static std::optional<FailedLookup> byPlainName(const ir::Module &Module, StringRef Name) {
-  StringRef Plain = Name.take_until([](char Each) { return Each == '<'; }).trim();
-  std::optional<FailedLookup> Found;
-  for (const ir::Function &Each : Module.Functions) {
-    if (Each.Origin != ir::Function::User ||
-        (Each.Name != Plain && Each.Name.rsplit("::").second != Plain))
+  StringRef Plain = Name.take_until([](char C) { return C == '<'; }).trim();
+  std::optional<FailedLookup> Failure;
+  for (const ir::Function &Function : Module.Functions) {
+    if (Function.Origin != ir::Function::User ||
+        (Function.Name != Plain && Function.Name.rsplit("::").second != Plain))
       continue;
-    if (isKernel(Each))
-      return FailedLookup{Each.IsTemplate ? FailedLookup::Template : FailedLookup::Mangled, Name,
-                          nullptr, &Each, &Module};
-    Found = {FailedLookup::NotAKernel, Name, nullptr, &Each, &Module};
+    if (isKernel(Function))
+      return FailedLookup{Function.IsTemplate ? FailedLookup::Template : FailedLookup::Mangled,
+                          Name, nullptr, &Function, &Module};
+    Failure = {FailedLookup::NotAKernel, Name, nullptr, &Function, &Module};
   }
-  return Found;
+  return Failure;
 }
 
+/// Reports the kernel as missing, with the nearest name, unless we may not have seen all kernels.
 static std::optional<FailedLookup> asMissing(const ir::Module &Module, StringRef Name) {
   FailedLookup Missing{FailedLookup::Missing, Name, nullptr, nullptr, &Module};
-  unsigned Nearest = Name.size() / 2 + 1;
-  for (const ir::Function &Each : make_filter_range(Module.Functions, isKernel)) {
-    // The build may make instances that we have not.
-    if (Each.IsTemplate && Name.starts_with("_Z"))
+  unsigned BestDistance = Name.size() / 2 + 1;
+  for (const ir::Function &Function : make_filter_range(Module.Functions, isKernel)) {
+    // The real build may instantiate the template with arguments that we have not seen.
+    if (Function.IsTemplate && Name.starts_with("_Z"))
       return std::nullopt;
-    if (unsigned Distance = Name.edit_distance_insensitive(Each.Name); Distance < Nearest) {
-      Nearest = Distance;
-      Missing.Meant = &Each;
+    if (unsigned Distance = Name.edit_distance_insensitive(Function.Name);
+        Distance < BestDistance) {
+      BestDistance = Distance;
+      Missing.Meant = &Function;
     }
   }
-  bool IsWhole =
-      all_of(Module.Coverage, [](const ir::FileCoverage &Each) { return Each.Problem.empty(); });
-  return IsWhole && !is_contained(Module.InactiveKernels, Name) ? std::optional(Missing)
-                                                                : std::nullopt;
+  bool IsFullyParsed =
+      all_of(Module.Coverage, [](const ir::FileCoverage &File) { return File.Problem.empty(); });
+  return IsFullyParsed && !is_contained(Module.InactiveKernels, Name) ? std::optional(Missing)
+                                                                      : std::nullopt;
 }
 
-LookupResult lookUpKernel(Context &Run, const State &In, Site Where, Term Module, Term Name) {
-  std::optional<StringRef> Wanted = Run.Mem.text(In, Name);
-  if (!Wanted || !hostFile(Where))
+LookupResult lookUpKernel(Context &Run, const State &Current, Site Where, Term Module, Term Name) {
+  std::optional<StringRef> Symbol = Run.Mem.text(Current, Name);
+  if (!Symbol || !hostFile(Where))
     return {};
-  const ir::Module *Loaded = imageAt(Run, In, Module);
+  const ir::Module *Loaded = imageAt(Run, Current, Module);
   std::vector<const ir::Module *> Candidates =
       Loaded ? std::vector{Loaded} : Run.Shared.Images.near(*hostFile(Where));
 
   SmallVector<const Routine *, 1> Matches;
-  for (const ir::Module *Each : Candidates)
-    for (auto [Index, Function] : enumerate(Each->Functions))
-      if (isKernel(Function) && Function.Symbol == *Wanted)
-        Matches.push_back(&Run.Shared.Program.deviceUnit(*Each).Routines[Index]);
+  for (const ir::Module *Candidate : Candidates)
+    for (auto [Index, Function] : enumerate(Candidate->Functions))
+      if (isKernel(Function) && Function.Symbol == *Symbol)
+        Matches.push_back(&Run.Shared.Program.deviceUnit(*Candidate).Routines[Index]);
   if (!Matches.empty())
     return {Matches.size() == 1 ? Matches[0] : nullptr};
   if (isProbe(Run.Shared.Program, *Where.In->Running, *Where.At))
     return {};
 
-  for (const ir::Module *Each : Candidates)
-    if (std::optional<FailedLookup> Failure = byPlainName(*Each, *Wanted);
+  for (const ir::Module *Candidate : Candidates)
+    if (std::optional<FailedLookup> Failure = byPlainName(*Candidate, *Symbol);
         Failure && (Loaded || Failure->Kind == FailedLookup::Mangled))
-      return {nullptr, is_contained(Each->InactiveKernels, *Wanted) ? std::nullopt : Failure};
-  return {nullptr, Loaded ? asMissing(*Loaded, *Wanted) : std::nullopt};
+      return {nullptr, is_contained(Candidate->InactiveKernels, *Symbol) ? std::nullopt : Failure};
+  return {nullptr, Loaded ? asMissing(*Loaded, *Symbol) : std::nullopt};
 }
 
-std::optional<StringRef> loweredName(Context &Run, const State &In, Term Handle, Term Name) {
-  const ir::Module *Module = imageAt(Run, In, Handle);
-  std::optional<StringRef> Plain = Run.Mem.text(In, Name);
+std::optional<StringRef> loweredName(Context &Run, const State &Current, Term Handle, Term Name) {
+  const ir::Module *Module = imageAt(Run, Current, Handle);
+  std::optional<StringRef> Plain = Run.Mem.text(Current, Name);
   if (!Module || !Plain)
     return std::nullopt;
-  auto Matches = make_filter_range(Module->Functions, [&](const ir::Function &Each) {
-    return isKernel(Each) && !Each.IsTemplate && Each.Name == *Plain;
+  auto Matches = make_filter_range(Module->Functions, [&](const ir::Function &Function) {
+    return isKernel(Function) && !Function.IsTemplate && Function.Name == *Plain;
   });
   return hasSingleElement(Matches) ? std::optional(Matches.begin()->Symbol) : std::nullopt;
 }
