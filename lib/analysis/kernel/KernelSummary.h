@@ -26,7 +26,7 @@ struct Reach {
   bool IsKept = false;
   /// A loop reads one place again and again, as if waiting for the host to change it.
   bool IsPolled = false;
-  /// By offset, the pointers there that the kernel loads.
+  /// The pointers that the kernel loads from this memory, by offset, and how it uses each.
   std::map<int64_t, Reach *> Follows;
 
   bool reads() const;
@@ -43,24 +43,25 @@ struct KernelSummary {
   bool UsesDynamicShared = false;
   /// The bytes of the smallest element of dynamic shared memory that it indexes; 0 if none.
   uint64_t SharedElementBytes = 0;
-  /// It branches on its arguments alone, so a launch may leave some of its accesses out.
+  /// It has a branch that depends only on its arguments, as in `if (Bias) Sum += Bias[I];`, so a
+  /// launch may skip some of its accesses.
   bool HasModes = false;
   /// False if it has no body, has errors or was too long to read.
   bool IsComplete = true;
 
 private:
-  friend class KernelReader;
+  friend class KernelSummarizer;
   std::deque<Reach> Nodes;
 };
 
-/// Makes each summary once, for several threads.
+/// Computes each kernel's summary once. Thread-safe.
 class KernelSummaries {
 public:
   const KernelSummary &of(const Routine &Kernel);
 
 private:
   std::mutex Lock;
-  llvm::DenseMap<const Routine *, std::unique_ptr<KernelSummary>> Known;
+  llvm::DenseMap<const Routine *, std::unique_ptr<KernelSummary>> Cache;
 };
 
 } // namespace cudalint::analysis

@@ -1,4 +1,4 @@
-// Finds who refers to each function, and spreads what functions may do to their callers.
+// Finds who refers to each function, and propagates each function's effects to its callers.
 #include "analysis/program/Program.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -10,23 +10,23 @@ namespace cudalint::analysis {
 
 constexpr size_t MaxListedGlobals = 24;
 
-/// Returns whether that was news.
-static bool addChange(Effects &To, Variable Changed) {
-  if (To.ChangesAnyGlobal || is_contained(To.Changes, Changed))
+/// Returns whether the effects grew.
+static bool addChange(Effects &Summary, Variable Changed) {
+  if (Summary.ChangesAnyGlobal || is_contained(Summary.Changes, Changed))
     return false;
-  To.Changes.push_back(Changed);
-  To.ChangesAnyGlobal = To.Changes.size() > MaxListedGlobals;
+  Summary.Changes.push_back(Changed);
+  Summary.ChangesAnyGlobal = Summary.Changes.size() > MaxListedGlobals;
   return true;
 }
 
-static bool absorb(Effects &Caller, const Effects &Callee) {
-  bool IsNews = false;
+static bool mergeEffects(Effects &Caller, const Effects &Callee) {
+  bool Grew = false;
   for (auto Flag : {&Effects::UsesCuda, &Effects::IsOpen, &Effects::QueriesError,
                     &Effects::Launches, &Effects::ChangesAnyGlobal})
-    IsNews |= Callee.*Flag && !std::exchange(Caller.*Flag, true);
+    Grew |= Callee.*Flag && !std::exchange(Caller.*Flag, true);
   for (Variable Changed : Callee.Changes)
-    IsNews |= addChange(Caller, Changed);
-  return IsNews;
+    Grew |= addChange(Caller, Changed);
+  return Grew;
 }
 
 static void addOwnEffects(Routine &Caller, const ir::Instruction &Step) {
@@ -53,10 +53,10 @@ static void addOwnEffects(Routine &Caller, const ir::Instruction &Step) {
       (Callee->Entry && any_of(Callee->Entry->Lifetimes, [&](const api::Lifetime &Life) {
          return Life.Kind == api::Lifetime::Creates && IsOnDevice(Life);
        }));
-  May.UsesCuda |=
-      Callee->Entry && any_of(Callee->Entry->Operands, [](const api::Operand &Each) {
-        return Each.Side.Kind == api::Expression::Constant && Each.Side.Value == api::DeviceSide;
-      });
+  May.UsesCuda |= Callee->Entry && any_of(Callee->Entry->Operands, [](const api::Operand &Operand) {
+                    return Operand.Side.Kind == api::Expression::Constant &&
+                           Operand.Side.Value == api::DeviceSide;
+                  });
   May.QueriesError |= Callee->action(api::Verb::LastError) && Step.Result != ir::None &&
                       !Caller.flow().users(Step.Result).empty();
 }
@@ -77,17 +77,17 @@ static SmallVector<const Routine *> listedIn(const LinkedProgram &Program, Varia
 
 void LinkedProgram::summarize() {
   // The program owns every routine, and is not yet shared.
-  auto Editable = [](const Routine *Own) { return const_cast<Routine *>(Own); };
+  auto Editable = [](const Routine *Function) { return const_cast<Routine *>(Function); };
   DenseMap<const Routine *, SmallVector<Routine *, 2>> Callers, TableUsers;
   SetVector<const Routine *> Changed;
-  for (Unit &Each : Units) {
-    for (const ir::Global &Global : Each.Code.Globals)
+  for (Unit &Home : Units) {
+    for (const ir::Global &Global : Home.Code.Globals)
       for (const ir::Global::Datum &Datum : Global.Data)
         if (Datum.Value.Kind == ir::Operand::Function)
-          if (const Routine *Listed = Each.Routines[Datum.Value.Index].Definition)
+          if (const Routine *Listed = Home.Routines[Datum.Value.Index].Definition)
             Editable(Listed->Original)->IsInTable = true;
 
-    for (Routine &Caller : Each.Routines) {
+    for (Routine &Caller : Home.Routines) {
       if (Caller.Definition != &Caller || !Caller.runsOnHost())
         continue;
       Changed.insert(&Caller);
@@ -97,30 +97,32 @@ void LinkedProgram::summarize() {
           for (auto [Position, Value] : enumerate(Step.Operands)) {
             if (Value.Kind == ir::Operand::Global)
               for (const Routine *Listed :
-                   listedIn(*this, {&Each.Code.Globals[Value.Index], &Each}))
+                   listedIn(*this, {&Home.Code.Globals[Value.Index], &Home}))
                 TableUsers[Listed].push_back(&Caller);
-            const Routine *Named = Caller.named(Value);
-            if (!Named || !Named->Definition || !Named->runsOnHost())
+            const Routine *Referenced = Caller.named(Value);
+            if (!Referenced || !Referenced->Definition || !Referenced->runsOnHost())
               continue;
             Point Where{static_cast<uint32_t>(Block), static_cast<uint32_t>(Index)};
-            Editable(Named->Definition->Original)
+            Editable(Referenced->Definition->Original)
                 ->References.push_back({&Caller, Where, Step.Site && Position == 0});
-            Callers[Named->Definition].push_back(&Caller);
+            Callers[Referenced->Definition].push_back(&Caller);
           }
         }
     }
   }
 
+  // Propagate to a fixed point. A function that uses a table inherits only UsesCuda from its
+  // entries.
   while (!Changed.empty()) {
     const Routine *Callee = Changed.pop_back_val();
-    auto Found = Callers.find(Callee);
-    if (Found != Callers.end())
-      for (Routine *Caller : Found->second)
-        if (Caller != Callee && absorb(Caller->May, Callee->May))
+    auto It = Callers.find(Callee);
+    if (It != Callers.end())
+      for (Routine *Caller : It->second)
+        if (Caller != Callee && mergeEffects(Caller->May, Callee->May))
           Changed.insert(Caller);
-    Found = TableUsers.find(Callee);
-    if (Found != TableUsers.end() && Callee->May.UsesCuda)
-      for (Routine *User : Found->second)
+    It = TableUsers.find(Callee);
+    if (It != TableUsers.end() && Callee->May.UsesCuda)
+      for (Routine *User : It->second)
         if (!std::exchange(User->May.UsesCuda, true))
           Changed.insert(User);
   }

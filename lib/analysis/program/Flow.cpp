@@ -15,26 +15,27 @@ Flow::Flow(const ir::Function &Code)
   for (uint32_t Block : reverse(Order))
     findLoop(Block);
   for (uint32_t Block : Order) {
-    uint32_t Around = loopAt(Block) ? loopAt(Block)->Outer : Blocks[Block].Innermost;
-    (Around == ir::None ? Outermost : Blocks[Around].Headed->Body).push_back(Block);
+    uint32_t Enclosing = loopAt(Block) ? loopAt(Block)->Outer : Blocks[Block].Innermost;
+    (Enclosing == ir::None ? Outermost : Blocks[Enclosing].Headed->Body).push_back(Block);
   }
   forEach([&](Point Where, const ir::Instruction &Step) { recordUses(Where, Step); });
 }
 
 static SmallVector<uint32_t, 2> successorsOf(const ir::Block &Block) {
   const ir::Instruction &Last = Block.Instructions.back();
-  SmallVector<uint32_t, 2> Next;
+  SmallVector<uint32_t, 2> Successors;
   if (Last.Code == ir::Opcode::Branch && Last.Operands[0].Kind == ir::Operand::Integer)
-    Next.push_back(Last.Targets[Last.Operands[0].Value == 0]);
+    Successors.push_back(Last.Targets[Last.Operands[0].Value == 0]);
   else
-    Next.append(std::begin(Last.Targets), std::end(Last.Targets));
+    Successors.append(std::begin(Last.Targets), std::end(Last.Targets));
   for (const ir::Instruction &Step : Block.Instructions)
-    if (Step.Unwind != Next.back())
-      Next.push_back(Step.Unwind);
-  erase(Next, ir::None);
-  return Next;
+    if (Step.Unwind != Successors.back())
+      Successors.push_back(Step.Unwind);
+  erase(Successors, ir::None);
+  return Successors;
 }
 
+/// Puts the reachable blocks in reverse post-order, and records their edges.
 void Flow::orderBlocks() {
   SmallVector<std::pair<uint32_t, size_t>> Stack;
   auto Enter = [&](uint32_t Block) {
@@ -43,15 +44,15 @@ void Flow::orderBlocks() {
     Stack.emplace_back(Block, Blocks[Block].Successors.size());
   };
   for (Enter(0); !Stack.empty();) {
-    auto &[Block, Left] = Stack.back();
-    if (Left == 0) {
+    auto &[Block, Remaining] = Stack.back();
+    if (Remaining == 0) {
       Order.push_back(Stack.pop_back_val().first);
       continue;
     }
-    uint32_t Next = Blocks[Block].Successors[--Left];
-    Blocks[Next].Predecessors.push_back(Block);
-    if (Blocks[Next].Rank == ir::None)
-      Enter(Next);
+    uint32_t Successor = Blocks[Block].Successors[--Remaining];
+    Blocks[Successor].Predecessors.push_back(Block);
+    if (Blocks[Successor].Rank == ir::None)
+      Enter(Successor);
   }
   std::ranges::reverse(Order);
   for (auto [Rank, Block] : enumerate(Order))
@@ -63,7 +64,7 @@ void Flow::findLoop(uint32_t Header) {
   SmallVector<uint32_t> Pending;
   auto AddPredecessors = [&](uint32_t Block) {
     copy_if(predecessors(Block), std::back_inserter(Pending),
-            [&](uint32_t From) { return rank(From) >= rank(Header); });
+            [&](uint32_t Predecessor) { return rank(Predecessor) >= rank(Header); });
   };
   AddPredecessors(Header);
   if (Pending.empty())
@@ -83,38 +84,40 @@ void Flow::findLoop(uint32_t Header) {
 }
 
 bool Flow::isInLoop(uint32_t Block, uint32_t Header) const {
-  uint32_t Around = Blocks[Block].Innermost;
-  while (Around != ir::None && Around != Header)
-    Around = Blocks[Around].Headed->Outer;
-  return Around == Header;
+  uint32_t Enclosing = Blocks[Block].Innermost;
+  while (Enclosing != ir::None && Enclosing != Header)
+    Enclosing = Blocks[Enclosing].Headed->Outer;
+  return Enclosing == Header;
 }
 
 void Flow::recordUses(Point Where, const ir::Instruction &Step) {
   for (auto [Position, Value] : enumerate(Step.Operands)) {
     if (Value.Kind == ir::Operand::Register) {
-      RegisterFacts &Used = Registers[Value.Index];
-      Used.Users.push_back(Where);
-      bool IsFromThisBlock = std::less_equal()(&at({Where.Block, 0}), Used.Definition) &&
-                             std::less()(Used.Definition, &Step);
+      RegisterFacts &Uses = Registers[Value.Index];
+      Uses.Users.push_back(Where);
+      bool IsFromThisBlock = std::less_equal()(&at({Where.Block, 0}), Uses.Definition) &&
+                             std::less()(Uses.Definition, &Step);
       if (!IsFromThisBlock && !Outliving[Value.Index]) {
         Outliving.set(Value.Index);
         LongLived.push_back(Value.Index);
       }
     } else if (Value.Kind == ir::Operand::Local) {
-      LocalUse &Used = Locals[Value.Index];
-      // An array that is first met by an index is being constructed by this loop, and outlives it.
-      if (!std::exchange(Used.IsMentioned, true) && Value.Index >= Code.Params.size() &&
+      LocalUse &Uses = Locals[Value.Index];
+      // A local first mentioned in a loop belongs to it, unless the mention indexes it: then the
+      // loop is constructing the elements of an array that outlives it.
+      if (!std::exchange(Uses.IsMentioned, true) && Value.Index >= Code.Params.size() &&
           Step.Code != ir::Opcode::Compute)
         for (uint32_t Header = Blocks[Where.Block].Innermost; Header != ir::None;
              Header = Blocks[Header].Headed->Outer)
           Blocks[Header].Headed->Locals.push_back(Value.Index);
-      bool IsWhole = Position == 0 && Value.Value == 0 && Code.Locals[Value.Index].Ty->isScalar();
-      if (IsWhole && Step.Code == ir::Opcode::Load)
-        Used.Loads.push_back(Where);
-      else if (IsWhole && Step.Code == ir::Opcode::Store)
-        Used.Stores.push_back(Where);
+      bool IsWholeScalar =
+          Position == 0 && Value.Value == 0 && Code.Locals[Value.Index].Ty->isScalar();
+      if (IsWholeScalar && Step.Code == ir::Opcode::Load)
+        Uses.Loads.push_back(Where);
+      else if (IsWholeScalar && Step.Code == ir::Opcode::Store)
+        Uses.Stores.push_back(Where);
       else if (Step.Code != ir::Opcode::Declare)
-        Used.IsAddressed = true;
+        Uses.IsAddressed = true;
     }
   }
   if (Step.Result != ir::None)
@@ -128,11 +131,11 @@ const ir::Instruction *Flow::definition(const ir::Operand &Value) const {
 const ir::Operand &Flow::source(const ir::Operand &Value) const {
   // The bound stops at `int x = x`.
   constexpr unsigned MaxHops = 16;
-  const ir::Operand *At = &Value;
-  for (unsigned Hop = 0; Hop < MaxHops && definition(*At); ++Hop) {
-    const ir::Instruction &Step = *definition(*At);
+  const ir::Operand *Current = &Value;
+  for (unsigned Hop = 0; Hop < MaxHops && definition(*Current); ++Hop) {
+    const ir::Instruction &Step = *definition(*Current);
     if (Step.Code == ir::Opcode::Compute && Step.Op == ir::Operator::Convert) {
-      At = Step.Operands.data();
+      Current = Step.Operands.data();
       continue;
     }
     if (Step.Code != ir::Opcode::Load || Step.Operands[0].Kind != ir::Operand::Local)
@@ -140,9 +143,9 @@ const ir::Operand &Flow::source(const ir::Operand &Value) const {
     uint32_t Index = Step.Operands[0].Index;
     if (Index < Code.Params.size() || local(Index).IsAddressed || local(Index).Stores.size() != 1)
       break;
-    At = &at(local(Index).Stores[0]).Operands[1];
+    Current = &at(local(Index).Stores[0]).Operands[1];
   }
-  return *At;
+  return *Current;
 }
 
 bool Flow::isLiteral(const ir::Operand &Value) const {

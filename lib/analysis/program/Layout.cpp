@@ -16,24 +16,24 @@ const ir::Type *leafOf(const ir::Type *Ty) {
     return Ty;
   const ir::Type *Leaf = nullptr;
   for (const ir::Field &Field : Ty->Fields) {
-    const ir::Type *Next = leafOf(Field.Ty);
-    if (!Next || (Leaf && (Leaf->Size != Next->Size || Leaf->Kind != Next->Kind)))
+    const ir::Type *FieldLeaf = leafOf(Field.Ty);
+    if (!FieldLeaf || (Leaf && (Leaf->Size != FieldLeaf->Size || Leaf->Kind != FieldLeaf->Kind)))
       return nullptr;
-    Leaf = Next;
+    Leaf = FieldLeaf;
   }
   return Leaf;
 }
 
 /// Null for padding, and for the members of a union.
 static const ir::Field *fieldAt(const ir::Type &Record, uint64_t Offset) {
-  const ir::Field *Found = nullptr;
+  const ir::Field *Match = nullptr;
   for (const ir::Field &Field : Record.Fields)
     if (Field.Offset <= Offset && Offset < Field.Offset + Field.Ty->Size) {
-      if (Found)
+      if (Match)
         return nullptr;
-      Found = &Field;
+      Match = &Field;
     }
-  return Found;
+  return Match;
 }
 
 const ir::Type *scalarAt(const ir::Type *Ty, uint64_t Offset) {

@@ -1,4 +1,4 @@
-// What lies where in a type.
+// Queries on the memory layout of a type.
 #pragma once
 
 #include "ir/Type.h"

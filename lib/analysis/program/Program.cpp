@@ -21,11 +21,11 @@ const Routine *Routine::callee(const ir::Instruction &Step) const {
   return Step.Site ? named(Step.Operands[0]) : nullptr;
 }
 
-const api::Action *Routine::action(api::Verb What) const {
+const api::Action *Routine::action(api::Verb Kind) const {
   if (!Entry)
     return nullptr;
-  auto Found = std::ranges::find(Entry->Actions, What, &api::Action::What);
-  return Found == Entry->Actions.end() ? nullptr : &*Found;
+  auto It = std::ranges::find(Entry->Actions, Kind, &api::Action::What);
+  return It == Entry->Actions.end() ? nullptr : &*It;
 }
 
 Unit::Unit(const ir::Module &Code) : Code(Code) {
@@ -51,10 +51,10 @@ LinkedProgram::LinkedProgram(ArrayRef<const ir::Module *> Modules, const api::Ta
   summarize();
   estimateCosts();
   findSoleAllocations();
-  for (const Unit &Each : Units)
-    for (const ir::Global &Global : Each.Code.Globals)
-      HasEarlyCuda |= !Each.Main && Global.Constructor != ir::None &&
-                      Each.Routines[Global.Constructor].May.UsesCuda;
+  for (const Unit &Home : Units)
+    for (const ir::Global &Global : Home.Code.Globals)
+      HasEarlyCuda |= !Home.Main && Global.Constructor != ir::None &&
+                      Home.Routines[Global.Constructor].May.UsesCuda;
 }
 
 /// The candidate nearest to `From` that can be in one program with it.
@@ -63,13 +63,13 @@ static const Candidate *nearest(const Unit &From, ArrayRef<Candidate> Candidates
                                 Projection HomeOf) {
   SmallVector<const Candidate *> Eligible;
   SmallVector<StringRef> Paths;
-  for (const Candidate &Each : Candidates) {
-    const Unit &Home = HomeOf(Each);
+  for (const Candidate &Option : Candidates) {
+    const Unit &Home = HomeOf(Option);
     if (&Home == &From)
-      return &Each;
+      return &Option;
     if (From.Main && Home.Main)
       continue;
-    Eligible.push_back(&Each);
+    Eligible.push_back(&Option);
     Paths.push_back(Home.path());
   }
   std::optional<size_t> Index = ir::nearestPath(From.path(), Paths);
@@ -79,8 +79,8 @@ static const Candidate *nearest(const Unit &From, ArrayRef<Candidate> Candidates
 void LinkedProgram::link() {
   StringMap<SmallVector<const Routine *, 1>> Definitions;
   DenseMap<std::tuple<StringRef, StringRef, uint32_t>, const Routine *> Originals;
-  for (Unit &Each : Units)
-    for (Routine &Defined : Each.Routines) {
+  for (Unit &Home : Units)
+    for (Routine &Defined : Home.Routines) {
       const ir::Function &Code = Defined.Code;
       if (!Code.isDefined() || !Defined.isUsers())
         continue;
@@ -93,13 +93,13 @@ void LinkedProgram::link() {
         Definitions[Code.Symbol].push_back(&Defined);
     }
 
-  for (Unit &Each : Units)
-    for (Routine &Declared : Each.Routines) {
-      auto Found = Definitions.find(Declared.Code.Symbol);
-      if (!Declared.Definition && Declared.isUsers() && Found != Definitions.end())
+  for (Unit &Home : Units)
+    for (Routine &Declared : Home.Routines) {
+      auto It = Definitions.find(Declared.Code.Symbol);
+      if (!Declared.Definition && Declared.isUsers() && It != Definitions.end())
         if (const auto *Nearest =
-                nearest(Each, ArrayRef(Found->second),
-                        [](const Routine *Of) -> const Unit & { return Of->Home; }))
+                nearest(Home, ArrayRef(It->second),
+                        [](const Routine *Candidate) -> const Unit & { return Candidate->Home; }))
           Declared.Definition = *Nearest;
       describe(Declared);
     }
@@ -110,11 +110,11 @@ void LinkedProgram::describe(Routine &Declared) const {
   if (Code.Target == ir::Function::Kernel)
     return;
   size_t Count = count_if(
-      Code.Params, [](const ir::Parameter &Each) { return Each.Role != ir::Parameter::Result; });
+      Code.Params, [](const ir::Parameter &Param) { return Param.Role != ir::Parameter::Result; });
   const api::Entry *Entry = Api.find(Code.Name, Count);
-  // A function of the user's may have any name, that of a library's too.
-  bool IsLibrarys = !Declared.isUsers() || (!Declared.Definition && Code.HasCLinkage);
-  if (Entry && (Entry->IsUsers || IsLibrarys)) {
+  // A user's function may have the same name as a library's, so the name alone does not decide.
+  bool IsLibraryFunction = !Declared.isUsers() || (!Declared.Definition && Code.HasCLinkage);
+  if (Entry && (Entry->IsUsers || IsLibraryFunction)) {
     Declared.Entry = Entry;
     Declared.Definition = nullptr;
     Declared.Library = Entry->Owner->IsCuda ? Entry->Owner : nullptr;
@@ -128,30 +128,31 @@ std::optional<Variable> LinkedProgram::definition(Variable Declared, const Unit 
   if (Declared.Code->IsDefined &&
       (Declared.Code->Linkage != ir::Function::External || Declared.Home == &Main))
     return Declared;
-  auto Found = Variables.find(Declared.Code->Symbol);
-  if (Found == Variables.end())
+  auto It = Variables.find(Declared.Code->Symbol);
+  if (It == Variables.end())
     return std::nullopt;
-  const Variable *Nearest = nearest(Main, ArrayRef(Found->second),
-                                    [](const Variable &Of) -> const Unit & { return *Of.Home; });
+  const Variable *Nearest =
+      nearest(Main, ArrayRef(It->second),
+              [](const Variable &Candidate) -> const Unit & { return *Candidate.Home; });
   return Nearest ? std::optional(*Nearest) : std::nullopt;
 }
 
 const api::Library *LinkedProgram::libraryOfStatus(const ir::Type *Ty) const {
   if (!Ty || Ty->Kind != ir::Type::Integer)
     return nullptr;
-  const api::Library *Found = Api.libraryOfStatus(Ty->Canonical);
-  return Found ? Found : Api.libraryOfStatus(Ty->Name);
+  const api::Library *Library = Api.libraryOfStatus(Ty->Canonical);
+  return Library ? Library : Api.libraryOfStatus(Ty->Name);
 }
 
 const Unit &LinkedProgram::deviceUnit(const ir::Module &Code) const {
-  std::scoped_lock Held(Lock);
-  std::unique_ptr<Unit> &Known = DeviceUnits[&Code];
-  if (!Known) {
-    Known = std::make_unique<Unit>(Code);
-    for (Routine &Each : Known->Routines)
-      describe(Each);
+  std::scoped_lock Guard(Lock);
+  std::unique_ptr<Unit> &Cached = DeviceUnits[&Code];
+  if (!Cached) {
+    Cached = std::make_unique<Unit>(Code);
+    for (Routine &Declared : Cached->Routines)
+      describe(Declared);
   }
-  return *Known;
+  return *Cached;
 }
 
 } // namespace cudalint::analysis
