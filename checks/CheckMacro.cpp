@@ -13,7 +13,7 @@ namespace {
 /// Whether the program loses only an assertion if the call is left out.
 bool isPureQuery(const api::Entry *Entry) {
   return Entry && Entry->Operands.empty() &&
-         (Entry->IsProbe || any_of(Entry->Actions, [](const api::Action &Action) {
+         (Entry->FailureIsExpected || any_of(Entry->Actions, [](const api::Action &Action) {
             return Action.What == api::Verb::LastError || Action.What == api::Verb::Decode;
           }));
 }

@@ -14,8 +14,8 @@ namespace {
 bool isPlainFree(const Operation &Call, const ir::Argument &Pointer) {
   const ir::CallSite &Written = *Call.At.At->Site;
   return Written.Callee == Call.Api &&
-         Written.Arguments[0].Where.Begin.Column == Written.Where.Begin.Column && Pointer.Uncast &&
-         !Pointer.Uncast->IsIntegerAddress;
+         Written.Arguments[0].Where.Begin.Column == Written.Where.Begin.Column &&
+         Pointer.UncastType && !Pointer.UncastType->IsIntegerAddress;
 }
 
 void reportWrongRelease(const Operation &Call, const Use &Released, Reporter &Report) {

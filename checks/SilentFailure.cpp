@@ -8,7 +8,7 @@ namespace {
 
 struct SilentFailure : Check {
   void onStatus(const StatusCall &Status, Reporter &Report) const override {
-    if (Status.IgnoringTest && !Status.IsMinor && !Status.IsQueriedLater &&
+    if (Status.IgnoringTest && !Status.MayIgnoreStatus && !Status.IsQueriedLater &&
         !Report.function().Code.HasErrors)
       Report
           .warning(*Status.IgnoringTest,

@@ -15,7 +15,7 @@ struct UncheckedStatus : Check {
         (Function.HasErrors && Status.Flows.IsStored))
       return;
     // Asking for the last error and dropping it is how it is cleared.
-    if ((Status.IsMinor && !Report.options().AllStatuses) ||
+    if ((Status.MayIgnoreStatus && !Report.options().AllStatuses) ||
         Status.Callee->action(api::Verb::LastError))
       return;
     StringRef Loss = !Status.Flows.IsStored          ? "dropped"

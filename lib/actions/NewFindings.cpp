@@ -36,7 +36,7 @@ static Expected<report::Baseline> findingsOf(PastFiles Past, workspace::LintRequ
   report::Sources Text = driver::sourceTexts(Request.Unsaved);
   report::Baseline OldFindings = report::makeBaseline(OldRun->Report.Findings, Text);
   StringSet<> Deleted(from_range, Past.Deleted);
-  for (report::KnownFinding &Entry : OldFindings) {
+  for (report::BaselineEntry &Entry : OldFindings) {
     Entry.WasLookedFor = true;
     Entry.IsFileGone = Deleted.contains(Entry.File);
     if (Entry.IsFileGone && Past.FormerPaths.contains(Entry.File))
@@ -81,7 +81,7 @@ Expected<driver::Outcome> runSince(ArrayRef<Revision> Revisions,
 
   report::Sources Text = driver::sourceTexts(Request.Unsaved);
   NewRun->OldFindings +=
-      report::removeKnown(NewRun->Report.Findings, *OldFindings, Text).OldFindings;
+      report::applyBaseline(NewRun->Report.Findings, *OldFindings, Text).OldFindings;
   if (Request.FoldsRepeats)
     report::foldRepeats(NewRun->Report.Findings);
   return NewRun;

@@ -207,9 +207,9 @@ struct Entry {
   std::vector<Requirement> Requirements;
 
   /// Its status is seldom of use, and may be dropped: a release, an event call or a query.
-  bool IsMinor = false;
+  bool MayIgnoreStatus = false;
   /// A failing status is an expected answer, not a fault: `cudaStreamQuery`, `cudaGetDeviceCount`.
-  bool IsProbe = false;
+  bool FailureIsExpected = false;
   /// It returns a 1-based index.
   bool ReturnsOneBasedIndex = false;
   bool NeedsNoContext = false;

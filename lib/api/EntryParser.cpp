@@ -157,7 +157,7 @@ private:
     if (Word == "releases") {
       Life.Kind = Lifetime::Releases;
       Life.MayBeNull = First.IsMemory;
-      Parsed.IsMinor = true;
+      Parsed.MayIgnoreStatus = true;
     } else if (Word != "uses") {
       Life.Kind = Lifetime::Creates;
       if (First.IsMemory != (Word == "allocates"))
@@ -185,9 +185,9 @@ private:
 
   bool parseFlag() {
     if (In.accept("minor")) {
-      Parsed.IsMinor = true;
+      Parsed.MayIgnoreStatus = true;
     } else if (In.accept("probe")) {
-      Parsed.IsProbe = Parsed.IsMinor = true;
+      Parsed.FailureIsExpected = Parsed.MayIgnoreStatus = true;
     } else if (In.accept("no_context")) {
       if (In.at("("))
         Parsed.NeedsNoContextIf = Expressions.parseArguments("no_context", "condition").front();

@@ -145,9 +145,9 @@ const Entry *Table::find(StringRef Name, size_t ArgumentCount) const {
   return Stem == Name ? nullptr : find(Stem, ArgumentCount);
 }
 
-bool Table::isInAddedName(StringRef Word) const {
+bool Table::isPartOfUserEntryName(StringRef Word) const {
   StringRef Stem = withoutOneSuffix(Word);
-  return Impl->AddedWords.contains(Word) || (Stem != Word && isInAddedName(Stem));
+  return Impl->AddedWords.contains(Word) || (Stem != Word && isPartOfUserEntryName(Stem));
 }
 
 std::vector<const Entry *> Table::entries() const {

@@ -28,7 +28,7 @@ public:
   /// that takes that many arguments is chosen.
   const Entry *find(llvm::StringRef Name, size_t ArgumentCount) const;
   /// Whether the word is the name of an entry that came from `add`, or a qualifier of one.
-  bool isInAddedName(llvm::StringRef Word) const;
+  bool isPartOfUserEntryName(llvm::StringRef Word) const;
   /// Every entry, by name.
   std::vector<const Entry *> entries() const;
 

@@ -33,7 +33,7 @@ static void fields(auto &Visit, report::FaultyCall &Call) {
 
 static void fields(auto &Visit, report::Finding &Finding) {
   Visit(Finding.Where, Finding.Check, Finding.Level, Finding.Message, Finding.Notes, Finding.Fixes,
-        Finding.Call, Finding.Group, Finding.AsRepeat, Finding.Function, Finding.Through);
+        Finding.Call, Finding.Group, Finding.RepeatNote, Finding.Function, Finding.WrapperChain);
 }
 
 static void fields(auto &Visit, lint::Shortfall &Gap) { Visit(Gap.File, Gap.Reason); }
@@ -263,7 +263,7 @@ private:
     }
     Project.Stats.AnalysisSeconds += Result->Seconds;
     Results[Index] = std::move(*Result);
-    if (Project.Store.isLasting())
+    if (Project.Store.isPersistent())
       Project.Store.put(keyOf(Index), *Bytes);
   }
 

@@ -43,7 +43,7 @@ void Configurations::addHeadersOf(const workspace::File &Includer) {
     StringMap<Presence> ByName;
     for (const frontend::IncludeDirective &Include : Cache[File.Path].Includes) {
       Presence &Best = ByName[Include.FileName.lower()];
-      Best = std::max(Best, presence(File, Include.InArm, Include.Line));
+      Best = std::max(Best, presence(File, Include.ArmIndex, Include.Line));
     }
     for (const workspace::File *Header : File.Includes) {
       // If no `#include` names the header, it came from a flag or through a symbolic link.
@@ -100,7 +100,7 @@ Configurations::definitions(StringRef Macro) const {
   for (const workspace::File *File : make_first_range(Visible))
     if (auto It = Cache[File->Path].Macros.find(Macro); It != Cache[File->Path].Macros.end())
       for (const frontend::MacroDefinition &Definition : It->second)
-        if (presence(*File, Definition.InArm, Definition.Line) != Presence::None)
+        if (presence(*File, Definition.ArmIndex, Definition.Line) != Presence::None)
           Result.push_back(&Definition);
   return Result;
 }
@@ -118,7 +118,7 @@ bool Configurations::agreeOn(StringRef Name) {
       const frontend::Directives &FileDirectives = Cache[File->Path];
       if (auto It = FileDirectives.Macros.find(Current); It != FileDirectives.Macros.end())
         for (const frontend::MacroDefinition &Definition : It->second) {
-          Presence Defined = presence(*File, Definition.InArm, Definition.Line);
+          Presence Defined = presence(*File, Definition.ArmIndex, Definition.Line);
           if (Defined == Presence::None)
             continue;
           if (Defined == Presence::Some || ++DefinitionCount > 1)
@@ -130,7 +130,7 @@ bool Configurations::agreeOn(StringRef Name) {
       if (auto It = FileDirectives.Declarations.find(Current);
           It != FileDirectives.Declarations.end())
         for (const frontend::Declaration &Decl : It->second) {
-          if (presence(*File, Decl.InArm, /*Line=*/0) == Presence::Some)
+          if (presence(*File, Decl.ArmIndex, /*Line=*/0) == Presence::Some)
             return false;
           Names.insert(Decl.Type);
         }

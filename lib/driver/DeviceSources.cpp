@@ -212,9 +212,9 @@ const ir::Module *DeviceSources::load(const Source &Code) {
   else if (IsNew && Code.Compiled && Code.Compiled->Failure.empty())
     consumeError(Store.load(*Code.Compiled).moveInto(Entry->second));
   if (IsNew && Entry->second && Code.Compiled && Code.Compiled->Command.Request.Contents) {
-    workspace::placeInHost(*Entry->second, Code.Compiled->Command.Request.Contents.value_or(""),
-                           Code.Path,
-                           expectedToOptional(Project.readSource(Code.Path)).value_or(""));
+    workspace::remapLocationsToHost(*Entry->second,
+                                    Code.Compiled->Command.Request.Contents.value_or(""), Code.Path,
+                                    expectedToOptional(Project.readSource(Code.Path)).value_or(""));
     // Mark the module partial, so that no check reports a kernel as absent when a missing header
     // may define it.
     for (ir::FileCoverage &File : Entry->second->Coverage)

@@ -14,9 +14,9 @@ bool seesMoreCuda(const Unit &Candidate, const Unit &Current) {
          std::pair(callsSeen(Current), Current.Summary.HasCuda);
 }
 
-std::vector<workspace::CompileCommand> otherRecipes(const Unit &Parsed,
-                                                    const workspace::LoadedProject &Project,
-                                                    const workspace::CompileCommands &Commands) {
+std::vector<workspace::CompileCommand>
+alternativeCommands(const Unit &Parsed, const workspace::LoadedProject &Project,
+                    const workspace::CompileCommands &Commands) {
   size_t EntryCount = Project.CompileDatabase.entriesFor(Parsed.path()).size();
   const workspace::File &Source = *Project.Files.find(Parsed.path());
   if (EntryCount < 2 || !Source.UsesCuda || !Parsed.Failure.empty())

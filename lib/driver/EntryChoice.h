@@ -7,9 +7,9 @@ namespace cudalint::driver {
 
 /// The file's other commands in the compilation database, if they might enable CUDA code that
 /// `Parsed` did not see. Only the preprocessor can tell whether they do.
-std::vector<workspace::CompileCommand> otherRecipes(const Unit &Parsed,
-                                                    const workspace::LoadedProject &Project,
-                                                    const workspace::CompileCommands &Commands);
+std::vector<workspace::CompileCommand>
+alternativeCommands(const Unit &Parsed, const workspace::LoadedProject &Project,
+                    const workspace::CompileCommands &Commands);
 
 bool seesMoreCuda(const Unit &Candidate, const Unit &Current);
 

@@ -29,8 +29,8 @@ static std::vector<std::string> auditedFiles(const report::Report &Result,
   return Paths;
 }
 
-static report::IdleChecks idleChecks(const workspace::Settings &Settings) {
-  report::IdleChecks Idle;
+static report::DisabledChecks idleChecks(const workspace::Settings &Settings) {
+  report::DisabledChecks Idle;
   for (const lint::CheckInfo &Check : checks::catalogue())
     if (!is_contained(Settings.Lint.Checks, Check.Name)) {
       Idle.Names.push_back(Check.Name.str());
@@ -51,7 +51,7 @@ static report::Baseline markLookedFor(report::Baseline Entries, StringRef Baseli
   for (const std::string &Path : Project.Request.Paths)
     Requested.push_back(realPath(absolutePath(Path, Project.Request.Folder)));
 
-  for (report::KnownFinding &Entry : Entries) {
+  for (report::BaselineEntry &Entry : Entries) {
     const workspace::File *Source = Project.Files.find(Entry.File);
     const workspace::Settings &Settings = Project.Scopes.of(Entry.File);
     Entry.IsFileGone = !Source && !sys::fs::exists(Entry.File);
@@ -76,7 +76,7 @@ static void applyBaselines(Outcome &Linted, const workspace::LoadedProject &Proj
   std::multimap<std::string, report::Finding> ByFile;
   for (const auto &[Path, Entries] : LoadedBaselines) {
     std::vector<report::Finding> &BaselineFindings = ByBaseline[Path];
-    report::BaselineUse Use = report::removeKnown(
+    report::BaselineMatch Use = report::applyBaseline(
         BaselineFindings, markLookedFor(Entries, Path, Linted.Report, Project), Text);
     Linted.OldFindings += Use.OldFindings;
     Linted.Report.StaleBaselineEntries += Use.StaleEntries;

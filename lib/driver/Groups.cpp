@@ -9,13 +9,13 @@ using namespace llvm;
 
 namespace cudalint::driver {
 
-Linker::Linker(const Units &Parsed) {
+SymbolIndex::SymbolIndex(const Units &Parsed) {
   for (const Unit &Member : make_second_range(Parsed))
     for (uint64_t Symbol : Member.Summary.Symbols)
       BySymbol[Symbol][Member.Summary.HasMain].push_back(&Member);
 }
 
-std::vector<const Unit *> Linker::definers(const Unit &User, const Need &Import) const {
+std::vector<const Unit *> SymbolIndex::definers(const Unit &User, const Need &Import) const {
   std::vector<const Unit *> Result;
   auto It = BySymbol.find(Import.Symbol);
   if (It == BySymbol.end())
@@ -31,7 +31,7 @@ std::vector<const Unit *> Linker::definers(const Unit &User, const Need &Import)
 }
 
 std::vector<Group> groupUnits(const Units &Parsed) {
-  Linker Symbols(Parsed);
+  SymbolIndex Symbols(Parsed);
   EquivalenceClasses<const Unit *> Linked;
   for (const Unit &User : make_second_range(Parsed)) {
     Linked.insert(&User);

@@ -10,9 +10,9 @@ namespace cudalint::driver {
 
 /// Finds the units that may define a symbol. A tree can hold many programs that reuse a name, so
 /// the nearest definitions by path are taken.
-class Linker {
+class SymbolIndex {
 public:
-  explicit Linker(const Units &Parsed);
+  explicit SymbolIndex(const Units &Parsed);
 
   /// Every unit whose definition the analysis may choose: the nearest that have no `main`,
   /// and, for a user with none, the nearest that have one.

@@ -36,13 +36,13 @@ void explainUnits(const Units &Parsed, RunObserver &Observer) {
                          "'" + Lookup.Spelled +
                              (Lookup.Chosen.empty() ? "' is missing" : "' is taken to be ") +
                              Lookup.Chosen);
-    if (!ParsedUnit.Summary.SharingFault.empty())
+    if (!ParsedUnit.Summary.PchFallbackReason.empty())
       Observer.explain(ParsedUnit.path(), "parsed again with fewer shared headers, as " +
-                                              ParsedUnit.Summary.SharingFault);
-    if (!ParsedUnit.Summary.LackingBody.empty())
+                                              ParsedUnit.Summary.PchFallbackReason);
+    if (!ParsedUnit.Summary.NeededSkippedBody.empty())
       Observer.explain(ParsedUnit.path(),
                        "parsed again with all of its headers' functions, as it uses '" +
-                           ParsedUnit.Summary.LackingBody + "'");
+                           ParsedUnit.Summary.NeededSkippedBody + "'");
     if (!ParsedUnit.Summary.CompilerErrors.empty())
       Observer.compilerErrors(ParsedUnit.Summary.CompilerErrors);
   }
@@ -55,7 +55,7 @@ void warnOfSettings(const Units &Parsed, const workspace::SettingsMap &Scopes,
   std::set<std::string> Mistakes;
   for (const Unit &ParsedUnit : make_second_range(Parsed))
     for (const Coverage &File : ParsedUnit.Summary.Covered)
-      for (std::string &Mistake : Scopes.mistakesAbove(File.Path))
+      for (std::string &Mistake : Scopes.errorsAbove(File.Path))
         Mistakes.insert(std::move(Mistake));
   for (const std::string &Mistake : Mistakes)
     Observer.warn("a settings file is left out: " + Mistake);
@@ -112,8 +112,8 @@ public:
 
     Pool.emplace(Observer, Request.UsesWorkers);
     UnitStore UnitCache(*Project);
-    UnitCache.SharesHeaders = Request.SharesHeaders && Store.isLasting();
-    Expected<Units> Parsed = parseWhatMatters(*Project, Commands, UnitCache, *Pool);
+    UnitCache.SharesHeaders = Request.SharesHeaders && Store.isPersistent();
+    Expected<Units> Parsed = parseRelevantFiles(*Project, Commands, UnitCache, *Pool);
     if (!Parsed)
       return Parsed.takeError();
     explainUnits(*Parsed, Observer);
@@ -138,7 +138,7 @@ public:
   }
 
   /// A cache that is not persistent has a temporary folder, which must be removed after each run.
-  bool isReusable() const { return Project && Store.isLasting(); }
+  bool isReusable() const { return Project && Store.isPersistent(); }
 
   bool HasReusedSurvey = false;
 

@@ -220,7 +220,7 @@ private:
 
   Error addCallees() {
     for (unsigned Depth = 0; Depth < CalleeDepth; ++Depth) {
-      Linker Known(Parsed);
+      SymbolIndex Known(Parsed);
       SetVector<const workspace::File *> Callees;
       for (const Unit &User : make_second_range(Parsed))
         for (const Need &Wanted : User.Summary.Needs)
@@ -241,7 +241,7 @@ private:
         Unread.push_back(&Next);
     if (Unread.empty())
       return;
-    Linker Known(Parsed);
+    SymbolIndex Known(Parsed);
     for (Unit &User : make_second_range(Parsed)) {
       Files Close = nearestItems(ArrayRef(Unread), User.path(), MaxCloseUp, pathOf,
                                  [](const workspace::File *) { return true; });
@@ -375,7 +375,7 @@ private:
   Error tryOtherEntries(ArrayRef<Unit *> Added) {
     std::vector<Unit> Trials;
     for (const Unit *Next : Added)
-      for (workspace::CompileCommand &Other : otherRecipes(*Next, Project, Commands))
+      for (workspace::CompileCommand &Other : alternativeCommands(*Next, Project, Commands))
         Trials.push_back({std::move(Other)});
     if (Error Failure = parseUnits(to_vector(make_pointer_range(Trials))))
       return Failure;
@@ -434,9 +434,9 @@ private:
 
 } // namespace
 
-Expected<Units> parseWhatMatters(workspace::LoadedProject &Project,
-                                 const workspace::CompileCommands &Commands, UnitStore &Store,
-                                 WorkerPool &Pool) {
+Expected<Units> parseRelevantFiles(workspace::LoadedProject &Project,
+                                   const workspace::CompileCommands &Commands, UnitStore &Store,
+                                   WorkerPool &Pool) {
   return Selector(Project, Commands, Store, Pool).run();
 }
 

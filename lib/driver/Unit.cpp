@@ -37,8 +37,8 @@ static void fields(auto &Visit, TreeSearch &Search) {
 static void fields(auto &Visit, UnitSummary &Summary) {
   Visit(Summary.Ir, Summary.IrSize, Summary.Covered, Summary.CompilerErrors, Summary.Symbols,
         Summary.Exports, Summary.Needs, Summary.HasMain, Summary.Inputs, Summary.Searches,
-        Summary.Log, Summary.SharedLogs, Summary.Lookups, Summary.SharingFault, Summary.LackingBody,
-        Summary.SizeProblem, Summary.HasCuda);
+        Summary.Log, Summary.SharedLogs, Summary.Lookups, Summary.PchFallbackReason,
+        Summary.NeededSkippedBody, Summary.SizeProblem, Summary.HasCuda);
 }
 
 namespace {
@@ -109,8 +109,8 @@ UnitSummary summarize(frontend::ParseResult &Result) {
   summarizeLinkage(*Result.Module, Summary);
   Summary.CompilerErrors = std::move(Result.CompilerErrors);
   Summary.Lookups = std::move(Result.Lookups);
-  Summary.SharingFault = std::move(Result.SharingFault);
-  Summary.LackingBody = std::move(Result.LackingBody);
+  Summary.PchFallbackReason = std::move(Result.PchFallbackReason);
+  Summary.NeededSkippedBody = std::move(Result.NeededSkippedBody);
   return Summary;
 }
 
@@ -311,7 +311,7 @@ void UnitStore::accept(Unit &Target, Expected<std::string> Bytes) {
   Target.Summary = std::move(Result->Summary);
   if (!Project.Store.put(Target.Summary.Ir, Result->Ir))
     Target.UncachedIr = std::move(Result->Ir);
-  if (Project.Store.isLasting()) {
+  if (Project.Store.isPersistent()) {
     for (auto [Key, Log] : zip_equal(Target.Summary.SharedLogs, Result->SharedLogs))
       if (!CheckedLogs.lookup(Key) && WrittenLogs.insert(Key).second) {
         Project.Store.put(Key, Log);

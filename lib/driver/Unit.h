@@ -49,9 +49,9 @@ struct UnitSummary {
   std::vector<Coverage> Covered;
   std::string CompilerErrors;
   /// Why it was parsed again with fewer of the shared headers; empty if it was not.
-  std::string SharingFault;
-  /// As `frontend::ParseResult::LackingBody`.
-  std::string LackingBody;
+  std::string PchFallbackReason;
+  /// As `frontend::ParseResult::NeededSkippedBody`.
+  std::string NeededSkippedBody;
   /// The headers that no folder holds. Only their `Spelled` and `Chosen` are kept.
   std::vector<frontend::HeaderLookup> Lookups;
   /// Names a file that the unit needs and that is over the size limit; empty if there is none.

@@ -130,7 +130,7 @@ struct Argument {
   /// Its type as written, before implicit conversions. An array has not decayed.
   const Type *Written = nullptr;
   /// Its type under all casts, explicit ones too: `float **` for `(void **)&p`.
-  const Type *Uncast = nullptr;
+  const Type *UncastType = nullptr;
   /// Whether replacing the text at Where changes this argument and nothing else.
   bool IsEditable = false;
 };
@@ -147,7 +147,7 @@ struct CallSite {
   /// is not one.
   std::vector<MacroUse> Macros;
   /// The type that the result is at once converted to: `float *` for `(float *)malloc(n)`.
-  const Type *ResultAs = nullptr;
+  const Type *ResultCastType = nullptr;
   /// Whether the result is discarded on purpose: cast to void, or given to `std::ignore`.
   bool IsCastToVoid = false;
   /// Whether the call can be wrapped or replaced by editing the text at Where.

@@ -175,8 +175,8 @@ private:
       if (Macro.Argument >= 0)
         Out << '#' << Macro.Argument;
     }
-    if (Site.ResultAs)
-      Out << " as " << Site.ResultAs->Name;
+    if (Site.ResultCastType)
+      Out << " as " << Site.ResultCastType->Name;
     flag(Site.IsCastToVoid, "cast_to_void");
     flag(!Site.IsEditable, "not_editable");
   }

@@ -43,10 +43,10 @@ void fields(auto &Visit, Is<Type> auto &X) {
 }
 void fields(auto &Visit, Is<Operand> auto &X) { Visit(X.Kind, X.Index, X.Value, X.Ty, X.SizeOf); }
 void fields(auto &Visit, Is<Argument> auto &X) {
-  Visit(X.Where, X.Text, X.Written, X.Uncast, X.IsEditable);
+  Visit(X.Where, X.Text, X.Written, X.UncastType, X.IsEditable);
 }
 void fields(auto &Visit, Is<CallSite> auto &X) {
-  Visit(X.Where, X.Callee, X.Arguments, X.Macros, X.ResultAs, X.IsCastToVoid, X.IsEditable);
+  Visit(X.Where, X.Callee, X.Arguments, X.Macros, X.ResultCastType, X.IsCastToVoid, X.IsEditable);
 }
 void fields(auto &Visit, Is<Instruction> auto &X) {
   Visit(X.Code, X.Op, X.Result, X.Ty, X.Operands, X.Targets[0], X.Targets[1], X.Unwind, X.Where,

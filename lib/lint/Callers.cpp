@@ -111,7 +111,7 @@ void moveToCaller(Draft &Finding, ArrayRef<Draft::Caller> Callers) {
   StringRef Innermost = Callers.front().Callee->Code.Name;
   Finding.afterCalls({Moved.Where, "it shows here, in " + quoted(Innermost)});
   for (const Draft::Caller &Outer : Callers) {
-    Moved.Through.push_back(std::exchange(Moved.Where, Outer.Call));
+    Moved.WrapperChain.push_back(std::exchange(Moved.Where, Outer.Call));
     Moved.Function = Outer.Function;
     Moved.Message = inCallersNames(Moved.Message, Outer);
   }

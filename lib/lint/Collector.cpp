@@ -22,11 +22,12 @@ static void keepFirstOfEachCause(std::deque<Draft> &Run, std::vector<Draft> &Out
       Wrappers;
   for (Draft &Entry : Run) {
     const report::Finding &Finding = Entry.Result;
-    bool WasMovedToCaller = Entry.Culprit && !Finding.Through.empty();
+    bool WasMovedToCaller = Entry.Culprit && !Finding.WrapperChain.empty();
     auto [First, IsFirst] =
         Wrappers.try_emplace({Finding.Check, Finding.Level, Entry.Subject, Entry.Extent},
-                             WasMovedToCaller ? Finding.Through.front() : report::Span());
-    if (!Entry.Subject || IsFirst || (WasMovedToCaller && First->second == Finding.Through.front()))
+                             WasMovedToCaller ? Finding.WrapperChain.front() : report::Span());
+    if (!Entry.Subject || IsFirst ||
+        (WasMovedToCaller && First->second == Finding.WrapperChain.front()))
       Out.push_back(std::move(Entry));
   }
 }
@@ -34,7 +35,7 @@ static void keepFirstOfEachCause(std::deque<Draft> &Run, std::vector<Draft> &Out
 static auto placeOf(const Draft &Entry) {
   const report::Finding &Finding = Entry.Result;
   return std::tie(Finding.Where.File, Finding.Where.Line, Finding.Where.Column, Finding.Check,
-                  Finding.Through);
+                  Finding.WrapperChain);
 }
 
 std::vector<report::Finding> Collector::take(StandaloneRunner RunAlone) {

@@ -71,7 +71,7 @@ Draft &Draft::about(const Object *Obj, StringRef Detail) {
 
 Draft &Draft::groupBy(std::string Key, std::string Text) {
   Result.Group = std::move(Key);
-  Result.AsRepeat = std::move(Text);
+  Result.RepeatNote = std::move(Text);
   return *this;
 }
 

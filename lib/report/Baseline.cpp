@@ -13,7 +13,7 @@ namespace cudalint::report {
 constexpr StringLiteral VersionKey = "cuda-lint-baseline";
 
 /// Called by `llvm::json`, through argument-dependent lookup.
-static bool fromJSON(const json::Value &Value, KnownFinding &Entry, json::Path Where) {
+static bool fromJSON(const json::Value &Value, BaselineEntry &Entry, json::Path Where) {
   json::ObjectMapper Fields(Value, Where);
   return Fields && Fields.map("file", Entry.File) &&
          Fields.map("fingerprint", Entry.Print.Statement) &&
@@ -34,7 +34,7 @@ std::string printBaseline(const Baseline &Entries, StringRef Folder) {
   Out << "{\"" << VersionKey << "\": " << FingerprintVersion << ", \"findings\": [";
   // An entry a line, and no line numbers: the file changes only when the findings do.
   StringRef Separator = "\n";
-  for (const KnownFinding &Entry : Entries) {
+  for (const BaselineEntry &Entry : Entries) {
     Out << std::exchange(Separator, ",\n");
     json::OStream Json(Out);
     Json.object([&] {
@@ -68,7 +68,7 @@ Expected<Baseline> parseBaseline(StringRef Json, StringRef Folder) {
   json::Path::Root Root("baseline");
   if (!json::ObjectMapper(*Parsed, Root).map("findings", Entries))
     return createStringError("is damaged: " + toString(Root.getError()));
-  for (KnownFinding &Entry : Entries)
+  for (BaselineEntry &Entry : Entries)
     Entry.File = (std::filesystem::path(Folder.str()) / Entry.File).lexically_normal();
   return Entries;
 }

@@ -7,7 +7,7 @@
 
 namespace cudalint::report {
 
-struct KnownFinding {
+struct BaselineEntry {
   /// Absolute.
   std::string File;
   Fingerprint Print;
@@ -24,7 +24,7 @@ struct KnownFinding {
   bool WasLookedFor = false;
 };
 
-using Baseline = std::vector<KnownFinding>;
+using Baseline = std::vector<BaselineEntry>;
 
 /// Here and below, repeats must not have been folded.
 Baseline makeBaseline(const std::vector<Finding> &Findings, Sources &Text);

@@ -92,14 +92,14 @@ struct Finding {
   std::string Verdict;
   std::string Evidence;
   /// Findings with the same check, file and non-empty `Group` are shown as one: the first, with the
-  /// others as notes whose text is their `AsRepeat`. See `foldRepeats`.
+  /// others as notes whose text is their `RepeatNote`. See `foldRepeats`.
   std::string Group;
-  std::string AsRepeat;
+  std::string RepeatNote;
   /// The enclosing function.
   std::string Function;
   /// For a fault caused by a caller, the call chain from the inside out: the place where the fault
   /// shows, then each wrapper's call, up to but not including `Where`.
-  std::vector<Span> Through;
+  std::vector<Span> WrapperChain;
 
   auto operator<=>(const Finding &) const = default;
 };

@@ -60,7 +60,7 @@ constexpr MatchRule OtherFileRules[] = {
 
 /// A key that is equal for entries with the same statement and traits. Nothing if the entry lacks
 /// one of the traits.
-std::optional<std::string> keyOf(const KnownFinding &Entry, unsigned SharedTraits) {
+std::optional<std::string> keyOf(const BaselineEntry &Entry, unsigned SharedTraits) {
   // Every program has a `main`, so the name says nothing beyond its file.
   bool HasUsableFunction = Entry.Function && ((SharedTraits & Path) || Entry.Function != "main");
   if ((SharedTraits & Function) && !HasUsableFunction)
@@ -98,7 +98,7 @@ public:
         Renamed.try_emplace(OldEntries[*Entry].File, NewEntry.File);
     if (Renamed.empty())
       return;
-    for (KnownFinding &Entry : OldEntries)
+    for (BaselineEntry &Entry : OldEntries)
       if (auto It = Renamed.find(Entry.File); It != Renamed.end())
         Entry.File = It->second;
     for (const MatchRule &Rule : SameFileRules)
@@ -109,7 +109,7 @@ public:
   std::vector<std::optional<size_t>> EntryOf;
 
 private:
-  bool passesFilter(const KnownFinding &Entry, EntryFilter Filter) {
+  bool passesFilter(const BaselineEntry &Entry, EntryFilter Filter) {
     switch (Filter) {
     case EntryFilter::All:
       return true;
@@ -168,13 +168,14 @@ std::map<size_t, size_t> appendProxies(std::vector<Finding> &Findings) {
   std::map<std::pair<Span, std::string>, size_t> ByPlace;
   size_t Count = Findings.size();
   for (size_t Index = 0; Index < Count; ++Index)
-    if (Findings[Index].Through.empty())
+    if (Findings[Index].WrapperChain.empty())
       ByPlace.emplace(std::pair(Findings[Index].Where, Findings[Index].Check), Index);
   std::map<size_t, size_t> ProxyOf;
   for (size_t Index = 0; Index < Count; ++Index) {
-    if (Findings[Index].Through.empty())
+    if (Findings[Index].WrapperChain.empty())
       continue;
-    Finding Proxy{Findings[Index].Through.front(), Findings[Index].Check, Findings[Index].Level};
+    Finding Proxy{Findings[Index].WrapperChain.front(), Findings[Index].Check,
+                  Findings[Index].Level};
     auto [Place, IsNew] = ByPlace.emplace(std::pair(Proxy.Where, Proxy.Check), Findings.size());
     ProxyOf[Index] = Place->second;
     if (IsNew)
@@ -187,8 +188,9 @@ std::map<size_t, size_t> appendProxies(std::vector<Finding> &Findings) {
 
 } // namespace
 
-BaselineUse removeKnown(std::vector<Finding> &Findings, const Baseline &OldEntries, Sources &Text) {
-  BaselineUse Result;
+BaselineMatch applyBaseline(std::vector<Finding> &Findings, const Baseline &OldEntries,
+                            Sources &Text) {
+  BaselineMatch Result;
   if (OldEntries.empty())
     return Result;
   size_t Count = Findings.size();
@@ -226,8 +228,8 @@ BaselineUse removeKnown(std::vector<Finding> &Findings, const Baseline &OldEntri
     else if (!IsReplaced[Index])
       Result.Pruned.push_back(Entry);
   }
-  std::multimap<std::string, KnownFinding> ByFile;
-  for (const KnownFinding &Entry : std::exchange(Result.Pruned, {}))
+  std::multimap<std::string, BaselineEntry> ByFile;
+  for (const BaselineEntry &Entry : std::exchange(Result.Pruned, {}))
     ByFile.emplace(Entry.File, Entry);
   append_range(Result.Pruned, make_second_range(ByFile));
   return Result;

@@ -5,7 +5,7 @@
 
 namespace cudalint::report {
 
-struct BaselineUse {
+struct BaselineMatch {
   /// How many findings the baseline suppressed.
   size_t OldFindings = 0;
   /// How many entries this run looked for and did not find.
@@ -15,6 +15,7 @@ struct BaselineUse {
 };
 
 /// Removes one finding for each entry that matches one.
-BaselineUse removeKnown(std::vector<Finding> &Findings, const Baseline &OldEntries, Sources &Text);
+BaselineMatch applyBaseline(std::vector<Finding> &Findings, const Baseline &OldEntries,
+                            Sources &Text);
 
 } // namespace cudalint::report

@@ -17,7 +17,7 @@ void foldRepeats(std::vector<Finding> &Findings) {
       Folded.push_back(std::move(F));
       continue;
     }
-    Folded[It->second].Notes.push_back({F.Where, F.AsRepeat});
+    Folded[It->second].Notes.push_back({F.Where, F.RepeatNote});
     append_range(Folded[It->second].Fixes, F.Fixes);
   }
   Findings = std::move(Folded);

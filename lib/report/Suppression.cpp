@@ -107,7 +107,7 @@ public:
     }
   }
 
-  void reportUnused(std::vector<Finding> &Findings, const IdleChecks &Idle) const {
+  void reportUnused(std::vector<Finding> &Findings, const DisabledChecks &Idle) const {
     for (const Region &R : Regions)
       if (!R.IsUsed && R.Glob.starts_with("cuda-") && !Idle.mayNeed(R.Glob))
         Findings.push_back(warning(R.MarkerSpan, "'" + R.Glob + "' suppresses nothing here"));
@@ -167,13 +167,13 @@ private:
 
 } // namespace
 
-bool IdleChecks::mayNeed(StringRef Glob) const {
+bool DisabledChecks::mayNeed(StringRef Glob) const {
   return Glob == "cuda-*" ? HasDefault
                           : any_of(Names, [&](StringRef Check) { return matches(Glob, Check); });
 }
 
 void suppress(std::vector<Finding> &Findings, Sources &Text, ArrayRef<std::string> Audited,
-              function_ref<IdleChecks(StringRef Path)> IdleChecksFor) {
+              function_ref<DisabledChecks(StringRef Path)> IdleChecksFor) {
   std::map<std::string, Suppressions> Files;
   auto SuppressionsIn = [&](const std::string &Path) -> Suppressions & {
     return Files.try_emplace(Path, Path, Text[Path]).first->second;
@@ -181,7 +181,7 @@ void suppress(std::vector<Finding> &Findings, Sources &Text, ArrayRef<std::strin
   erase_if(Findings, [&](const Finding &F) {
     // A comment in a wrapper holds for all its callers. Each is asked, so that each counts as used.
     bool IsCovered = SuppressionsIn(F.Where.File).covers(F.Where, F.Check);
-    for (const Span &Inner : F.Through)
+    for (const Span &Inner : F.WrapperChain)
       IsCovered |= SuppressionsIn(Inner.File).covers(Inner, F.Check);
     return IsCovered;
   });

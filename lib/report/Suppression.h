@@ -12,7 +12,7 @@ namespace cudalint::report {
 inline constexpr llvm::StringLiteral SuppressionRule = "cuda-nolint";
 
 /// The checks that did not run. A comment may be there for one of them.
-struct IdleChecks {
+struct DisabledChecks {
   std::vector<std::string> Names;
   /// Whether any of them is on by default.
   bool HasDefault = false;
@@ -24,6 +24,6 @@ struct IdleChecks {
 /// suppresses nothing in the `Audited` files, and for each unpaired begin or end marker in those
 /// files and in the files with findings.
 void suppress(std::vector<Finding> &Findings, Sources &Text, llvm::ArrayRef<std::string> Audited,
-              llvm::function_ref<IdleChecks(llvm::StringRef Path)> IdleChecksFor);
+              llvm::function_ref<DisabledChecks(llvm::StringRef Path)> IdleChecksFor);
 
 } // namespace cudalint::report

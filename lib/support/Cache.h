@@ -19,7 +19,7 @@ public:
   ~Cache();
 
   /// Whether entries survive this run.
-  bool isLasting() const { return !Folder.empty() && !IsScratch; }
+  bool isPersistent() const { return !Folder.empty() && !IsScratch; }
   /// Gives a cache that has no folder a temporary one, which the destructor removes.
   void useScratchFolder();
   /// Where the front end may keep precompiled headers; empty if nowhere.

@@ -125,7 +125,8 @@ static std::vector<size_t> findLines(ArrayRef<StringRef> Lines, StringRef Host) 
   return Offsets;
 }
 
-void placeInHost(ir::Module &Device, StringRef Text, StringRef HostPath, StringRef HostText) {
+void remapLocationsToHost(ir::Module &Device, StringRef Text, StringRef HostPath,
+                          StringRef HostText) {
   constexpr size_t MaxLines = 2000;
   // The text was parsed under its host's name, but its lines are not the host's.
   for (ir::SourceFile &DeviceFile : Device.Files)

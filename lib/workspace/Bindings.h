@@ -21,7 +21,7 @@ llvm::Expected<frontend::ParseResult>
 parseBinding(FileKind Kind, const frontend::ParseRequest &Request, const api::Table &Api);
 /// `Device` was parsed from `Text`, a string literal in the host file. Rewrites its source
 /// locations to point into that literal.
-void placeInHost(ir::Module &Device, llvm::StringRef Text, llvm::StringRef HostPath,
-                 llvm::StringRef HostText);
+void remapLocationsToHost(ir::Module &Device, llvm::StringRef Text, llvm::StringRef HostPath,
+                          llvm::StringRef HostText);
 
 } // namespace cudalint::workspace

@@ -88,7 +88,7 @@ Expected<std::unique_ptr<LoadedProject>> LoadedProject::open(const LintRequest &
   for (const Settings *Config : Project->LintedSettings)
     if (!Config->Path.empty())
       Observer.explain("", "settings: " + Config->Path);
-  if (Store.isLasting())
+  if (Store.isPersistent())
     Observer.explain("", "cache: " + Request.CacheFolder);
   else if (!Request.CacheFolder.empty())
     Observer.explain("", "cache: none, as " + Request.CacheFolder + " cannot be written");

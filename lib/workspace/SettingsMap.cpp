@@ -99,7 +99,7 @@ Error SettingsMap::verify(StringRef File) const {
   return createStringError(Nearest.LoadError);
 }
 
-std::vector<std::string> SettingsMap::mistakesAbove(StringRef File) const {
+std::vector<std::string> SettingsMap::errorsAbove(StringRef File) const {
   std::scoped_lock Guard(Lock);
   const Scope &Nearest = scopeOf(File);
   std::vector<std::string> Errors;

@@ -25,7 +25,7 @@ public:
   /// Fails if the file's own settings have a mistake, unless outer ones exclude it.
   llvm::Error verify(llvm::StringRef File) const;
   /// The mistakes in the settings files above a file that is not excluded.
-  std::vector<std::string> mistakesAbove(llvm::StringRef File) const;
+  std::vector<std::string> errorsAbove(llvm::StringRef File) const;
 
   /// For each path of the request, a file path by which to look up its settings.
   llvm::ArrayRef<std::string> starts() const { return Starts; }

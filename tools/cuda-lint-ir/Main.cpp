@@ -116,10 +116,10 @@ void printCoverage(const ir::Module &Module) {
 
 void printInputs(const frontend::ParseResult &Result) {
   outs() << formatv("shared header: {0}\n", Result.UsedSharedHeader);
-  if (!Result.SharingFault.empty())
-    outs() << "not all shared: " << Result.SharingFault << '\n';
-  if (!Result.LackingBody.empty())
-    outs() << "all bodies, for: " << Result.LackingBody << '\n';
+  if (!Result.PchFallbackReason.empty())
+    outs() << "not all shared: " << Result.PchFallbackReason << '\n';
+  if (!Result.NeededSkippedBody.empty())
+    outs() << "all bodies, for: " << Result.NeededSkippedBody << '\n';
   for (const std::string &File : Result.UserFiles)
     outs() << "user: " << File << '\n';
   for (const frontend::HeaderLookup &Lookup : Result.Lookups)

@@ -58,13 +58,13 @@ Examples:
   }
 
 private:
-  static Expected<confirm::Machine> findMachine(bool NeedsNvcc) {
-    return confirm::findMachine(sys::fs::getMainExecutable("cuda-lint", nullptr), NeedsNvcc);
+  static Expected<confirm::GpuHost> detectHost(bool NeedsNvcc) {
+    return confirm::detectHost(sys::fs::getMainExecutable("cuda-lint", nullptr), NeedsNvcc);
   }
 
   Expected<ExitStatus> runProgram(const Arguments &Parsed) const {
     api::Table Table;
-    Expected<confirm::Machine> Host = findMachine(/*NeedsNvcc=*/false);
+    Expected<confirm::GpuHost> Host = detectHost(/*NeedsNvcc=*/false);
     if (Error Missing =
             joinErrors(Host.takeError(), confirm::checkProgram(Parsed.Trailing.front(), Table)))
       return createStringError(join(split(toString(std::move(Missing)), '\n'), "; "));
@@ -91,7 +91,7 @@ private:
         Parsed.Operands.empty() ? std::vector<std::string>{"."} : Parsed.Operands);
     if (!Fixtures)
       return Fixtures.takeError();
-    Expected<confirm::Machine> Host = findMachine(/*NeedsNvcc=*/true);
+    Expected<confirm::GpuHost> Host = detectHost(/*NeedsNvcc=*/true);
     if (!Host)
       return Host.takeError();
     Expected<std::vector<confirm::FixtureResult>> Results = runHarness(*Fixtures, *Host, Parsed);
@@ -106,7 +106,7 @@ private:
   }
 
   Expected<std::vector<confirm::FixtureResult>> runHarness(ArrayRef<confirm::Fixture> Fixtures,
-                                                           const confirm::Machine &Host,
+                                                           const confirm::GpuHost &Host,
                                                            const Arguments &Parsed) const {
     Console Observer(Parsed);
     auto LintFixture = [&](StringRef Path, ArrayRef<std::string> Checks) {

@@ -107,7 +107,7 @@ SmallDenseMap<unsigned, SmallVector<Buffer, 2>> buffersOf(const api::Entry &Entr
         static_cast<size_t>(Bytes.Value) + 1 >= Call.Arguments.size())
       return;
     const ir::Argument &Arg = Call.Arguments[Position + 1];
-    for (const ir::Type *Ty : {Arg.Written, Arg.Uncast}) {
+    for (const ir::Type *Ty : {Arg.Written, Arg.UncastType}) {
       for (unsigned Level = 0; Ty && Level < Levels; ++Level)
         Ty = Ty->Element;
       Result[Bytes.Value].push_back({&Arg, Ty});

@@ -83,7 +83,8 @@ bool isTestedLater(const Routine &Function, const ir::Operand &Pointer,
 /// `cudaHostRegister`.
 bool doesWork(const Routine &Callee) {
   const api::Entry *Entry = Callee.Entry;
-  if (!Entry || Entry->IsProbe || Entry->IsMinor || Callee.action(api::Verb::Capture))
+  if (!Entry || Entry->FailureIsExpected || Entry->MayIgnoreStatus ||
+      Callee.action(api::Verb::Capture))
     return false;
   for (const api::Lifetime &Life : Entry->Lifetimes)
     if (Life.Kind != api::Lifetime::Uses)

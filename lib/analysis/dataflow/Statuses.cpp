@@ -115,7 +115,7 @@ static bool ignoresFailure(const Routine &Function, const StatusFlow::Test &Test
 }
 
 static bool isMinor(const api::Entry *Entry) {
-  return Entry && (Entry->IsMinor || Entry->IsProbe ||
+  return Entry && (Entry->MayIgnoreStatus || Entry->FailureIsExpected ||
                    any_of(Entry->Lifetimes, [](const api::Lifetime &Life) {
                      return Life.Kind == api::Lifetime::Releases;
                    }));

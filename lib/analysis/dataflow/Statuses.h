@@ -42,7 +42,7 @@ struct StatusCall {
   const api::Library *Library;
   StatusFlow Flows;
   /// A release, an event call or a query.
-  bool IsMinor = false;
+  bool MayIgnoreStatus = false;
   /// A checked query of the last error follows, which would report its failure.
   bool IsQueriedLater = false;
   /// The test after which a failure goes on as if nothing had happened, if nothing else uses it.

@@ -126,7 +126,7 @@ void Executor::finishBlock(Frame &In, uint32_t Block, State At, Site Where) {
   }
   if (Step.Code == ir::Opcode::Stop)
     return;
-  if (!At.Suspects.empty())
+  if (!At.LeakCandidates.empty())
     findLeaks(In, At, Where, false);
   if (Step.Code == ir::Opcode::Branch)
     return branch(In, Block, std::move(At), Step);

@@ -45,9 +45,10 @@ DescribedCall::DescribedCall(Context &Run, const Routine &Callee, Site Where,
     Arguments[Index].Name = Entry->Params[Index].Name;
   }
   if (Run.Shared.Program.libraryOfStatus(Callee.Code.Returns)) {
-    bool IsProbe = Entry && Entry->IsProbe;
-    Status = Mem.terms().symbol({0, INT32_MAX}, IsProbe ? Certainty::Unseen : Certainty::Free, {},
-                                IsProbe ? Atom::Plain : Atom::Status);
+    bool FailureIsExpected = Entry && Entry->FailureIsExpected;
+    Status =
+        Mem.terms().symbol({0, INT32_MAX}, FailureIsExpected ? Certainty::Unseen : Certainty::Free,
+                           {}, FailureIsExpected ? Atom::Plain : Atom::Status);
   }
 }
 
@@ -133,14 +134,15 @@ const ir::Type *DescribedCall::allocatedAs(const State &Current, const api::Life
     return Element && Element->Size && Element->Kind != ir::Type::Void ? Element : nullptr;
   };
   if (Life.Position == api::ResultPosition)
-    return SizedPointee(Where.At->Site->ResultAs);
+    return SizedPointee(Where.At->Site->ResultCastType);
   const Argument &Out = Arguments[Life.Position];
   Pointer Destination = locate(Current, Out.Given);
   if (Destination.Target && Destination.Offset.constant() && Destination.Offset->Constant >= 0)
     if (const ir::Type *Pointee = SizedPointee(
             scalarAt(Destination.Target->Ty, static_cast<uint64_t>(Destination.Offset->Constant))))
       return Pointee;
-  return Out.Written && Out.Written->Uncast ? SizedPointee(Out.Written->Uncast->Element) : nullptr;
+  return Out.Written && Out.Written->UncastType ? SizedPointee(Out.Written->UncastType->Element)
+                                                : nullptr;
 }
 
 void DescribedCall::describeLifetime(State &Current, Operation &Op, const api::Lifetime &Life) {

@@ -203,36 +203,37 @@ void Executor::findLeaks(Frame &In, State &At, Site Where, bool IsLeaving) {
   bool IsRoot = &In.Running == &Root;
   if (At.hasFailed() || Run.FaultyFrames || HasFaultyResult || Run.When == Phase::AfterMain ||
       (IsLeaving && IsRoot && Root.Home.Main == &Root))
-    return At.Suspects.clear();
+    return At.LeakCandidates.clear();
   for (const Object *Resource :
        drop_begin(Run.Owned, IsLeaving ? In.FirstOwned : Run.Owned.size())) {
     const Facts *Known = At.Objects.find(Resource->Id);
     if (!Known || Known->Live.is(0))
       continue;
-    Hold Held = holdOn(Mem, At, *Resource, &In.Running, In.FirstId);
+    Hold Held = reachabilityOf(Mem, At, *Resource, &In.Running, In.FirstId);
     if (Held != Hold::None && !is_contained(Resource->Outlived, In.Self))
       Resource->Outlived.push_back(In.Self);
-    if (Held != Hold::Firm &&
-        std::ranges::find(At.Suspects, Resource, &Suspect::Target) == At.Suspects.end())
-      At.Suspects.push_back({Resource, Where});
+    if (Held != Hold::Firm && std::ranges::find(At.LeakCandidates, Resource,
+                                                &LeakCandidate::Target) == At.LeakCandidates.end())
+      At.LeakCandidates.push_back({Resource, Where});
   }
   // An exception that nothing catches ends the process.
   if (At.IsUnwinding && !(IsLeaving && IsRoot))
     return;
   // With no caller in sight, we take it that nothing catches what another file throws.
   if (At.IsUnwinding && At.Thrown && &At.Thrown.In->Running->Home != &Root.Home)
-    return At.Suspects.clear();
+    return At.LeakCandidates.clear();
   // An exception that `main` only reports ends the process too.
-  if (At.Thrown && IsRoot && Root.Home.Main == &Root && !At.Suspects.empty() &&
+  if (At.Thrown && IsRoot && Root.Home.Main == &Root && !At.LeakCandidates.empty() &&
       !usesCudaAfter(Root, Where.At))
-    return At.Suspects.clear();
-  erase_if(At.Suspects, [&](const Suspect &Each) {
+    return At.LeakCandidates.clear();
+  erase_if(At.LeakCandidates, [&](const LeakCandidate &Each) {
     // A caller's registers may hold what is older than this activation.
     if (Each.Target->Id < In.FirstId)
       return false;
     if (Mem.facts(At, *Each.Target).Live.is(0))
       return true;
-    Hold Held = holdOn(Mem, At, *Each.Target, IsLeaving ? &In.Running : nullptr, In.FirstId);
+    Hold Held =
+        reachabilityOf(Mem, At, *Each.Target, IsLeaving ? &In.Running : nullptr, In.FirstId);
     if (Held != Hold::None)
       return Held == Hold::Firm;
     // An allocation of no bytes gives a null pointer.

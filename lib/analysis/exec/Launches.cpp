@@ -42,7 +42,7 @@ public:
     forEachReach([&](size_t Parameter, const Object *Via, Value Address, const Reach &Usage) {
       const ir::Type *Ty =
           Parameter != ir::None && !Via ? Kernel->Code.Params[Parameter].Ty : nullptr;
-      bool IsSurelyUsed = Usage.isUsed() && !Summary->HasModes;
+      bool IsSurelyUsed = Usage.isUsed() && !Summary->BranchesOnArguments;
       // A pointer that the kernel passes to a library or to inline assembly is assumed to be used.
       bool IsPassedOn = Usage.IsLost && !Usage.IsKept;
       bool IsSurelyUnused = !Usage.isUsed() && !IsPassedOn && Summary->IsComplete;
@@ -223,7 +223,7 @@ private:
         Upload = TargetFacts.Uploaded;
       }
     }
-    if (Unwritten && Overwritten && !Summary->HasModes && !Current.hasFailed())
+    if (Unwritten && Overwritten && !Summary->BranchesOnArguments && !Current.hasFailed())
       Disagreements.push_back({.Kind = Disagreement::Swapped,
                                .Parameter = *Unwritten,
                                .Got = *Overwritten,

@@ -238,7 +238,7 @@ private:
       Summary.IsComplete &= Step.Code == ir::Opcode::Call;
       return Step.Code == ir::Opcode::Call ? call(CurrentFrame, Step, Depth) : AbstractValue();
     case ir::Opcode::Branch:
-      Summary.HasModes |= OperandAt(0).IsArgument;
+      Summary.BranchesOnArguments |= OperandAt(0).IsArgument;
       return {};
     case ir::Opcode::Return:
       return Step.Operands.empty() ? AbstractValue() : OperandAt(0);

@@ -45,7 +45,7 @@ struct KernelSummary {
   uint64_t SharedElementBytes = 0;
   /// It has a branch that depends only on its arguments, as in `if (Bias) Sum += Bias[I];`, so a
   /// launch may skip some of its accesses.
-  bool HasModes = false;
+  bool BranchesOnArguments = false;
   /// False if it has no body, has errors or was too long to read.
   bool IsComplete = true;
 

@@ -26,7 +26,7 @@ static bool isFloating(const ir::Type *Ty) {
 
 const ir::Type *elementAt(const Use &Operand) {
   const ir::Type *Written =
-      Operand.From && Operand.From->Written ? Operand.From->Written->Uncast : nullptr;
+      Operand.From && Operand.From->Written ? Operand.From->Written->UncastType : nullptr;
   bool IsArgumentItself = !Operand.Via && Operand.Role != Use::Symbol && Operand.From &&
                           Operand.Address.Number == Operand.From->Given.Number;
   if (IsArgumentItself && Written && sizedElement(Written->Element))

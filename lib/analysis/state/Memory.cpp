@@ -168,9 +168,9 @@ void Memory::drop(State &Current, Term Content, Site Where) {
       });
     if (!Target.mustBeReleased())
       return;
-    auto *It = std::ranges::find(Current.Suspects, &Target, &Suspect::Target);
-    if (It == Current.Suspects.end())
-      Current.Suspects.push_back({&Target, Where});
+    auto *It = std::ranges::find(Current.LeakCandidates, &Target, &LeakCandidate::Target);
+    if (It == Current.LeakCandidates.end())
+      Current.LeakCandidates.push_back({&Target, Where});
     else
       It->Dropped = Where;
   });

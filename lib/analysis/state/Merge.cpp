@@ -80,9 +80,10 @@ public:
                                     else
                                       Out.Registers.erase(Key);
                                   });
-    for (const Suspect &Candidate : B.Suspects)
-      if (std::ranges::find(A.Suspects, Candidate.Target, &Suspect::Target) == A.Suspects.end())
-        Out.Suspects.push_back(Candidate);
+    for (const LeakCandidate &Candidate : B.LeakCandidates)
+      if (std::ranges::find(A.LeakCandidates, Candidate.Target, &LeakCandidate::Target) ==
+          A.LeakCandidates.end())
+        Out.LeakCandidates.push_back(Candidate);
     mergeQueues();
     for (Term Content : Escaping)
       Mem.escape(Out, Content);

@@ -7,8 +7,8 @@ using namespace llvm;
 
 namespace cudalint::analysis {
 
-Hold holdOn(Memory &Mem, const State &Current, const Object &Resource, const Routine *Leaving,
-            uint32_t FirstId) {
+Hold reachabilityOf(Memory &Mem, const State &Current, const Object &Resource,
+                    const Routine *Leaving, uint32_t FirstId) {
   // Searching backwards, from the resource to its holders, costs nothing for the rest of memory.
   SmallSetVector<const Object *, 4> Ancestors;
   Ancestors.insert(&Resource);

@@ -16,7 +16,7 @@ enum class Hold : uint8_t {
 /// How the resource is still reachable. The locals of `Leaving`, if there is one, do not count.
 /// Objects from before `FirstId` are older than the running function, and may be in its callers'
 /// registers.
-Hold holdOn(Memory &Mem, const State &Current, const Object &Resource, const Routine *Leaving,
-            uint32_t FirstId);
+Hold reachabilityOf(Memory &Mem, const State &Current, const Object &Resource,
+                    const Routine *Leaving, uint32_t FirstId);
 
 } // namespace cudalint::analysis

@@ -59,7 +59,7 @@ struct Work {
 };
 
 /// An object that has lost a reference, which may have been its last.
-struct Suspect {
+struct LeakCandidate {
   const Object *Target;
   Site Dropped;
 };
@@ -80,7 +80,7 @@ struct State {
   IntMap<Value> Registers;
   /// What the last call or load gave.
   Value Result;
-  llvm::SmallVector<Suspect, 2> Suspects;
+  llvm::SmallVector<LeakCandidate, 2> LeakCandidates;
   llvm::SmallVector<Work, 0> Queue;
 
   /// The throw of the latest exception, unless paths with different ones were merged.

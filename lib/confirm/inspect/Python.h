@@ -1,7 +1,7 @@
 // What differs for a finding in Python, whose CUDA calls a library makes on its behalf.
 #pragma once
 
-#include "confirm/inspect/Judge.h"
+#include "confirm/inspect/Evaluator.h"
 
 namespace cudalint::confirm {
 

@@ -32,7 +32,7 @@ Sources::Sources(const report::Report &LintReport) {
     Files.insert(Finding.Where.File);
     if (Finding.Call)
       Files.insert(Finding.Call->File);
-    for (const report::Span &Span : Finding.Through)
+    for (const report::Span &Span : Finding.WrapperChain)
       Files.insert(Span.File);
   }
 }
@@ -149,10 +149,11 @@ Site Sources::statementAround(const report::Span &Where) {
 }
 
 std::vector<Site> Sources::routeOf(const report::Finding &Finding) {
-  if (Finding.Through.empty())
+  if (Finding.WrapperChain.empty())
     return {Site::ofCall(Finding)};
-  std::vector<Site> Route{Finding.Call ? Site::ofCall(Finding) : Site::of(Finding.Through.front())};
-  for (const report::Span &Call : drop_begin(Finding.Through))
+  std::vector<Site> Route{Finding.Call ? Site::ofCall(Finding)
+                                       : Site::of(Finding.WrapperChain.front())};
+  for (const report::Span &Call : drop_begin(Finding.WrapperChain))
     Route.push_back(statementAround(Call));
   Route.push_back(statementAround(Finding.Where));
   return Route;

@@ -33,7 +33,7 @@ Error checkProgram(StringRef Name, const api::Table &Table) {
 }
 
 Expected<std::string> confirmFindings(report::Report &LintReport, const Command &Program,
-                                      const api::Table &Table, const Machine &Host,
+                                      const api::Table &Table, const GpuHost &Host,
                                       const RunOptions &Options) {
   Expected<RunOutcome> Outcome = runUnderProbe(Program, LintReport, Table, Host, Options);
   if (!Outcome)

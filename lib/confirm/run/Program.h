@@ -10,7 +10,7 @@ llvm::Error checkProgram(llvm::StringRef Name, const api::Table &Table);
 
 /// Runs the program, and gives each finding its verdict and evidence. Returns a line that sums up.
 llvm::Expected<std::string> confirmFindings(report::Report &LintReport, const Command &Program,
-                                            const api::Table &Table, const Machine &Host,
+                                            const api::Table &Table, const GpuHost &Host,
                                             const RunOptions &Options);
 
 } // namespace cudalint::confirm

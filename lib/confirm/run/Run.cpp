@@ -123,7 +123,7 @@ void prepend(Command &Program, const std::string &Name, const std::string &Value
   Program.Variables[Name] = Value + (Existing.empty() ? "" : ":" + Existing);
 }
 
-void addProbe(Command &Program, const Machine &Host, const ScratchFolder &Scratch) {
+void addProbe(Command &Program, const GpuHost &Host, const ScratchFolder &Scratch) {
   // LD_PRELOAD cannot hold a path with a space or a colon.
   std::string Probe = Scratch / "libcuda-lint-probe.so";
   if (Host.Probe.find_first_of(" :") == std::string::npos ||
@@ -169,7 +169,7 @@ Expected<Exit> runAndCollect(const Command &Program, RecordServer &Server,
 } // namespace
 
 Expected<RunOutcome> runUnderProbe(Command Program, const report::Report &LintReport,
-                                   const api::Table &Table, const Machine &Host,
+                                   const api::Table &Table, const GpuHost &Host,
                                    const RunOptions &Options) {
   BlockedSignals SignalGuard;
   Expected<ScratchFolder> Scratch = ScratchFolder::create();

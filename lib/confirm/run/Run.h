@@ -1,8 +1,8 @@
 // Runs a program under the probe, and evaluates findings by what it does.
 #pragma once
 
-#include "confirm/inspect/Judge.h"
-#include "confirm/run/Machine.h"
+#include "confirm/inspect/Evaluator.h"
+#include "confirm/run/GpuHost.h"
 #include "confirm/run/Process.h"
 
 namespace cudalint::confirm {
@@ -17,7 +17,7 @@ struct RunOptions {
 /// The probe's records are evaluated on arrival and then dropped, so a run may be of any length.
 /// Ctrl-C is left to a program that has the terminal, and what it did until then is evaluated.
 llvm::Expected<RunOutcome> runUnderProbe(Command Program, const report::Report &LintReport,
-                                         const api::Table &Table, const Machine &Host,
+                                         const api::Table &Table, const GpuHost &Host,
                                          const RunOptions &Options);
 
 } // namespace cudalint::confirm

@@ -143,7 +143,7 @@ Operand BodyWriter::call(StringRef Name, const ir::Type *Returns, ArrayRef<CallA
 
 Operand BodyWriter::allocate(StringRef Name, const ir::Type *Element, Operand Bytes, Node Expr) {
   Operand Memory = call(Name, Out.VoidPointer, {Bytes}, {Expr});
-  lastSite().ResultAs = Out.pointerTo(Element);
+  lastSite().ResultCastType = Out.pointerTo(Element);
   return Memory;
 }
 

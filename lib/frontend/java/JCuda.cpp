@@ -236,7 +236,7 @@ Value MethodLowering::callBinding(const Type &Owner, StringRef Name, Arguments A
   // The user wrote an untyped `Pointer`, whatever element type we derived for it.
   for (auto [Argument, Arg] : zip(drop_begin(Site.Arguments), Args))
     if (Arg.Ty->isJCuda())
-      Argument.Written = Argument.Uncast = Out.VoidPointer;
+      Argument.Written = Argument.UncastType = Out.VoidPointer;
   Prog.Calls.push_back({Owner.Name, Call.Callee, &Function, &Site});
   // A lookup whose exception is caught is a probe. The analysis recognises a probe by its status
   // being compared with a failure, so emit such a comparison.

@@ -257,7 +257,7 @@ private:
   /// The variables that a function which we do not follow may assign.
   std::set<llvm::StringRef> VolatileNames;
   /// The offsets of the main file's calls that were lowered to CUDA calls.
-  std::vector<uint32_t> SeenCalls;
+  std::vector<uint32_t> ResolvedCalls;
 };
 
 /// Whether a dotted name is in a package that never uses CUDA and changes no argument of ours.

@@ -18,7 +18,7 @@ constexpr int64_t MaxDynamicSharedAttribute = 8;
 /// exception for each failure.
 Operand Interpreter::perform(StringRef Name, ArrayRef<CallArgument> Args, CallSyntax Call) {
   if (Call.Expr.location().File == Out.module().Main)
-    SeenCalls.push_back(Call.Expr["arguments"].offset());
+    ResolvedCalls.push_back(Call.Expr["arguments"].offset());
   return Body->call(Name, Out.Void, Args, Call);
 }
 

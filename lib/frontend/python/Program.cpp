@@ -36,7 +36,7 @@ void Interpreter::lower(const SyntaxTree &Main) {
         Env = Unused.FinalState.value_or(State());
         lookUpKernel(Unused.Function, {Unused.Function.Code, Unused.Function.Code["function"]});
       });
-  Out.recordCoverage({}, std::move(SeenCalls), untracedBuilderProblem());
+  Out.recordCoverage({}, std::move(ResolvedCalls), untracedBuilderProblem());
 }
 
 Operand Interpreter::lowerFunction(StringRef Name, Node Code, ScopeId Locals,

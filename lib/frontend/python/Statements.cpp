@@ -183,8 +183,8 @@ void Interpreter::tryStatement(Node Stmt) {
       Node ExceptionType = N.first().is("as_pattern") ? N.first().first() : N.first();
       return !is_contained({"ImportError", "ModuleNotFoundError"}, ExceptionType.text());
     });
-    bool IsProbe = CatchesCuda && Stmt["body"].children().size() <= MaxProbeStatements;
-    SaveAndRestore SavedInShortTry(IsInShortTry, IsInShortTry || IsProbe);
+    bool FailureIsExpected = CatchesCuda && Stmt["body"].children().size() <= MaxProbeStatements;
+    SaveAndRestore SavedInShortTry(IsInShortTry, IsInShortTry || FailureIsExpected);
     statement(Stmt["body"]);
   }
   statement(Stmt.child("else_clause")["body"]);

@@ -97,7 +97,7 @@ TEST_F(Parser, TakesYieldsAsAWriteToTheHost) {
 
 TEST_F(Parser, LeavesAPointerWithNoWordsAlone) {
   const Entry &Call = entry("f(p)", 1);
-  EXPECT_TRUE(Call.Operands.empty() && Call.Lifetimes.empty() && !Call.IsMinor);
+  EXPECT_TRUE(Call.Operands.empty() && Call.Lifetimes.empty() && !Call.MayIgnoreStatus);
 }
 
 TEST_F(Parser, ReadsLifetimes) {
@@ -105,7 +105,7 @@ TEST_F(Parser, ReadsLifetimes) {
   const Lifetime &Old = Call.Lifetimes.at(0), &New = Call.Lifetimes.at(1);
   EXPECT_EQ(Old.Kind, Lifetime::Releases);
   EXPECT_EQ(Old.Resources, (std::vector{Api.resource("slab"), Api.resource("box")}));
-  EXPECT_TRUE(Old.MayBeNull && Call.IsMinor);
+  EXPECT_TRUE(Old.MayBeNull && Call.MayIgnoreStatus);
   EXPECT_EQ(New.Kind, Lifetime::Creates);
   EXPECT_EQ(New.Position, ResultPosition);
   EXPECT_EQ(show(New.Bytes), "(* 4 $1)");
@@ -113,14 +113,15 @@ TEST_F(Parser, ReadsLifetimes) {
 
 TEST_F(Parser, ReadsFlags) {
   const Entry &Call = entry("f() probe no_init removed(\"g\")", 0);
-  EXPECT_TRUE(Call.IsProbe && Call.IsMinor && Call.NeedsNoInit && Call.NeedsNoContext);
+  EXPECT_TRUE(Call.FailureIsExpected && Call.MayIgnoreStatus && Call.NeedsNoInit &&
+              Call.NeedsNoContext);
   EXPECT_EQ(Call.Replacement, "g");
 }
 
 TEST_F(Parser, ReadsAConditionOnNeedingNoContext) {
   const Entry &Call = entry("f(stream) no_context(stream != 0) minor", 1);
   EXPECT_EQ(show(Call.NeedsNoContextIf), "(!= $0 0)");
-  EXPECT_TRUE(Call.IsMinor && !Call.NeedsNoContext);
+  EXPECT_TRUE(Call.MayIgnoreStatus && !Call.NeedsNoContext);
 }
 
 TEST_F(Parser, TellsAFieldNamedLikeAWordFromTheOperandBeforeIt) {

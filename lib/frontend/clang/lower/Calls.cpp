@@ -76,7 +76,7 @@ BodyLowering::PendingCall BodyLowering::beginCall(const Expr &E, SourceLocation 
     Callee.Text = Call.Site.Callee = Unit.Sources.calleeName(NameLoc);
     Callee.Where = Unit.Sources.range(NameLoc);
     Callee.IsEditable = Unit.Sources.isEditable(NameLoc);
-    Unit.SeenCalls.push_back(NameLoc);
+    Unit.ResolvedCalls.push_back(NameLoc);
   }
   return Call;
 }
@@ -84,11 +84,11 @@ BodyLowering::PendingCall BodyLowering::beginCall(const Expr &E, SourceLocation 
 void BodyLowering::addOperand(PendingCall &Call, Operand Value, const Expr *Source) {
   Call.Inst.Operands.push_back(Value);
   ir::Argument &ArgumentInfo =
-      Call.Site.Arguments.emplace_back(ir::Argument{.Written = Value.Ty, .Uncast = Value.Ty});
+      Call.Site.Arguments.emplace_back(ir::Argument{.Written = Value.Ty, .UncastType = Value.Ty});
   if (!Source)
     return;
   ArgumentInfo.Written = typeOf(asWritten(Source, /*IgnoresCasts=*/false));
-  ArgumentInfo.Uncast = typeOf(asWritten(Source, /*IgnoresCasts=*/true));
+  ArgumentInfo.UncastType = typeOf(asWritten(Source, /*IgnoresCasts=*/true));
   if (!Call.Site.Where || Source->isDefaultArgument() || Source->isImplicitCXXThis())
     return;
   SourceRange Tokens = Source->getSourceRange();
@@ -125,11 +125,11 @@ void BodyLowering::noteConversion(const Expr *Source, const ir::Type *To) {
   auto [Call, Site] = LastCall;
   if (Source->IgnoreParenCasts()->IgnoreImplicit() != Call)
     return;
-  const ir::Type *PreviousType = Site->ResultAs;
+  const ir::Type *PreviousType = Site->ResultCastType;
   if (To->Kind == ir::Type::Void)
     Site->IsCastToVoid = true;
   else if (!PreviousType || isVoidPointer(*PreviousType))
-    Site->ResultAs = To;
+    Site->ResultCastType = To;
 }
 
 Operand BodyLowering::resolveCallee(const CallExpr &E, const Expr *ObjectExpr, Operand Address) {

@@ -71,9 +71,9 @@ public:
   /// Calls exactly this function; arguments that are left out take their defaults. Returns a
   /// scalar's value, or the address of a reference or an aggregate.
   ir::Operand call(const clang::FunctionDecl &Callee, CallOperands Operands);
-  /// `ResultAs` is the pointer type that new storage is used as.
+  /// `ResultCastType` is the pointer type that new storage is used as.
   ir::Operand call(Helper Callee, llvm::ArrayRef<ir::Operand> Arguments,
-                   const ir::Type *ResultAs = nullptr);
+                   const ir::Type *ResultCastType = nullptr);
   /// Calls an address, with operands as the instruction takes them.
   ir::Operand callAddress(ir::Operand Callee, const ir::Type *Returns,
                           llvm::ArrayRef<ir::Operand> Arguments);

@@ -50,7 +50,7 @@ BodyEmitter ModuleLowering::chooseBody(const FunctionDecl &Declaration, bool IsF
       return std::move(*Model);
     if (loopsInEveryInstance(Declaration))
       return nullptr;
-    makePostponedInstance(Sema, Declaration);
+    instantiatePostponed(Sema, Declaration);
   }
   if (!Declaration.hasBody() || !Declaration.getBody() || Declaration.isTemplated() ||
       (!IsUserCode && libraryCost(Declaration) > CostLimit))
@@ -76,7 +76,7 @@ unsigned ModuleLowering::libraryCost(const FunctionDecl &Declaration) {
   if (loopsInEveryInstance(Declaration))
     return TooCostly;
 
-  makePostponedInstance(Sema, Declaration);
+  instantiatePostponed(Sema, Declaration);
   const FunctionDecl *Definition = nullptr;
   const Stmt *Body = Declaration.getBody(Definition);
   if (!Body || Definition->isInvalidDecl())

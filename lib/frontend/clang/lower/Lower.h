@@ -40,9 +40,9 @@ struct LowerInput {
 struct LowerResult {
   /// Where the callee is named in each call and launch of the user's that was resolved and lowered.
   /// These may be macro locations, and may repeat.
-  std::vector<clang::SourceLocation> SeenCalls;
+  std::vector<clang::SourceLocation> ResolvedCalls;
   /// A function of the user's that is needed, and whose body the parser skipped; empty if none is.
-  std::string LackingBody;
+  std::string NeededSkippedBody;
 };
 
 /// Fills all of `Module` but its Coverage, DiscardedCalls, Architecture and HasPerThreadStream.

@@ -306,7 +306,7 @@ ir::Operand ModuleLowering::function(const FunctionDecl &Callee, bool IsForBase)
   const FunctionDecl *Pattern = Declaration->getTemplateInstantiationPattern();
   if (IRFunction.Origin == ir::Function::User &&
       (Pattern ? Pattern : Declaration)->hasSkippedBody())
-    LackingBody = IRFunction.Name;
+    NeededSkippedBody = IRFunction.Name;
   IRFunction.Symbol = symbol(variantOf(*Declaration, IsForBase));
   Throws[Index] = Context.getLangOpts().CPlusPlus &&
                   (Emit || IRFunction.Origin == ir::Function::User) &&

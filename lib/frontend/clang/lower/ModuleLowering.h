@@ -60,8 +60,8 @@ public:
   ir::Module &Module;
   TypeMap Types;
   /// See `LowerResult`.
-  std::vector<clang::SourceLocation> SeenCalls;
-  std::string LackingBody;
+  std::vector<clang::SourceLocation> ResolvedCalls;
+  std::string NeededSkippedBody;
 
   /// Queues everything that a user declaration defines, including template instances.
   void addDefinitions(const clang::Decl &Declaration);

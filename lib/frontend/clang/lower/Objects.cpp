@@ -190,7 +190,7 @@ Operand BodyLowering::lowerNew(const CXXNewExpr &E) {
                                      ? Unit.helper(E.isArray() ? Helper::NewArray : Helper::New)
                                      : Unit.function(*Allocator);
     Call.Site.Callee = E.isArray() ? "new[]" : "new";
-    Call.Inst.Ty = Call.Site.ResultAs = typeOf(&E);
+    Call.Inst.Ty = Call.Site.ResultCastType = typeOf(&E);
     addOperand(Call, Bytes, nullptr);
     if (!IsStandard)
       for (const Expr *Placement : E.placement_arguments())

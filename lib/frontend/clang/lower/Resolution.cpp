@@ -185,7 +185,7 @@ LowerResult lowerTranslationUnit(const LowerInput &Input, ir::Module &Module) {
   Unit.lowerUnusedPatterns();
 
   Diagnostics.setSuppressAllDiagnostics(WasSuppressed);
-  return {std::move(Unit.SeenCalls), std::move(Unit.LackingBody)};
+  return {std::move(Unit.ResolvedCalls), std::move(Unit.NeededSkippedBody)};
 }
 
 } // namespace cudalint::frontend

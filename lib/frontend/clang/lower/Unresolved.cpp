@@ -128,9 +128,9 @@ void BodyLowering::addLooseOperand(PendingCall &Call, Operand Value, const Expr 
   addOperand(Call, Value, Source);
   if (!Source)
     return;
-  const Expr *Uncast = Source->IgnoreParenCasts();
+  const Expr *UncastType = Source->IgnoreParenCasts();
   Call.Site.Arguments.back().Written = looseTypeOf(*Source);
-  Call.Site.Arguments.back().Uncast = looseTypeOf(*Uncast);
+  Call.Site.Arguments.back().UncastType = looseTypeOf(*UncastType);
 }
 
 /// Launches a synthetic kernel, of which nothing is known except the pointers that it takes.

@@ -77,7 +77,7 @@ Callbacks &addCallbacks(Preprocessor &PP, Arguments &&...Args) {
 struct AttemptOutcome : Attempt {
   std::optional<SharingGuard::Fault> Fault;
   /// A function whose body was skipped as idle, but turned out to be used.
-  std::string LackingBody;
+  std::string NeededSkippedBody;
 };
 
 class ParseAction final : public ASTFrontendAction {
@@ -125,8 +125,8 @@ void ParseAction::lower(SourceMap &Map, CoverageRecorder &Coverage, ir::Module &
   LowerResult Lowered = lowerTranslationUnit(
       {Compiler.getSema(), ErrorLocations, Decls, Job.Names.table(), Map}, Module);
   Outcome.Result.LowerSeconds = Lowering.seconds();
-  Outcome.LackingBody = std::move(Lowered.LackingBody);
-  Coverage.finish(Includes, Log.Errors, Job.Written, Lowered.SeenCalls);
+  Outcome.NeededSkippedBody = std::move(Lowered.NeededSkippedBody);
+  Coverage.finish(Includes, Log.Errors, Job.Written, Lowered.ResolvedCalls);
   Module.Architecture = Job.Request.Architecture;
   Module.IsCuda = Compiler.getLangOpts().CUDA;
   Module.HasPerThreadStream =
@@ -171,7 +171,7 @@ void ParseAction::ExecuteAction() {
 
   // Skip freeing only if no retry can follow this attempt.
   Compiler.getFrontendOpts().DisableFree =
-      Job.Env.EndsProcess && Log.Errors.empty() && Outcome.LackingBody.empty();
+      Job.Env.EndsProcess && Log.Errors.empty() && Outcome.NeededSkippedBody.empty();
   Outcome.ErrorCount = Log.Errors.size();
   Outcome.HasCudaArchError = Bodies && llvm::any_of(Log.Errors, [&](const CompilerError &Error) {
                                return Bodies->isAffected(Error.userLocation(Sources));
@@ -227,10 +227,10 @@ llvm::Expected<Attempt> attemptParse(const ParseJob &Job, const ParseStrategy &S
     RequestFiles Files(Job.Request, Job.Options, Job.Log, &Job.WalkedFiles);
     IncludedWithChoices = walkIncludes(Job.Request, Job.Options, Strategy.Choices, Files);
   }
-  std::string SharingFault, LackingBody;
+  std::string PchFallbackReason, NeededSkippedBody;
   for (;;) {
     std::optional<IdleBodies> Idle;
-    if (Job.Env.SkipsIdleBodies && LackingBody.empty())
+    if (Job.Env.SkipsIdleBodies && NeededSkippedBody.empty())
       Idle.emplace(IncludedWithChoices ? *IncludedWithChoices : Job.Included, Job.Options.Prologue,
                    Job.Names);
     llvm::Expected<AttemptOutcome> Outcome =
@@ -239,14 +239,14 @@ llvm::Expected<Attempt> attemptParse(const ParseJob &Job, const ParseStrategy &S
       return Outcome.takeError();
     if (Outcome->Fault) {
       Layers = Layers.take_front(Outcome->Fault->LayerIndex);
-      SharingFault = std::move(Outcome->Fault->Reason);
-    } else if (!Outcome->LackingBody.empty() && LackingBody.empty()) {
-      LackingBody = std::move(Outcome->LackingBody);
+      PchFallbackReason = std::move(Outcome->Fault->Reason);
+    } else if (!Outcome->NeededSkippedBody.empty() && NeededSkippedBody.empty()) {
+      NeededSkippedBody = std::move(Outcome->NeededSkippedBody);
     } else {
       Outcome->LayersUsed = Layers.size();
       Outcome->Result.UsedSharedHeader = !Layers.empty();
-      Outcome->Result.SharingFault = std::move(SharingFault);
-      Outcome->Result.LackingBody = std::move(LackingBody);
+      Outcome->Result.PchFallbackReason = std::move(PchFallbackReason);
+      Outcome->Result.NeededSkippedBody = std::move(NeededSkippedBody);
       return Attempt(std::move(*Outcome));
     }
   }

@@ -17,7 +17,7 @@ constexpr unsigned MaxUnexpectedFiles = 16;
 
 bool isCudaName(StringRef Name, const CudaNames &Names) {
   return is_contained({"cuda", "thrust", "cub", "__global__"}, Name) ||
-         Names.hasLibraryPrefix(Name) || Names.table().isInAddedName(Name);
+         Names.hasLibraryPrefix(Name) || Names.table().isPartOfUserEntryName(Name);
 }
 
 /// The declarations of all the files, with an edge wherever one uses a name that another declares.

@@ -1,8 +1,8 @@
 // Finds the functions in the user's headers whose bodies a file can do without.
 #pragma once
 
+#include "frontend/clang/parse/DeclSummary.h"
 #include "frontend/clang/parse/IncludeWalk.h"
-#include "frontend/clang/parse/Pieces.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"

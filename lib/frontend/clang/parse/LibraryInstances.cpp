@@ -81,7 +81,7 @@ void postponeLibraryInstances(Sema &Sema, size_t AlreadyChecked) {
   Queue.erase(End, Queue.end());
 }
 
-void makePostponedInstance(Sema &Sema, const FunctionDecl &Function) {
+void instantiatePostponed(Sema &Sema, const FunctionDecl &Function) {
   if (!Function.instantiationIsPending() || Function.isDefined() || !canPostpone(Function) ||
       isInNodeContainer(Function))
     return;

@@ -16,6 +16,6 @@ namespace cudalint::frontend {
 void postponeLibraryInstances(clang::Sema &Sema, size_t AlreadyChecked = 0);
 
 /// Instantiates the function if it was postponed. Its callees are postponed in turn.
-void makePostponedInstance(clang::Sema &Sema, const clang::FunctionDecl &Function);
+void instantiatePostponed(clang::Sema &Sema, const clang::FunctionDecl &Function);
 
 } // namespace cudalint::frontend

@@ -96,10 +96,10 @@ struct ParseResult {
   std::string CompilerErrors;
   bool UsedSharedHeader = false;
   /// Why some of the shared headers were given up for this file; empty if none was.
-  std::string SharingFault;
+  std::string PchFallbackReason;
   /// The function whose skipped body was needed, so that the file was parsed again with all its
   /// bodies; empty if none.
-  std::string LackingBody;
+  std::string NeededSkippedBody;
   /// CPU seconds spent building shared headers, parsing and lowering.
   double HeaderSeconds = 0;
   double ParseSeconds = 0;

@@ -26,7 +26,7 @@ struct Arm {
 
 struct MacroDefinition {
   uint32_t Line = 0;
-  size_t InArm = 0;
+  size_t ArmIndex = 0;
   bool IsUndef = false;
   /// Whether it has parameters, and its body names none of them.
   bool DropsArguments = false;
@@ -35,14 +35,14 @@ struct MacroDefinition {
 
 /// A name that seems to be declared outside any function.
 struct Declaration {
-  size_t InArm = 0;
+  size_t ArmIndex = 0;
   /// The last token of its type.
   llvm::StringRef Type;
 };
 
 struct IncludeDirective {
   uint32_t Line = 0;
-  size_t InArm = 0;
+  size_t ArmIndex = 0;
   /// The last component of the path.
   llvm::StringRef FileName;
 };

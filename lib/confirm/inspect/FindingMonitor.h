@@ -43,7 +43,7 @@ public:
 
 private:
   /// A call that succeeded but was, or may have been, faulty. A later failure may be due to it.
-  struct Suspect {
+  struct LeakCandidate {
     Observation Obs;
     uint32_t Process = 0;
     Number Stream;
@@ -56,7 +56,7 @@ private:
   Observation inspect(const LiveCall &Live, const ProcessState &Process);
   void noteUnplaced(const LiveCall &Live, const ProcessState &Process);
   void onTargetCall(const LiveCall &Live, const ProcessState &Process);
-  void updateSuspect(Suspect &Candidate, const LiveCall &Live, const ProcessState &Process);
+  void updateSuspect(LeakCandidate &Candidate, const LiveCall &Live, const ProcessState &Process);
   void recordHarm(const Observation &Obs, const llvm::Twine &Harm);
   Evaluation evaluateCalls() const;
   Evaluation evaluateWithoutCalls(const LogGaps &Gaps) const;
@@ -86,7 +86,7 @@ private:
   /// The harm that followed a call whose fault was not seen.
   std::string Consequence;
   /// [1] is the last faulty call, and [0] the last call that may have been faulty.
-  std::optional<Suspect> Suspects[2];
+  std::optional<LeakCandidate> LeakCandidates[2];
   std::optional<Call> Previous;
   uint64_t PreviousNumber = 0;
 

@@ -1,6 +1,6 @@
 // Decides whether a fault occurred at a finding's call, and whether harm came of it.
 
-#include "confirm/inspect/Watch.h"
+#include "confirm/inspect/FindingMonitor.h"
 
 #include "confirm/inspect/Python.h"
 
@@ -57,7 +57,7 @@ void FindingMonitor::onCall(const LiveCall &Live, const ProcessState &Process) {
     HasLineRun |= IsTargetStack;
   if (!Target || !Proof.empty())
     return;
-  for (std::optional<Suspect> &Candidate : Suspects)
+  for (std::optional<LeakCandidate> &Candidate : LeakCandidates)
     if (Candidate && Candidate->Process == Event.Process)
       updateSuspect(*Candidate, Live, Process);
   if (!isTargetApi(Event))
@@ -101,8 +101,8 @@ void FindingMonitor::onTargetCall(const LiveCall &Live, const ProcessState &Proc
   else if (IsFaulty && Event.hasFailed() && !IsEarlierError)
     recordHarm(Obs, Event.outcome());
   else if (Obs.State != Observation::Right && Event.hasSucceeded())
-    Suspects[IsFaulty] = {Obs, Event.Process, Live.stream(),
-                          Live.queuesWork() && !Live.waitsFor(Live.stream())};
+    LeakCandidates[IsFaulty] = {Obs, Event.Process, Live.stream(),
+                                Live.queuesWork() && !Live.waitsFor(Live.stream())};
 
   if (IsFaulty && !Event.hasSucceeded())
     Obs.State = Observation::Hidden;
@@ -116,7 +116,7 @@ void FindingMonitor::onTargetCall(const LiveCall &Live, const ProcessState &Proc
     Worst = std::move(Obs);
 }
 
-void FindingMonitor::updateSuspect(Suspect &Candidate, const LiveCall &Live,
+void FindingMonitor::updateSuspect(LeakCandidate &Candidate, const LiveCall &Live,
                                    const ProcessState &Process) {
   const Call &Event = Live.Event;
   if (Process.HasStickyError)

@@ -1,6 +1,6 @@
 // Asks the driver and nvcc what they are. Neither is needed to build or to start cuda-lint.
 
-#include "confirm/run/Machine.h"
+#include "confirm/run/GpuHost.h"
 
 #include "confirm/run/Process.h"
 
@@ -34,7 +34,7 @@ template <typename... Types> int callDriver(void *Driver, const char *Name, Type
   return Function ? Function(Arguments...) : NotFound;
 }
 
-Error describeGpu(Machine &Host) {
+Error describeGpu(GpuHost &Host) {
   // The driver starts threads of its own, which must inherit the blocked signals.
   BlockedSignals SignalGuard;
   void *Driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL);
@@ -73,7 +73,7 @@ std::string findNvcc() {
   return EnvRoot.empty() ? FindUnder("/usr/local/cuda") : "";
 }
 
-void describeToolkit(Machine &Host) {
+void describeToolkit(GpuHost &Host) {
   std::string Version = expectedToOptional(runTool({Host.Nvcc, "--version"})).value_or("");
   Host.Toolkit = StringRef(Version).split(", V").second.take_until(isSpace);
 
@@ -88,12 +88,12 @@ void describeToolkit(Machine &Host) {
 
 } // namespace
 
-std::string Machine::text() const {
+std::string GpuHost::text() const {
   return Gpu + ", driver " + Driver + (Toolkit.empty() ? "" : ", nvcc " + Toolkit);
 }
 
-Expected<Machine> findMachine(StringRef Executable, bool NeedsNvcc) {
-  Machine Host;
+Expected<GpuHost> detectHost(StringRef Executable, bool NeedsNvcc) {
+  GpuHost Host;
   std::vector<std::string> Missing;
   if (Error Failure = describeGpu(Host))
     Missing.push_back(toString(std::move(Failure)));

@@ -1,4 +1,4 @@
-#include "frontend/clang/parse/Pieces.h"
+#include "frontend/clang/parse/DeclSummary.h"
 
 #include "frontend/clang/scan/Tokens.h"
 

@@ -1,7 +1,7 @@
 // Gives findings their verdicts from a log, as it is written.
 #pragma once
 
-#include "confirm/inspect/Watch.h"
+#include "confirm/inspect/FindingMonitor.h"
 #include "confirm/log/Log.h"
 
 #include <set>

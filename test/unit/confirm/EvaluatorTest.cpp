@@ -252,7 +252,7 @@ TEST(Evaluator, DoesNotRefuteALaunchByWhatItCannotSee) {
 /// A finding at a caller of the wrapper that has its call at line 3.
 report::Finding throughWrapper(uint32_t CallerLine, llvm::StringRef Check, llvm::StringRef Api) {
   report::Finding Finding = findingAtLine(3, Check, Api);
-  Finding.Through = {Finding.Where};
+  Finding.WrapperChain = {Finding.Where};
   Finding.Where.Line = CallerLine;
   return Finding;
 }
@@ -275,9 +275,9 @@ TEST(Callers, AreEachJudgedByTheirOwnCalls) {
 TEST(Callers, AreToldApartByTheWayToTheCall) {
   std::string Log = join({"place 1 1 20 a.c,3,fill a.c,10,both a.c,20,main\ncall 1 1 20", Overrun});
   report::Finding Finding = throughWrapper(20, "cuda-buffer-size", "cudaMemset");
-  Finding.Through.push_back({Finding.Where.File, 10});
+  Finding.WrapperChain.push_back({Finding.Where.File, 10});
   EXPECT_BEGINS(verdictOn(Log, Finding), "confirmed");
-  Finding.Through.back().Line = 11;
+  Finding.WrapperChain.back().Line = 11;
   EXPECT_BEGINS(verdictOn(Log, Finding), "not-reached");
 }
 

@@ -1,6 +1,6 @@
 // Keeps the state of each process, and passes every event to every finding's monitor.
 
-#include "confirm/inspect/Judge.h"
+#include "confirm/inspect/Evaluator.h"
 
 using namespace llvm;
 
