@@ -1,4 +1,4 @@
-"""The test suite's settings. docs/development.md lists its substitutions and features."""
+"""The suite's settings. docs/contributing/development.md lists its substitutions and features."""
 
 import os
 import shutil

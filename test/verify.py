@@ -2,7 +2,8 @@
 
 usage: verify.py CASE... [CUDA_LINT_OPTION...]
 
-A case is a file, or a folder that holds one program. docs/development.md lists the markers.
+A case is a file, or a folder that holds one program.
+docs/contributing/development.md lists the markers.
 """
 
 import json

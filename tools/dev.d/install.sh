@@ -39,7 +39,7 @@ is_available() {
 install_packages() {
   command -v apt-get >/dev/null ||
     die "packages are installed with apt, on Debian or Ubuntu. Elsewhere, install LLVM and" \
-      "Clang 22 and build with CMake, as docs/development.md describes"
+      "Clang 22 and build with CMake, as docs/installing.md describes"
   local package missing=()
   for package; do
     is_installed "$package" || missing+=("$package")

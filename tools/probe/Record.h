@@ -1,4 +1,4 @@
-// One line of the log. docs/confirm.md describes the format.
+// One line of the log. docs/contributing/confirm-internals.md describes the format.
 #pragma once
 
 #include <array>

@@ -1,4 +1,5 @@
-// Turns the records of a log into events. docs/confirm.md describes the format.
+// Turns the records of a log into events.
+// docs/contributing/confirm-internals.md describes the format.
 #pragma once
 
 #include "confirm/log/Event.h"

@@ -1,4 +1,5 @@
-// The fixed part of the program that `cuda-lint-api trial` prints. docs/api-trial.md runs it.
+// The fixed part of the program that `cuda-lint-api trial` prints.
+// docs/contributing/api-trial.md runs it.
 
 #include <cublasXt.h>
 #include <cublas_v2.h>

@@ -1,4 +1,4 @@
-// Asks the libraries what their manuals leave open. docs/api-trial.md has the answers.
+// Asks the libraries what their manuals leave open. docs/contributing/api-trial.md has the answers.
 
 #include <cublasLt.h>
 #include <cublas_v2.h>

@@ -22,7 +22,7 @@ class FunctionLowering;
 /// Emits a function's body. If it does not end in a return, one is added.
 using BodyEmitter = std::function<void(FunctionLowering &)>;
 
-/// The `builtin::` functions of docs/ir.md.
+/// The `builtin::` functions of docs/contributing/ir.md.
 enum class Helper : uint8_t {
   New,
   NewArray,
