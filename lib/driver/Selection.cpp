@@ -12,8 +12,9 @@ using namespace llvm;
 namespace cudalint::driver {
 namespace {
 
-/// How many files deep calls are followed beyond the files that use CUDA, down and up. Further off
+/// How many files deep calls are followed beyond the files that use CUDA, down and up. Further down
 /// they are unknown code, or a whole library would be parsed for the sake of one logging call.
+/// Further up, only the callers of functions that take a buffer are parsed, however far that leads.
 constexpr unsigned CalleeDepth = 3;
 constexpr unsigned CallerDepth = 2;
 /// Of the files that may define a symbol, how many are tried.
@@ -196,7 +197,7 @@ private:
 
   /// A file with no CUDA of its own may hand the wrong memory to one that has.
   Error addCallers() {
-    for (unsigned Depth = 0; Depth < CallerDepth; ++Depth) {
+    for (unsigned Depth = 0;; ++Depth) {
       Files Callers;
       for (const workspace::File &Next : Project.Files.files())
         if (Next.isLinted() && isCompiled(Next) && !isTried(&Next))
@@ -206,7 +207,8 @@ private:
       ExportIndex Exports;
       for (const Unit &Next : make_second_range(Parsed)) {
         const workspace::File *Source = Project.Files.find(Next.path());
-        for (const std::string &Name : Next.Summary.Exports)
+        for (const std::string &Name :
+             Depth < CallerDepth ? Next.Summary.Exports : Next.Summary.BufferExports)
           Exports[Name][Next.Summary.HasMain].Sources.push_back(Source);
       }
       erase_if(Callers, [&](const workspace::File *Next) { return !mayCall(*Next, Exports); });

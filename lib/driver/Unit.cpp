@@ -36,9 +36,9 @@ static void fields(auto &Visit, TreeSearch &Search) {
 
 static void fields(auto &Visit, UnitSummary &Summary) {
   Visit(Summary.Ir, Summary.IrSize, Summary.Covered, Summary.CompilerErrors, Summary.Symbols,
-        Summary.Exports, Summary.Needs, Summary.HasMain, Summary.Inputs, Summary.Searches,
-        Summary.Log, Summary.SharedLogs, Summary.Lookups, Summary.PchFallbackReason,
-        Summary.NeededSkippedBody, Summary.SizeProblem, Summary.HasCuda);
+        Summary.Exports, Summary.BufferExports, Summary.Needs, Summary.HasMain, Summary.Inputs,
+        Summary.Searches, Summary.Log, Summary.SharedLogs, Summary.Lookups,
+        Summary.PchFallbackReason, Summary.NeededSkippedBody, Summary.SizeProblem, Summary.HasCuda);
 }
 
 namespace {
@@ -70,6 +70,14 @@ std::string classOf(const ir::Function &Method) {
   return HasObject ? unqualified(Method.Name.rsplit("::").first) : "";
 }
 
+/// Whether a parameter can hold CUDA's memory itself, as `float *` and `void *` can. `const char *`
+/// is nearly always text.
+bool isBuffer(const ir::Parameter &Param) {
+  const ir::Type *Element = Param.Ty->IsReference ? nullptr : Param.Ty->pointee();
+  return Element && Param.Role != ir::Parameter::Result && Element->Kind != ir::Type::Record &&
+         !(Element->IsConst && Element->Canonical == "char");
+}
+
 void summarizeLinkage(const ir::Module &Lowered, UnitSummary &Summary) {
   auto Add = [&](const auto &Entity, bool IsDefined, const std::string &Class) {
     if (Entity.Linkage == ir::Function::Internal || Entity.Symbol.empty())
@@ -94,6 +102,8 @@ void summarizeLinkage(const ir::Module &Lowered, UnitSummary &Summary) {
         (Function.Linkage == ir::Function::External || Function.Where.File == Lowered.Main);
     if (IsExported)
       Summary.Exports.push_back(unqualified(Function.Name));
+    if (IsExported && any_of(Function.Params, isBuffer))
+      Summary.BufferExports.push_back(unqualified(Function.Name));
   }
   for (const ir::Global &Global : Lowered.Globals)
     if (Global.Where || Global.IsDefined)

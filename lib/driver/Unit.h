@@ -61,6 +61,8 @@ struct UnitSummary {
   std::vector<uint64_t> Symbols;
   /// The unqualified names of the functions that only this unit defines, sorted.
   std::vector<std::string> Exports;
+  /// Those of them that take a pointer to numbers or to bytes.
+  std::vector<std::string> BufferExports;
   std::vector<Need> Needs;
   bool HasMain = false;
   /// Whether any device code, or any use of a GPU library, was compiled.

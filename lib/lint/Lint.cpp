@@ -10,6 +10,7 @@
 #include "lint/Collector.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/thread.h"
 
@@ -156,6 +157,27 @@ static void forEachIndex(size_t Count, unsigned Threads, function_ref<void(size_
     Each.join();
 }
 
+/// Says where a limit cut a run short, once for each file.
+static void addShortfalls(const Executor &Run, const ir::Function &Root,
+                          std::vector<Shortfall> &Shortfalls) {
+  if (Run.isOutOfSteps() && Root.Where)
+    Shortfalls.push_back(
+        {Root.Where.File->Path.str(),
+         formatv("line {0}: the analysis of '{1}' ran out of steps", Root.Where.Line, Root.Name)});
+  SmallPtrSet<const ir::SourceFile *, 4> Files;
+  for (const Executor::UnfollowedCall &Call : Run.unfollowedCalls()) {
+    Site Written = Call.Where.inUserCode();
+    if (!Written || !Files.insert(Written.At->Where.File).second)
+      continue;
+    bool IsTooDeep = Call.Cause == Executor::UnfollowedCall::TooDeep;
+    Shortfalls.push_back(
+        {Written.At->Where.File->Path.str(),
+         formatv("line {0}: the call of '{1}' was not followed from '{2}', {3}",
+                 Written.At->Where.Line, Call.Callee->Code.Name, Root.Name,
+                 IsTooDeep ? "as calls nest too deep" : "which took too many steps")});
+  }
+}
+
 LintResult runChecks(ArrayRef<CheckInfo> Catalogue, ArrayRef<const ir::Module *> Modules,
                      const api::Table &Api, DeviceCode &Code, const LintOptions &Options) {
   EnabledChecks Checks = enabledChecks(Catalogue, Options);
@@ -173,27 +195,34 @@ LintResult runChecks(ArrayRef<CheckInfo> Catalogue, ArrayRef<const ir::Module *>
   });
 
   Roots Starts(Program);
+  Coverage Covered;
   bool MayKeepRun = Options.EndsProcess;
-  for (std::vector<const Routine *> Round; !(Round = Starts.nextRound()).empty();)
+  // A round sees the coverage of earlier rounds alone, so the order of its runs does not matter.
+  auto RunRound = [&](ArrayRef<const Routine *> Round, bool IsRecheck) {
+    Coverage RoundCoverage;
     forEachIndex(Round.size(), Options.Threads, [&](size_t Index) {
-      const ir::Function &Root = Round[Index]->Code;
+      const Routine &Root = *Round[Index];
       Dispatcher Events(Checks, Options);
-      auto Run = std::make_unique<Executor>(Shared, *Round[Index], Events,
-                                            Starts.thriftFor(*Round[Index]));
-      bool IsFinished = Run->run();
+      auto Run = std::make_unique<Executor>(Shared, Root, Events, IsRecheck ? &Covered : nullptr);
+      if (!IsRecheck || !Starts.wasRoot(Root))
+        Run->run();
+      if (IsRecheck)
+        Run->runSideEntries();
       Events.reportLeaks();
       std::scoped_lock Held(Lock);
       Found.add(std::move(Events.Drafts));
       Result.Steps += Run->steps();
-      for (const Routine *Each : Run->reached())
-        Starts.markReached(*Each);
-      if (!IsFinished && Root.Where)
-        Result.Shortfalls.push_back({Root.Where.File->Path.str(),
-                                     formatv("the analysis of '{0}' ran out of steps", Root.Name)});
+      RoundCoverage.add(Run->coverage());
+      addShortfalls(*Run, Root.Code, Result.Shortfalls);
       // The run from `main` is the longest, and taking it apart would add a tenth to it.
-      if (Round[Index]->Home.Main == Round[Index] && std::exchange(MayKeepRun, false))
+      if (Root.Home.Main == &Root && std::exchange(MayKeepRun, false))
         BuryPointer(std::move(Run));
     });
+    Covered.add(RoundCoverage);
+  };
+  for (std::vector<const Routine *> Round; !(Round = Starts.nextRound(Covered)).empty();)
+    RunRound(Round, /*IsRecheck=*/false);
+  RunRound(Starts.unfinished(Covered), /*IsRecheck=*/true);
 
   sort(Result.Shortfalls, [](const Shortfall &A, const Shortfall &B) {
     return std::tie(A.File, A.Reason) < std::tie(B.File, B.Reason);

@@ -101,12 +101,27 @@ def remove_extern_c(source: Source, folder: list[Source]) -> Iterator[Edit]:
             yield replace(source.span(*match.span(1)), "")
 
 
+def release_wrongly_in_helper(source: Source, _: list[Source]) -> Iterator[Edit]:
+    """The fault brings its own memory, so only a failure to reach it or to follow it can miss it."""
+    fault = (
+        "{ struct Planted { static void release(void *p) { (void)cudaFreeHost(p); } }; "
+        "void *planted; if (cudaMalloc(&planted, 4) == cudaSuccess) Planted::release(planted); } "
+    )
+    if source.name.endswith(".c"):
+        return
+    for call in source.calls(r"cuda(?:Malloc|Memcpy|Memset|Free)\w*"):
+        if statement := source.statement(call):
+            yield Edit(statement.start, statement.start, fault)
+
+
 @dataclass(frozen=True)
 class Kind:
     name: str
     places: Places
     checks: tuple[str, ...]
     """A new finding of one of these counts as finding the fault."""
+    is_self_contained: bool = False
+    """Its faults do not affect one another, so one run over the whole tree can look for all."""
 
 
 KINDS = (
@@ -119,6 +134,7 @@ KINDS = (
     Kind("host-operand", pass_host_operand, ("cuda-memory-space", "cuda-pointer-mode")),
     Kind("pointer-mode", flip_pointer_mode, ("cuda-pointer-mode",)),
     Kind("extern-c", remove_extern_c, ("cuda-missing-extern-c",)),
+    Kind("helper", release_wrongly_in_helper, ("cuda-mismatched-free",), is_self_contained=True),
 )
 
 

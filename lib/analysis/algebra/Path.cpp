@@ -1,5 +1,7 @@
 #include "analysis/algebra/Path.h"
 
+#include "analysis/Limits.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <queue>
@@ -7,11 +9,6 @@
 using namespace llvm;
 
 namespace cudalint::analysis {
-
-/// A guard remembers this many joins, and an assumption replays this many of their steps, so that
-/// a function with many branches on one flag stays linear.
-constexpr size_t MaxJoinsPerGuard = 4;
-constexpr unsigned MaxReplayedSteps = 64;
 
 namespace {
 
@@ -158,7 +155,7 @@ public:
     if (range(Join.Condition).single())
       return replay(Join);
     auto &Joins = Constraints.Joins[AffineForm(Join.Condition).Core->Id];
-    if (Joins.size() == MaxJoinsPerGuard)
+    if (Joins.size() == limits::JoinsPerGuard)
       Joins.erase(Joins.begin());
     Joins.push_back(&Join);
     return true;
@@ -226,7 +223,8 @@ private:
     const auto *Waiting = Constraints.Joins.find(Guard->Id);
     if (!Waiting)
       return true;
-    SmallVector<const PathArena::Step *, MaxJoinsPerGuard> Joins(Waiting->begin(), Waiting->end());
+    SmallVector<const PathArena::Step *, limits::JoinsPerGuard> Joins(Waiting->begin(),
+                                                                      Waiting->end());
     Constraints.Joins.erase(Guard->Id);
     return all_of(reverse(Joins), [&](const PathArena::Step *Join) { return replay(*Join); });
   }
@@ -234,7 +232,7 @@ private:
   /// The guard of a join is now decided: re-assumes the conditions of the branch that it selects.
   bool replay(const PathArena::Step &Join) {
     const PathArena::Step *Current = range(Join.Condition).Low == 1 ? Join.IfTrue : Join.IfFalse;
-    for (; Current != Join.Before && Replayed < MaxReplayedSteps; Current = Current->Before) {
+    for (; Current != Join.Before && Replayed < limits::ReplayedSteps; Current = Current->Before) {
       ++Replayed;
       if (!(Current->IfTrue ? watch(*Current) : assumeValue(Current->Condition, true)))
         return false;

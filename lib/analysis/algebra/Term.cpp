@@ -1,5 +1,7 @@
 #include "analysis/algebra/Term.h"
 
+#include "analysis/Limits.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 
@@ -7,9 +9,6 @@ using namespace llvm;
 
 namespace cudalint::analysis {
 
-/// Heavier terms are forgotten, which bounds the cost of every question about one.
-constexpr uint32_t MaxWeight = 96;
-constexpr size_t MaxDegree = 8;
 constexpr Int MaxCoefficient = Interval::Infinity >> 4;
 
 Int Term::stride() const {
@@ -39,7 +38,7 @@ Term Term::map(function_ref<Term(const Atom &)> Replace) const {
     return Replace(*Single);
   Term Result = *this;
   for (const Monomial &Part : Node->Parts) {
-    SmallVector<Term, MaxDegree> Factors;
+    SmallVector<Term, limits::TermDegree> Factors;
     bool IsSame = true;
     for (const Atom *Factor : Part.Of->Factors)
       IsSame &= Factors.emplace_back(Replace(*Factor)) == Factor->Self;
@@ -128,7 +127,7 @@ Term Terms::polynomial(Int Constant, ArrayRef<Monomial> Parts) {
     Weight += Part.Of->Self->Weight;
     IsHuge |= magnitude(Part.Coefficient) > MaxCoefficient;
   }
-  if (IsHuge || Weight > MaxWeight)
+  if (IsHuge || Weight > limits::TermWeight)
     return forgotten();
 
   // The shift keeps clear of the two keys that DenseMap reserves.
@@ -145,7 +144,7 @@ Term Terms::polynomial(Int Constant, ArrayRef<Monomial> Parts) {
 }
 
 const Atom *Terms::product(const Atom *A, const Atom *B) {
-  SmallVector<const Atom *, MaxDegree> Factors;
+  SmallVector<const Atom *, limits::TermDegree> Factors;
   std::ranges::merge(A->Factors, B->Factors, std::back_inserter(Factors), {}, &Atom::Id, &Atom::Id);
   Factors.erase(
       llvm::unique(Factors, [](const Atom *X, const Atom *Y) { return X == Y && X->isBoolean(); }),
@@ -161,7 +160,7 @@ const Atom *Terms::product(ArrayRef<const Atom *> Factors) {
   Interval Bounds = Interval::point(1);
   for (const Atom *Factor : Factors)
     Bounds = Bounds * Factor->Bounds;
-  if (Factors.size() > MaxDegree)
+  if (Factors.size() > limits::TermDegree)
     return &makeAtom(Atom::Symbol, Bounds, Certainty::Forgotten);
   Atom &NewAtom = makeAtom(Atom::Product, Bounds, Certainty::Free);
   NewAtom.Factors = Factors.copy(Arena);
@@ -178,7 +177,7 @@ Term Terms::operation(Atom::Kinds Kind, Term A, Term B, Term C) {
   Interval Bounds = Kind == Atom::Choice
                         ? B.bounds().hull(C.bounds())
                         : boundsOfOperation(Kind, A.bounds(), B ? B.bounds() : Interval());
-  if (A->Weight + (B ? B->Weight : 0) + (C ? C->Weight : 0) >= MaxWeight)
+  if (A->Weight + (B ? B->Weight : 0) + (C ? C->Weight : 0) >= limits::TermWeight)
     return Cached = forgotten(Bounds);
   Atom &NewAtom = makeAtom(Kind, Bounds, Certainty::Free);
   llvm::copy(std::array{A, B, C}, NewAtom.Args);

@@ -1,5 +1,7 @@
 #include "analysis/dataflow/ByteCounts.h"
 
+#include "analysis/Limits.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -7,8 +9,6 @@ using namespace llvm;
 
 namespace cudalint::analysis {
 namespace {
-
-constexpr unsigned MaxDepth = 6;
 
 /// An argument's text as a product.
 struct Product {
@@ -59,7 +59,7 @@ StringRef bufferName(const ir::Argument &Buffer) {
 
 bool mayIncludeSizeof(const Flow &Cfg, const ir::Operand &Value, unsigned Depth) {
   const ir::Instruction *Inst = Cfg.definition(Value);
-  if (!Inst || Depth == MaxDepth)
+  if (!Inst || Depth == limits::ByteCountDepth)
     return Value.SizeOf || Inst;
   auto MayHoldSize = [&](const ir::Operand &Part) {
     return mayIncludeSizeof(Cfg, Part, Depth + 1);
@@ -160,7 +160,6 @@ bool scalesByOne(const ScaledCount &Other) {
 } // namespace
 
 ByteCounts::ByteCounts(const Unit &Home) {
-  constexpr size_t MaxCountsPerFunction = 32;
   auto IsNumber = [](StringRef Factor) { return Factor.empty() || isDigit(Factor.front()); };
   for (const Routine &Function : Home.Routines) {
     if (!Function.Code.isDefined() || Function.Original != &Function || !Function.isUsers() ||
@@ -175,8 +174,8 @@ ByteCounts::ByteCounts(const Unit &Home) {
         if (Parts.Sizes.size() != 1 || all_of(Parts.Factors, IsNumber))
           continue;
         auto &Matches = ScaledCounts[join(Parts.Factors, "*")];
-        if (Matches.size() < MaxCountsPerFunction ||
-            Matches[Matches.size() - MaxCountsPerFunction].Function != &Function)
+        if (Matches.size() < limits::ByteCountsPerFunction ||
+            Matches[Matches.size() - limits::ByteCountsPerFunction].Function != &Function)
           Matches.push_back({&Function, Inst.Site, &Arg, Parts.Sizes.front()});
       }
     });

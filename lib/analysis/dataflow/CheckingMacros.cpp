@@ -1,5 +1,6 @@
 #include "analysis/dataflow/CheckingMacros.h"
 
+#include "analysis/Limits.h"
 #include "analysis/dataflow/FixSafety.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -13,8 +14,6 @@ namespace cudalint::analysis {
 namespace {
 
 using Use = CheckingMacros::Use;
-
-constexpr unsigned MaxCheckerDepth = 3;
 
 bool isWithin(const ir::Location &Location, const ir::Range &Outer) {
   std::pair Position(Location.Line, Location.Column);
@@ -57,7 +56,7 @@ public:
         else if (Value.Kind == ir::Operand::Local &&
                  !Function.Code.Locals[Value.Index].Name.empty())
           noteType(Function.Code.Locals[Value.Index].Ty);
-      if (Inst.Code == ir::Opcode::Call && Flows.IsPassed && Depth < MaxCheckerDepth)
+      if (Inst.Code == ir::Opcode::Call && Flows.IsPassed && Depth < limits::StatusWrapperDepth)
         readCallee(Function, Inst, Depth);
     });
   }
@@ -117,7 +116,7 @@ bool mayThrow(const Routine &Function, const ir::Instruction &Inst, unsigned Dep
     return !Inst.Operands.empty();
   const Routine *Callee = Inst.Code == ir::Opcode::Call ? Function.callee(Inst) : nullptr;
   bool Throws = false;
-  if (Callee && Callee->Definition && Depth < MaxCheckerDepth)
+  if (Callee && Callee->Definition && Depth < limits::StatusWrapperDepth)
     Callee->Definition->flow().forEach([&](Point, const ir::Instruction &Inner) {
       Throws = Throws || mayThrow(*Callee->Definition, Inner, Depth + 1);
     });
@@ -197,7 +196,7 @@ bool hasNoEffect(const LinkedProgram &Program, const Routine &Function, const ir
   if (Callee && Callee->action(api::Verb::Decode))
     return true;
   const Routine *Helper = Callee ? Callee->Definition : nullptr;
-  if (!Helper || Helper->Code.HasErrors || Depth == MaxCheckerDepth)
+  if (!Helper || Helper->Code.HasErrors || Depth == limits::StatusWrapperDepth)
     return false;
   if (Helper->isUsers())
     Helpers.push_back(Helper);

@@ -1,12 +1,12 @@
 #include "analysis/dataflow/Formats.h"
 
+#include "analysis/Limits.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 
 namespace cudalint::analysis {
-
-constexpr unsigned MaxWrapperDepth = 4;
 
 namespace {
 
@@ -94,7 +94,7 @@ static std::optional<Printer> printerOf(const Routine &Callee, unsigned Depth) {
   const Routine *Body = Callee.Definition;
   bool MayWrap = Body && Body->isUsers() && !Body->Code.HasErrors &&
                  (Depth > 0 || Body->Code.IsVariadic || Body->Code.IsTemplate);
-  return MayWrap && Depth < MaxWrapperDepth ? inferPrinter(*Body, Depth) : std::nullopt;
+  return MayWrap && Depth < limits::FormatWrapperDepth ? inferPrinter(*Body, Depth) : std::nullopt;
 }
 
 static const ir::String *literalOf(const Routine &Function, const ir::Operand &Value) {

@@ -1,4 +1,5 @@
 // Follows one status through the registers and locals of a function.
+#include "analysis/Limits.h"
 #include "analysis/dataflow/Statuses.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -7,8 +8,6 @@
 using namespace llvm;
 
 namespace cudalint::analysis {
-
-constexpr unsigned MaxCalleeDepth = 3;
 
 namespace {
 
@@ -131,7 +130,7 @@ private:
          enumerate(ArrayRef(Inst.Operands).drop_front().take_front(Callee->Code.Params.size()))) {
       const api::Library *TreatedAs = Program.libraryOfStatus(Callee->Code.Params[Index].Ty);
       if (Arg.Kind != ir::Operand::Register || Arg.Index != Register ||
-          TreatedAs == StatusLibrary || !Callee->Definition || Depth == MaxCalleeDepth)
+          TreatedAs == StatusLibrary || !Callee->Definition || Depth == limits::StatusWrapperDepth)
         continue;
       // A checker that takes a plain integer may be told by other means whose status it is.
       auto Branches = [](const ir::Block &Block) {

@@ -1,6 +1,7 @@
 // Classifies how a function handles each status.
 #include "analysis/dataflow/Statuses.h"
 
+#include "analysis/Limits.h"
 #include "analysis/dataflow/ErrorQueries.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -10,9 +11,6 @@ using namespace llvm;
 
 namespace cudalint::analysis {
 
-constexpr size_t MaxRegionBlocks = 200;
-constexpr unsigned MaxWrapperDepth = 3;
-
 using Region = SmallSetVector<uint32_t, 8>;
 
 /// The blocks that follow `Start`, up to `Stop` and without going round a loop.
@@ -20,7 +18,7 @@ static Region regionFrom(const Routine &Function, uint32_t Start, uint32_t Stop 
   Region Blocks;
   if (Start != Stop)
     Blocks.insert(Start);
-  for (size_t Index = 0; Index < std::min(Blocks.size(), MaxRegionBlocks); ++Index) {
+  for (size_t Index = 0; Index < std::min(Blocks.size(), limits::FailureArmBlocks); ++Index) {
     uint32_t Block = Blocks[Index];
     for (uint32_t Successor : Function.Code.Blocks[Block].Instructions.back().Targets)
       if (Successor != ir::None && Successor != Stop &&
@@ -39,7 +37,7 @@ static SmallVector<const ir::Instruction *> onlyOnFailure(const Routine &Functio
   if (!Succeeding.contains(Test.Failing))
     Failing.insert(Test.Failing);
   SmallVector<const ir::Instruction *> Result;
-  for (size_t Index = 0; Index < std::min(Failing.size(), MaxRegionBlocks); ++Index) {
+  for (size_t Index = 0; Index < std::min(Failing.size(), limits::FailureArmBlocks); ++Index) {
     const ir::Block &Block = Function.Code.Blocks[Failing[Index]];
     append_range(Result, make_pointer_range(Block.Instructions));
     for (uint32_t Successor : Block.Instructions.back().Targets)
@@ -51,7 +49,7 @@ static SmallVector<const ir::Instruction *> onlyOnFailure(const Routine &Functio
 }
 
 static uint32_t skipJumps(const Routine &Function, uint32_t Block) {
-  for (size_t Hops = 0; Hops < MaxRegionBlocks &&
+  for (size_t Hops = 0; Hops < limits::FailureArmBlocks &&
                         Function.Code.Blocks[Block].Instructions.front().Code == ir::Opcode::Jump;
        ++Hops)
     Block = Function.Code.Blocks[Block].Instructions.front().Targets[0];
@@ -95,7 +93,7 @@ static bool ignoresFailure(const Routine &Function, const StatusFlow::Test &Test
       Cfg.rank(Test.Succeeding) <= Cfg.rank(Test.Where.Block))
     return false;
   Region Success = regionFrom(Function, Test.Succeeding, Join);
-  if (Success.size() >= MaxRegionBlocks)
+  if (Success.size() >= limits::FailureArmBlocks)
     return false;
   bool Rejoins = Success.empty();
   for (uint32_t Block : Success) {
@@ -124,7 +122,7 @@ static bool isMinor(const api::Entry *Entry) {
 /// Whether a function returns a status that matters, without reporting it itself.
 static bool forwardsStatus(const LinkedProgram &Program, const Routine &Wrapper, unsigned Depth) {
   bool Forwards = false;
-  if (Wrapper.Code.HasErrors || Depth == MaxWrapperDepth)
+  if (Wrapper.Code.HasErrors || Depth == limits::StatusWrapperDepth)
     return false;
   Wrapper.flow().forEach([&](Point, const ir::Instruction &Inst) {
     const Routine *Callee = Wrapper.callee(Inst);

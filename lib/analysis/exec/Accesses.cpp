@@ -87,7 +87,7 @@ void Executor::access(Frame &CurrentFrame, State &Current, Site Where, bool IsLo
   };
   if (Address.Number->HasChoice || (IsCopy && Source.Number->HasChoice))
     Run.forEachTarget(Current, {Address.Number, IsCopy ? Source.Number : Term()}, Perform,
-                      CaseSplitter::MaxDepth / 2);
+                      limits::CaseDepth / 2);
   else
     Perform(Current);
   assign(CurrentFrame, Current, Step, std::exchange(Current.Result, {}));

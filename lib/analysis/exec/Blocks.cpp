@@ -1,16 +1,15 @@
 // Runs the instructions of a block, and sends the state on to the next.
+#include "analysis/Limits.h"
 #include "analysis/exec/Arithmetic.h"
 #include "analysis/exec/Executor.h"
 #include "analysis/exec/Launches.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
 namespace cudalint::analysis {
-
-/// How far a path is followed after a CUDA call has failed on it.
-constexpr uint32_t MaxStepsAfterFailure = 600;
 
 void Executor::runBlocks(Frame &In, ArrayRef<uint32_t> Blocks) {
   for (uint32_t Block : Blocks) {
@@ -24,15 +23,21 @@ void Executor::runBlocks(Frame &In, ArrayRef<uint32_t> Blocks) {
 void Executor::runBlock(Frame &In, uint32_t Block) {
   if (In.Inbox[Block].empty())
     return;
-  States Arrived = std::exchange(In.Inbox[Block], {});
-  mergeAlike(Arrived);
-  for (State &Each : Arrived)
-    runFrom(In, {Block, 0}, std::move(Each));
+  States Incoming = std::exchange(In.Inbox[Block], {});
+  if (isOutOfSteps() || (In.Stops && In.Stops->test(Block)))
+    return;
+  mergeByFailure(Incoming);
+  SaveAndRestore Muted(Run.IsMuted, Run.IsMuted && Earlier->isChecked(In.Running, Block));
+  for (State &At : Incoming) {
+    if (In.Reached)
+      (At.hasFailed() ? In.Reached->ReachedAfterFailure : In.Reached->Checked).set(Block);
+    runFrom(In, {Block, 0}, std::move(At));
+  }
 }
 
 const Object &Executor::local(Frame &In, uint32_t Index) {
-  const Object *&Known = In.Locals[Index];
-  return Known ? *Known : *(Known = &Mem.local(In.Running, Index));
+  const Object *&Cached = In.Locals[Index];
+  return Cached ? *Cached : *(Cached = &Mem.local(In.Running, Index));
 }
 
 Value Executor::operand(Frame &In, const State &At, const ir::Operand &Read) {
@@ -40,10 +45,10 @@ Value Executor::operand(Frame &In, const State &At, const ir::Operand &Read) {
     return {Read.Value ? local(In, Read.Index).Base + Read.Value : local(In, Read.Index).Base};
   if (Read.Kind != ir::Operand::Register)
     return Mem.constant(Read, In.Running.Home);
-  const Value *Held = In.Shape.outlivesBlock(Read.Index)
-                          ? At.Registers.find(In.FirstKey + Read.Index)
-                          : &In.Registers[Read.Index];
-  return Held && Held->Number ? *Held : Mem.unknown(Read.Ty, Certainty::Forgotten);
+  const Value *Stored = In.Shape.outlivesBlock(Read.Index)
+                            ? At.Registers.find(In.FirstRegisterKey + Read.Index)
+                            : &In.Registers[Read.Index];
+  return Stored && Stored->Number ? *Stored : Mem.unknown(Read.Ty, Certainty::Forgotten);
 }
 
 void Executor::assign(Frame &In, State &At, const ir::Instruction &Step, Value Result) {
@@ -51,7 +56,7 @@ void Executor::assign(Frame &In, State &At, const ir::Instruction &Step, Value R
     return;
   if (!Result.Number)
     Result = Mem.unknown(Step.Ty, Certainty::Forgotten);
-  (In.Shape.outlivesBlock(Step.Result) ? At.Registers[In.FirstKey + Step.Result]
+  (In.Shape.outlivesBlock(Step.Result) ? At.Registers[In.FirstRegisterKey + Step.Result]
                                        : In.Registers[Step.Result]) = Result;
 }
 
@@ -60,8 +65,8 @@ Value Executor::computeSpecial(Frame &In, State &At, const ir::Instruction &Step
     At.IsUnwinding = false;
   if (Step.Op != ir::Operator::ExceptionIs || !At.Thrown)
     return {};
-  auto TextOf = [](const Routine &Of, const ir::Operand &Name) {
-    return Of.Home.Code.Strings[Name.Index].Text;
+  auto TextOf = [](const Routine &Owner, const ir::Operand &Name) {
+    return Owner.Home.Code.Strings[Name.Index].Text;
   };
   return {Mem.constant(any_of(At.Thrown.At->Operands, [&](const ir::Operand &Name) {
     return TextOf(*At.Thrown.In->Running, Name) == TextOf(In.Running, Step.Operands[0]);
@@ -70,8 +75,9 @@ Value Executor::computeSpecial(Frame &In, State &At, const ir::Instruction &Step
 
 void Executor::runFrom(Frame &In, Point Start, State At) {
   ArrayRef<ir::Instruction> Code = In.Running.Code.Blocks[Start.Block].Instructions;
-  if (isOutOfSteps() || (At.hasFailed() && (At.StepsSinceFailure += Code.size() - Start.Index) >
-                                               MaxStepsAfterFailure))
+  if (At.hasFailed())
+    At.StepsSinceFailure += Code.size() - Start.Index;
+  if (isOutOfSteps() || (At.hasFailed() && At.StepsSinceFailure > limits::StepsAfterFailure))
     return;
   for (uint32_t Index = Start.Index; Index + 1 < Code.size(); ++Index) {
     const ir::Instruction &Step = Code[Index];
@@ -87,22 +93,22 @@ void Executor::runFrom(Frame &In, Point Start, State At) {
       assign(In, At, Step, compute(Mem, At, Where, A, B));
     } else if (Step.Code == ir::Opcode::Launch) {
       launchDirectly(Run, At, Where,
-                     to_vector(map_range(Step.Operands, [&](const ir::Operand &Each) {
-                       return operand(In, At, Each);
+                     to_vector(map_range(Step.Operands, [&](const ir::Operand &Input) {
+                       return operand(In, At, Input);
                      })));
     } else if (Step.Code != ir::Opcode::Call) {
       access(In, At, Where,
              In.Looping && In.Looping->Header == Start.Block &&
                  Code.back().Code == ir::Opcode::Branch);
     } else {
-      Outcome Ends = call(In, std::move(At), Where);
-      for (State &Each : Ends.Thrown)
-        deliver(In, Step.Unwind, std::move(Each));
-      if (Ends.Returned.empty())
+      Outcome Exits = call(In, std::move(At), Where);
+      for (State &Unwinding : Exits.Thrown)
+        deliver(In, Step.Unwind, std::move(Unwinding));
+      if (Exits.Returned.empty())
         return;
       // The registers are shared, so the other state runs to the end of the block first.
-      At = Ends.Returned.pop_back_val();
-      for (State &Other : Ends.Returned) {
+      At = Exits.Returned.pop_back_val();
+      for (State &Other : Exits.Returned) {
         assign(In, Other, Step, std::exchange(Other.Result, {}));
         runFrom(In, {Start.Block, Index + 1}, std::move(Other));
       }
@@ -119,9 +125,9 @@ void Executor::finishBlock(Frame &In, uint32_t Block, State At, Site Where) {
     At.Result = Step.Operands.empty() ? Value() : operand(In, At, Step.Operands[0]);
     At.HasReacted |= At.hasFailed() && At.Result.Number && In.Running.isUsers();
     for (uint32_t Register : In.Shape.longLivedRegisters())
-      At.Registers.erase(In.FirstKey + Register);
+      At.Registers.erase(In.FirstRegisterKey + Register);
     findLeaks(In, At, Where, true);
-    In.Ends.Returned.push_back(std::move(At));
+    In.Exits.Returned.push_back(std::move(At));
     return;
   }
   if (Step.Code == ir::Opcode::Stop)
@@ -141,21 +147,21 @@ void Executor::finishBlock(Frame &In, uint32_t Block, State At, Site Where) {
 
 void Executor::branch(Frame &In, uint32_t Block, State At, const ir::Instruction &Step) {
   Term Condition = isNonZero(operand(In, At, Step.Operands[0]).Number);
-  std::optional<Path> Ways[] = {At.On.assuming(Condition), At.On.assuming(negation(Condition))};
+  std::optional<Path> Arms[] = {At.On.assuming(Condition), At.On.assuming(negation(Condition))};
   if (auto [Left, Right, IsInclusive] = std::exchange(LastComparison, {});
       Left && In.Looping && In.Looping->Header == Block)
     In.Looping->Gap = Right - Left + IsInclusive;
-  if (Ways[0] && Ways[1]) {
+  if (Arms[0] && Arms[1]) {
     if (In.Looping && In.Looping->Header == Block && !In.Shape.isInLoop(Step.Targets[1], Block))
       In.Looping->Skip = negation(Condition);
     State Other = At;
-    Other.On = *Ways[1];
+    Other.On = *Arms[1];
     deliver(In, Step.Targets[1], std::move(Other));
   }
-  if (!Ways[0] && !Ways[1])
+  if (!Arms[0] && !Arms[1])
     return;
-  At.On = Ways[0] ? *Ways[0] : *Ways[1];
-  deliver(In, Step.Targets[!Ways[0]], std::move(At));
+  At.On = Arms[0] ? *Arms[0] : *Arms[1];
+  deliver(In, Step.Targets[!Arms[0]], std::move(At));
 }
 
 /// A Block of None is the way out for an exception.
@@ -168,7 +174,7 @@ void Executor::deliver(Frame &In, uint32_t Block, State At) {
     In.Inbox[Block].push_back(std::move(At));
   } else {
     findLeaks(In, At, At.Thrown, true);
-    In.Ends.Thrown.push_back(std::move(At));
+    In.Exits.Thrown.push_back(std::move(At));
   }
 }
 

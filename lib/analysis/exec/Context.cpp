@@ -19,13 +19,15 @@ static const Atom *firstOpenChoice(Path CurrentPath, ArrayRef<Term> Values,
 void Context::observe(const State &Current, Site Where,
                       function_ref<void(State &, SmallVectorImpl<Term> &)> Inputs,
                       function_ref<void(State &, Operation &)> Describe, unsigned Depth) {
+  if (IsMuted)
+    return;
   State Case = Current;
   SmallVector<Term, 16> Values;
   Inputs(Case, Values);
   const Atom *Choice = firstOpenChoice(Current.On, Values, [&](const Atom &Candidate) {
     return CaseSplitter::isTrusted(Current.On, Candidate);
   });
-  if (Choice && Depth < CaseSplitter::MaxDepth) {
+  if (Choice && Depth < limits::CaseDepth) {
     for (Path Arm : Splitter.split(Current.On, *Choice)) {
       Case.On = Arm;
       observe(Case, Where, Inputs, Describe, Depth + 1);
@@ -45,7 +47,7 @@ void Context::forEachTarget(State &Current, ArrayRef<Term> Pointers,
     return Candidate.Args[1]->HasAddress || Candidate.Args[2]->HasAddress;
   });
   SmallVector<State, 2> Arms;
-  if (Choice && Depth < CaseSplitter::MaxDepth)
+  if (Choice && Depth < limits::CaseDepth)
     for (Term Condition : {Choice->Args[0], negation(Choice->Args[0])})
       if (std::optional<Path> Arm = Current.On.assuming(Condition)) {
         Arms.emplace_back(Current).On = *Arm;

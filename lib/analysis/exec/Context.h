@@ -37,6 +37,8 @@ struct Context {
   /// Whether everything that the program has done so far was seen, from `main` on.
   bool SawStart = false;
   bool AllowedLargeShared = false;
+  /// A recheck is in code that earlier runs have checked, so the observer is told nothing.
+  bool IsMuted = false;
 
   /// Lets `Describe` fill in an operation for each plausible case of the values that `Inputs`
   /// gives, and reports it to the observer. The state is left as it was.

@@ -1,6 +1,7 @@
 // Reports a described call, with the memory and handles that it uses, to the checks.
 #include "analysis/exec/DescribedCall.h"
 
+#include "analysis/Limits.h"
 #include "analysis/exec/Lookups.h"
 #include "analysis/program/Layout.h"
 #include "analysis/state/Streams.h"
@@ -12,8 +13,6 @@ using namespace llvm;
 namespace cudalint::analysis {
 
 using api::Verb;
-
-constexpr size_t MaxListedPointers = 16;
 
 DescribedCall::DescribedCall(Context &Run, const Routine &Callee, Site Where,
                              ArrayRef<Value> Values)
@@ -75,7 +74,7 @@ void DescribedCall::run(State &Current) {
   // The targets of a pointer that is not split all escape.
   Run.forEachTarget(
       Current, Pointers, [&](State &Case) { apply(Case); },
-      Entry && !Entry->Lifetimes.empty() ? 0 : CaseSplitter::MaxDepth / 2);
+      Entry && !Entry->Lifetimes.empty() ? 0 : limits::CaseDepth / 2);
   if (!Callee.Library)
     return;
   Current.LastRelease = Where;
@@ -240,7 +239,7 @@ void DescribedCall::describeOperand(State &Current, Operation &Op, const api::Op
     return;
   auto Begin = static_cast<int64_t>(First.Offset->Constant);
   auto Count = static_cast<int64_t>(
-      std::clamp<Int>(Current.On.range(List.Spans.Rows).Low, 1, MaxListedPointers));
+      std::clamp<Int>(Current.On.range(List.Spans.Rows).Low, 1, limits::BatchPointers));
   for (const Cell &Slot :
        to_vector<4>(Mem.facts(Current, *First.Target).Holds.overlapping(Begin, Begin + Count * 8)))
     if (Slot.Kind == Cell::Scalar && Slot.Held.Number->HasAddress) {

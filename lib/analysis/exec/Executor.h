@@ -2,34 +2,52 @@
 #pragma once
 
 #include "analysis/exec/Context.h"
+#include "analysis/exec/Coverage.h"
+
+#include "llvm/ADT/SetVector.h"
 
 namespace cudalint::analysis {
 
 class Executor {
 public:
-  /// The limits on following calls are divided by `Thrift`.
+  /// Given the coverage of earlier runs, this is a recheck: the observer hears only of what happens
+  /// in the blocks that they did not check, and in the calls that those blocks make.
   Executor(SharedContext &Shared, const Routine &Root, EventObserver &Observer,
-           uint64_t Thrift = 1);
+           const Coverage *Earlier = nullptr);
 
-  /// Returns false if the budget ran out before the end.
-  bool run();
+  /// Runs the root from its start, with any arguments.
+  void run();
+  /// In a recheck, runs the root's handlers and fallbacks that are still unchecked, each from its
+  /// first block, with nothing known of any variable.
+  void runSideEntries();
+
   uint64_t steps() const { return Steps; }
-  /// The functions that were run, each as its `Original`.
-  const llvm::DenseSet<const Routine *> &reached() const { return Reached; }
+  const Coverage &coverage() const { return Covered; }
+  bool isOutOfSteps() const { return Steps > StepLimit; }
+
+  /// A call that could touch the GPU, and that a limit kept the run from following.
+  struct UnfollowedCall {
+    Site Where;
+    const Routine *Callee;
+    enum Causes : uint8_t { TooManySteps, TooDeep } Cause;
+  };
+  llvm::ArrayRef<UnfollowedCall> unfollowedCalls() const { return Unfollowed; }
 
 private:
   using States = llvm::SmallVector<State, 0>;
-  /// How a function ends. Each list has at most one state without a failed CUDA call, the last, and
-  /// one with.
+  /// How a function ends. Each list has at most two states: one for the paths on which a CUDA call
+  /// has failed, and then one for the others.
   struct Outcome {
     States Returned, Thrown;
   };
   /// What comes of one pass of a loop.
   struct Pass {
     uint32_t Header;
+    /// The states that go round again.
     States Back;
+    /// The states that leave the loop, each with the block that it goes to.
     llvm::SmallVector<std::pair<uint32_t, State>, 0> Exits;
-    /// The difference that the header compared with zero.
+    /// The difference that the header compared with zero: `n - i` for `i < n`.
     Term Gap;
     /// The condition under which the header left the loop, where it could also go on.
     Term Skip;
@@ -41,36 +59,46 @@ private:
     llvm::MutableArrayRef<const Object *> Locals;
     llvm::SmallVector<Value, 16> Registers;
     /// The key in `State::Registers` of register 0.
-    uint32_t FirstKey;
+    uint32_t FirstRegisterKey;
     /// The first Id, and the first index in `Owned`, of what is made while it runs.
     uint32_t FirstId;
     size_t FirstOwned;
+    /// For each block, the states that wait to run it.
     llvm::SmallVector<States, 4> Inbox;
+    Coverage::Blocks *Reached = nullptr;
+    /// The blocks at which states stop. Null but for side entries, which end at checked code.
+    const llvm::BitVector *Stops = nullptr;
+    /// The running pass of the innermost loop.
     Pass *Looping = nullptr;
-    Outcome Ends;
+    /// The step count when the outermost running loop began.
+    uint64_t LoopNestStart = 0;
+    /// Whether any running loop is in a pass other than its first and its last.
+    bool IsInMiddlePass = false;
+    Outcome Exits;
   };
-  /// Why the running code is being gone over, from the best reason to the least.
-  enum class Lap : uint8_t {
-    First,
-    /// In the last pass of a loop.
-    Last,
-    /// In a pass between those, or a further call of a costly function.
-    Repeat
-  };
-  struct History {
+  /// What this run has learnt of one function.
+  struct CallRecord {
     std::vector<const Object *> Locals;
+    /// The steps of all its calls so far, those of its callees included.
     uint64_t Steps = 0;
     unsigned Runs = 0;
     bool IsRunning = false;
+    /// It cannot reach CUDA, and has been given up once.
     bool IsTooLong = false;
+
+    bool isSmall() const;
   };
 
-  // Machine.cpp
+  // Executor.cpp
+  Frame makeFrame(const Routine &Callee, Site Caller);
+  void runFrame(Frame &In);
   Outcome enter(const Routine &Callee, State In, llvm::ArrayRef<Value> Arguments, Site Caller);
   State runAroundMain(State In, uint32_t ir::Global::*Which, Phase When);
-  void leave(Frame &In, States &Ended);
+  void leave(Frame &In, States &Leaving);
   void dropLocal(Frame &In, State &At, uint32_t Index, Site Where);
-  void mergeAlike(States &All);
+  void mergeByFailure(States &All);
+
+  // Leaks.cpp
   void findLeaks(Frame &In, State &At, Site Where, bool IsLeaving);
 
   // Blocks.cpp
@@ -91,47 +119,56 @@ private:
 
   // Loops.cpp
   void runLoop(Frame &In, uint32_t Header);
-  Pass runPass(Frame &In, uint32_t Header, States Start, Lap Which);
+  Pass runPass(Frame &In, uint32_t Header, States Start, bool IsMiddle);
   std::optional<State> finishPass(Frame &In, Pass &Done);
   void runGeneralPass(Frame &In, uint32_t Header, const State &After, const State &From,
                       const State &To);
+  bool isRepeatingCostlyNest(const Frame &In) const;
 
   // Calls.cpp
-  Outcome call(Frame &In, State At, Site Where);
+  Outcome call(Frame &In, State At, Site Where, unsigned Choices = 0);
+  Outcome callEachTarget(Frame &In, const State &At, Site Where, const Atom &Choice,
+                         unsigned Choices);
   Outcome follow(const Routine &Body, State At, llvm::ArrayRef<Value> Arguments, Site Where);
-  Outcome tryHostCode(const Routine &Body, State At, llvm::ArrayRef<Value> Arguments, Site Where);
+  bool shouldFollow(const Routine &Body, const State &At, llvm::ArrayRef<Value> Arguments,
+                    Site Where);
+  bool repeatsEarlierCall(const Routine &Body, const State &At, llvm::ArrayRef<Value> Arguments,
+                          Site Where);
+  Outcome followHostCode(const Routine &Body, State At, llvm::ArrayRef<Value> Arguments,
+                         Site Where);
+  void startThread(State &At, Value Function, Value Argument, Site Where);
+
+  // UnknownCalls.cpp
   void skip(const Routine &Body, State &At, llvm::ArrayRef<Value> Arguments, Site Where);
   void callUnknown(const Routine *Callee, State &At, llvm::ArrayRef<Value> Arguments, Site Where);
   void callLostCode(State &At, llvm::ArrayRef<Value> Arguments, Site Where);
   void callLibrary(const Routine &Callee, State &At, llvm::ArrayRef<Value> Arguments, Site Where);
   void handOver(const Routine *Callee, State &At, llvm::ArrayRef<Value> Arguments, Receiver To);
-  void startThread(State &At, Value Function, Value Argument, Site Where);
-
-  bool isOutOfSteps() const { return Steps > StepLimit; }
-  /// Whether a long run is going over code that it has already been through with care.
-  bool isHurried() const { return Around != Lap::First && Steps > LongRunSteps; }
-
-  static constexpr uint64_t LongRunSteps = 10'000;
+  /// Whether an argument points to CUDA's memory or to a handle, or to something that does.
+  static bool leadsToGpu(const State &At, llvm::ArrayRef<Value> Arguments);
 
   const Routine &Root;
+  const Coverage *Earlier;
   Context Run;
   Memory &Mem = Run.Mem;
   PathArena Paths{Mem.terms()};
-  llvm::DenseMap<const Routine *, std::unique_ptr<History>> Histories;
-  llvm::DenseSet<const Routine *> Reached;
+  llvm::DenseMap<const Routine *, std::unique_ptr<CallRecord>> Records;
+  Coverage Covered;
+  /// A hash of the place and the arguments of each call of a costly function, in order.
+  llvm::SetVector<size_t> FollowedCalls;
+  std::vector<UnfollowedCall> Unfollowed;
+  /// In a recheck, the resources that code which was already checked has made.
+  llvm::DenseSet<const Object *> CheckedResources;
   /// The sides of the comparison since the last branch, and whether it allows them to be equal.
   std::tuple<Term, Term, bool> LastComparison;
-  uint64_t Thrift;
   uint64_t Steps = 0;
-  uint64_t Budget = 0;
   /// From here on, only small callees are followed.
-  uint64_t Allowance = 0;
-  /// The budget, or less while a callee is on trial.
+  uint64_t FollowingLimit = 0;
+  /// Where the run stops, or less while a callee that cannot reach CUDA is being tried.
   uint64_t StepLimit = 0;
-  uint32_t NextKey = 0;
+  bool IsTryingHostCode = false;
+  uint32_t NextRegisterKey = 0;
   unsigned CallDepth = 0;
-  unsigned LoopDepth = 0;
-  Lap Around = Lap::First;
   /// A function with errors has returned a number, so branches may be taken that cannot be.
   bool HasFaultyResult = false;
 };

@@ -1,5 +1,6 @@
 #include "analysis/exec/Launches.h"
 
+#include "analysis/Limits.h"
 #include "analysis/state/Streams.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -8,9 +9,6 @@
 using namespace llvm;
 
 namespace cudalint::analysis {
-
-constexpr unsigned MaxFollowedPointers = 3;
-constexpr size_t MaxQueuedAccesses = 4;
 
 namespace {
 
@@ -114,7 +112,7 @@ private:
   /// Visits the pointers that the kernel loads from the memory at `Holder`, recursively.
   void follow(size_t Parameter, Term Holder, const Reach &Usage, Visitor Visit, unsigned Depth) {
     Pointer Location = Mem.locate(Current, Holder);
-    if (!Location.Target || !Location.Offset.constant() || Depth == MaxFollowedPointers)
+    if (!Location.Target || !Location.Offset.constant() || Depth == limits::KernelPointerDepth)
       return;
     for (auto [Offset, PointeeUsage] : Usage.Follows) {
       int64_t Begin = static_cast<int64_t>(Location.Offset->Constant) + Offset;
@@ -197,7 +195,7 @@ private:
     if (Location.Target->Where == api::Space::Device ||
         (Usage.IsPolled && Usage.Accesses.size() <= 2))
       return;
-    for (const Reach::Access &Access : ArrayRef(Usage.Accesses).take_front(MaxQueuedAccesses))
+    for (const Reach::Access &Access : Usage.Accesses)
       Queues.add(Request.Stream, {.Queued = Request.Where,
                                   .Target = Location.Target,
                                   .Offset = Location.Offset + Access.Offset,

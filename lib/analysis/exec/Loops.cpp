@@ -1,5 +1,6 @@
-// A short loop is unrolled. Of any other we run the first two passes, one that stands for all the
-// rest, and the last. Nested loops multiply these, so a long run spares some in the inner loop.
+// A short loop is unrolled. Of any other we run the first two passes, a general one that stands for
+// all the rest, and the last.
+#include "analysis/Limits.h"
 #include "analysis/exec/Executor.h"
 #include "analysis/state/Widening.h"
 
@@ -10,17 +11,17 @@ using namespace llvm;
 
 namespace cudalint::analysis {
 
-constexpr unsigned MaxUnrolled = 16;
-/// The steps that unrolling may cost, for a loop that calls CUDA and for one that does not.
-constexpr uint64_t CudaUnrollSteps = 20'000;
-constexpr uint64_t PlainUnrollSteps = 600;
-constexpr unsigned MaxGuesses = 6;
-constexpr unsigned MaxDepthForLastPass = 2;
+/// Nested loops multiply their passes. So while an outer loop is in a middle pass, and the nest has
+/// proved costly, an inner one makes only its first and its general pass. Its second and its last
+/// are still made in the first and the last pass of the loops around it.
+bool Executor::isRepeatingCostlyNest(const Frame &In) const {
+  return In.IsInMiddlePass && Steps - In.LoopNestStart > limits::LoopNestSteps;
+}
 
-Executor::Pass Executor::runPass(Frame &In, uint32_t Header, States Start, Lap Which) {
-  Pass Made{Header};
-  SaveAndRestore Counted(Around, std::max(Around, Which));
-  SaveAndRestore Inside(In.Looping, &Made);
+Executor::Pass Executor::runPass(Frame &In, uint32_t Header, States Start, bool IsMiddle) {
+  Pass Result{Header};
+  SaveAndRestore Middle(In.IsInMiddlePass, In.IsInMiddlePass || IsMiddle);
+  SaveAndRestore Inside(In.Looping, &Result);
   const Flow::Loop &Shape = *In.Shape.loopAt(Header);
   In.Inbox[Header] = std::move(Start);
   runBlock(In, Header);
@@ -28,15 +29,15 @@ Executor::Pass Executor::runPass(Frame &In, uint32_t Header, States Start, Lap W
 
   Site End{&In.Running.Code.Blocks[Header].Instructions.back(), In.Self};
   // A failed call is followed out of the loop, but not round it.
-  if (any_of(Made.Back, [](const State &Each) { return !Each.hasFailed(); }))
-    erase_if(Made.Back, [](const State &Each) { return Each.hasFailed(); });
-  for (State &Each : Made.Back) {
+  if (any_of(Result.Back, [](const State &Again) { return !Again.hasFailed(); }))
+    erase_if(Result.Back, [](const State &Again) { return Again.hasFailed(); });
+  for (State &Again : Result.Back) {
     for (uint32_t Local : Shape.Locals)
-      dropLocal(In, Each, Local, End);
-    findLeaks(In, Each, End, false);
+      dropLocal(In, Again, Local, End);
+    findLeaks(In, Again, End, false);
   }
-  mergeAlike(Made.Back);
-  return Made;
+  mergeByFailure(Result.Back);
+  return Result;
 }
 
 /// Sends on what left the loop, and returns the state for the next pass.
@@ -58,57 +59,59 @@ static std::optional<Int> tripCount(Term First, Term Second) {
 }
 
 void Executor::runLoop(Frame &In, uint32_t Header) {
-  States Arrived = std::exchange(In.Inbox[Header], {});
-  if (Arrived.empty() && all_of(In.Shape.loopAt(Header)->Body,
-                                [&](uint32_t Block) { return In.Inbox[Block].empty(); }))
+  States Incoming = std::exchange(In.Inbox[Header], {});
+  if (Incoming.empty() && all_of(In.Shape.loopAt(Header)->Body,
+                                 [&](uint32_t Block) { return In.Inbox[Block].empty(); }))
     return;
-  SaveAndRestore Deeper(LoopDepth, LoopDepth + 1);
-  mergeAlike(Arrived);
-  if (Arrived.size() > 1) {
-    In.Inbox[Header].push_back(std::move(Arrived.front()));
+  if (!In.Looping)
+    In.LoopNestStart = Steps;
+  mergeByFailure(Incoming);
+  if (Incoming.size() > 1) {
+    In.Inbox[Header].push_back(std::move(Incoming.front()));
     runLoop(In, Header);
-    Arrived.erase(Arrived.begin());
+    Incoming.erase(Incoming.begin());
   }
-  std::optional<State> Entry = Arrived.empty() ? std::nullopt : std::optional(Arrived[0]);
+  std::optional<State> Entry = Incoming.empty() ? std::nullopt : std::optional(Incoming[0]);
 
   uint64_t FirstStep = Steps;
   uint64_t CallsBefore = Run.CudaCalls;
-  Pass First = runPass(In, Header, std::move(Arrived), Lap::First);
+  Pass First = runPass(In, Header, std::move(Incoming), /*IsMiddle=*/false);
   if (First.Skip)
     Run.Splitter.addSkippedLoop(First.Skip);
-  std::optional<State> Once = finishPass(In, First);
-  if (!Once)
+  std::optional<State> AfterPass = finishPass(In, First);
+  if (!AfterPass)
     return;
 
   bool UsesCuda = Run.CudaCalls != CallsBefore;
   uint64_t Cost = Steps - FirstStep;
-  uint64_t Allowance = UsesCuda ? CudaUnrollSteps : PlainUnrollSteps;
+  uint64_t UnrollSteps = UsesCuda ? limits::CudaUnrollSteps : limits::HostUnrollSteps;
   // An iterator's gap is in bytes.
   bool MayBeShort = First.Gap && First.Gap.constant() &&
-                    magnitude(First.Gap->Constant) <= Int(MaxUnrolled) * 64 &&
-                    2 * Cost <= Allowance;
-  if (Entry && (isHurried() || (!UsesCuda && !MayBeShort)))
-    return runGeneralPass(In, Header, *Once, *Entry, *Once);
+                    magnitude(First.Gap->Constant) <= Int(limits::UnrolledPasses) * 64 &&
+                    2 * Cost <= UnrollSteps;
+  if (Entry && (isRepeatingCostlyNest(In) || (!UsesCuda && !MayBeShort)))
+    return runGeneralPass(In, Header, *AfterPass, *Entry, *AfterPass);
 
-  Pass Next = runPass(In, Header, {*Once}, Lap::Repeat);
+  Pass Next = runPass(In, Header, {*AfterPass}, /*IsMiddle=*/true);
   Term Gaps[] = {{}, First.Gap, Next.Gap};
-  for (unsigned Done = 2; Done <= MaxUnrolled && !Next.Back.empty() && !Next.Skip; ++Done) {
+  for (unsigned Done = 2; Done <= limits::UnrolledPasses && !Next.Back.empty() && !Next.Skip;
+       ++Done) {
     std::optional<Int> Left = tripCount(Gaps[1], Gaps[2]);
     // A counter that doubles, as a sweep of sizes does, shows only in the third pass.
     bool MayGrow = Left && UsesCuda && (!Gaps[0] || Gaps[0] - Gaps[1] != Gaps[1] - Gaps[2]) &&
-                   MaxUnrolled * Cost <= Allowance;
-    if (!MayGrow &&
-        !(Left && Done - 2 + *Left <= MaxUnrolled && (Done - 2 + *Left) * Cost <= Allowance))
+                   limits::UnrolledPasses * Cost <= UnrollSteps;
+    if (!MayGrow && !(Left && Done - 2 + *Left <= limits::UnrolledPasses &&
+                      (Done - 2 + *Left) * Cost <= UnrollSteps))
       break;
-    Once = finishPass(In, Next);
-    Next = runPass(In, Header, {*Once}, Lap::Repeat);
+    AfterPass = finishPass(In, Next);
+    Next = runPass(In, Header, {*AfterPass}, /*IsMiddle=*/true);
     std::ranges::rotate(Gaps, Gaps + 1);
     Gaps[2] = Next.Gap;
   }
   if (Next.Back.empty())
     finishPass(In, Next);
   else
-    runGeneralPass(In, Header, *Once, *Once, Next.Back.back());
+    runGeneralPass(In, Header, *AfterPass, *AfterPass, Next.Back.back());
 }
 
 /// The last value of `Passes` for which the gap is positive, if it closes by a constant.
@@ -124,16 +127,20 @@ static Term lastPass(Term Gap, Term Passes) {
 
 void Executor::runGeneralPass(Frame &In, uint32_t Header, const State &After, const State &From,
                               const State &To) {
-  Widening Guess(Mem, After, From, To);
+  Widening Invariant(Mem, After, From, To);
   size_t Mark = Run.Observer.mark();
+  size_t FollowedBefore = FollowedCalls.size();
   uint64_t CallsBefore = Run.CudaCalls;
   Pass General;
-  for (unsigned Tries = 1;; ++Tries) {
-    General = runPass(In, Header, {Guess.general()}, Lap::Repeat);
-    if (!isOutOfSteps() && (General.Back.empty() || !Guess.cover(General.Back.back())))
+  for (unsigned Round = 1;; ++Round) {
+    General = runPass(In, Header, {Invariant.general()}, /*IsMiddle=*/true);
+    if (!isOutOfSteps() && (General.Back.empty() || !Invariant.cover(General.Back.back())))
       break;
+    // The invariant was too narrow, so what this pass found is taken back, and found again.
     Run.Observer.rewind(Mark);
-    if (Tries == MaxGuesses || isOutOfSteps()) {
+    while (FollowedCalls.size() > FollowedBefore)
+      FollowedCalls.pop_back();
+    if (Round == limits::WideningRounds || isOutOfSteps()) {
       General.Gap = {};
       break;
     }
@@ -141,13 +148,13 @@ void Executor::runGeneralPass(Frame &In, uint32_t Header, const State &After, co
 
   bool RunsToItsEnd =
       count_if(General.Exits, [](const auto &Exit) { return !Exit.second.hasFailed(); }) == 1;
-  Term Last =
-      General.Gap && General.Skip && RunsToItsEnd ? lastPass(General.Gap, Guess.passes()) : Term();
+  Term Last = General.Gap && General.Skip && RunsToItsEnd
+                  ? lastPass(General.Gap, Invariant.passes())
+                  : Term();
   finishPass(In, General);
-  bool NeedsLast = LoopDepth <= MaxDepthForLastPass && !(isHurried() && Around == Lap::Repeat);
-  if (Last && Run.CudaCalls != CallsBefore && NeedsLast)
-    if (std::optional<State> Start = Guess.at(Last))
-      runPass(In, Header, {std::move(*Start)}, Lap::Last);
+  if (Last && Run.CudaCalls != CallsBefore && !isRepeatingCostlyNest(In))
+    if (std::optional<State> Start = Invariant.at(Last))
+      runPass(In, Header, {std::move(*Start)}, /*IsMiddle=*/false);
 }
 
 } // namespace cudalint::analysis

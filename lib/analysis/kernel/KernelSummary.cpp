@@ -1,5 +1,6 @@
 #include "analysis/kernel/KernelSummary.h"
 
+#include "analysis/Limits.h"
 #include "analysis/program/Layout.h"
 #include "ir/PerThread.h"
 
@@ -10,10 +11,6 @@
 using namespace llvm;
 
 namespace cudalint::analysis {
-
-constexpr unsigned MaxSteps = 8000;
-constexpr unsigned MaxDepth = 8;
-constexpr size_t MaxTargets = 4;
 
 bool Reach::reads() const {
   return any_of(Accesses, [](const Access &Entry) { return !Entry.Writes; });
@@ -84,7 +81,7 @@ private:
       auto *Same = std::ranges::find(Into.Targets, Pointee.Node, &Target::Node);
       if (Same != Into.Targets.end())
         Same->IsIndexed |= *Same != Pointee;
-      else if (Into.Targets.size() < MaxTargets)
+      else if (Into.Targets.size() < limits::KernelPointerTargets)
         Into.Targets.push_back(Pointee);
       else
         Pointee.Node->IsLost = true;
@@ -92,11 +89,10 @@ private:
   }
 
   void recordAccess(const AbstractValue &Address, uint64_t Bytes, bool Writes) {
-    constexpr size_t MaxAccesses = 32;
     for (const Target &Pointee : Address.Targets) {
       SharedAccesses += DynamicShared.contains(Pointee.Node);
       Reach::Access Access{Pointee.Offset, Bytes, Pointee.IsIndexed, Writes};
-      if (Pointee.Node->Accesses.size() >= MaxAccesses)
+      if (Pointee.Node->Accesses.size() >= limits::KernelAccesses)
         Access = {0, 1, true, Writes};
       if (!is_contained(Pointee.Node->Accesses, Access))
         Pointee.Node->Accesses.push_back(Access);
@@ -189,7 +185,7 @@ private:
     for (const ir::Operand &Operand : drop_begin(Step.Operands))
       Arguments.push_back(operand(CurrentFrame, Operand));
     const Routine *Callee = CurrentFrame.Running.callee(Step);
-    if (Callee && Callee->Definition && Depth < MaxDepth)
+    if (Callee && Callee->Definition && Depth < limits::KernelCallDepth)
       return run(*Callee->Definition, Arguments, Depth + 1);
     bool IsIntrinsic = Callee && !Callee->isUsers() && !Callee->Definition;
     Summary.IsComplete &= IsIntrinsic;
@@ -270,7 +266,7 @@ private:
     BitVector Touches(Code.Blocks.size()), IsUniform(Code.Blocks.size());
     unsigned AccessesBefore = SharedAccesses;
     Running.flow().forEach([&](Point Where, const ir::Instruction &Step) {
-      if (++Steps > MaxSteps)
+      if (++Steps > limits::KernelSteps)
         return;
       if (Step.Code == ir::Opcode::Load && Running.flow().loopAt(Where.Block))
         for (const Target &Pointee : operand(CurrentFrame, Step.Operands[0]).Targets)
@@ -290,7 +286,7 @@ private:
     });
     if (canAvoid(Running.flow(), Touches, IsUniform))
       SharedAccesses = AccessesBefore;
-    Summary.IsComplete &= Steps <= MaxSteps && !Code.HasErrors;
+    Summary.IsComplete &= Steps <= limits::KernelSteps && !Code.HasErrors;
     return Returned;
   }
 

@@ -1,4 +1,5 @@
 // Finds who refers to each function, and propagates each function's effects to its callers.
+#include "analysis/Limits.h"
 #include "analysis/program/Program.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -8,21 +9,19 @@ using namespace llvm;
 
 namespace cudalint::analysis {
 
-constexpr size_t MaxListedGlobals = 24;
-
 /// Returns whether the effects grew.
 static bool addChange(Effects &Summary, Variable Changed) {
   if (Summary.ChangesAnyGlobal || is_contained(Summary.Changes, Changed))
     return false;
   Summary.Changes.push_back(Changed);
-  Summary.ChangesAnyGlobal = Summary.Changes.size() > MaxListedGlobals;
+  Summary.ChangesAnyGlobal = Summary.Changes.size() > limits::ChangedGlobals;
   return true;
 }
 
 static bool mergeEffects(Effects &Caller, const Effects &Callee) {
   bool Grew = false;
-  for (auto Flag : {&Effects::UsesCuda, &Effects::IsOpen, &Effects::QueriesError,
-                    &Effects::Launches, &Effects::ChangesAnyGlobal})
+  for (auto Flag : {&Effects::UsesCuda, &Effects::TouchesGpu, &Effects::IsOpen,
+                    &Effects::QueriesError, &Effects::Launches, &Effects::ChangesAnyGlobal})
     Grew |= Callee.*Flag && !std::exchange(Caller.*Flag, true);
   for (Variable Changed : Callee.Changes)
     Grew |= addChange(Caller, Changed);
@@ -38,6 +37,7 @@ static void addOwnEffects(Routine &Caller, const ir::Instruction &Step) {
       addChange(May, {&Caller.Home.Code.Globals[Value.Index], &Caller.Home});
   May.Launches |= Step.Code == ir::Opcode::Launch;
   May.UsesCuda |= May.Launches;
+  May.TouchesGpu |= Caller.touchesGpu(Step);
   if (Step.Code != ir::Opcode::Call)
     return;
   const Routine *Callee = Caller.callee(Step);
@@ -63,11 +63,10 @@ static void addOwnEffects(Routine &Caller, const ir::Instruction &Step) {
 
 /// The functions in a constant table, such as a class's virtual functions.
 static SmallVector<const Routine *> listedIn(const LinkedProgram &Program, Variable Table) {
-  constexpr size_t MaxEntries = 64;
   SmallVector<const Routine *> Listed;
   if (Table.Code->IsConstant && !Table.Code->IsDefined)
     Table = Program.definition(Table, *Table.Home).value_or(Table);
-  if (Table.Code->IsConstant && Table.Code->Data.size() <= MaxEntries)
+  if (Table.Code->IsConstant && Table.Code->Data.size() <= limits::TableEntries)
     for (const ir::Global::Datum &Datum : Table.Code->Data)
       if (Datum.Value.Kind == ir::Operand::Function)
         if (const Routine *Body = Table.Home->Routines[Datum.Value.Index].Definition)

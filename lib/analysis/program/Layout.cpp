@@ -1,5 +1,7 @@
 #include "analysis/program/Layout.h"
 
+#include "analysis/Limits.h"
+
 #include <algorithm>
 
 namespace cudalint::analysis {
@@ -61,14 +63,14 @@ std::optional<std::pair<uint64_t, uint64_t>> arrayAround(const ir::Type *Ty, uin
 
 void forEachScalar(const ir::Type &Ty, llvm::function_ref<void(uint64_t, const ir::Type &)> Visit,
                    uint64_t Offset) {
-  constexpr uint64_t MaxElements = 16;
   if (Ty.isScalar())
     Visit(Offset, Ty);
   for (const ir::Field &Field : Ty.Fields)
     forEachScalar(*Field.Ty, Visit, Offset + Field.Offset);
   const ir::Type *Element = Ty.Kind == ir::Type::Array ? elementOf(&Ty) : nullptr;
   if (Element && Element->Size)
-    for (uint64_t Index = 0; Index < std::min(Ty.Size / Element->Size, MaxElements); ++Index)
+    for (uint64_t Index = 0; Index < std::min(Ty.Size / Element->Size, limits::ArrayElements);
+         ++Index)
       forEachScalar(*Element, Visit, Offset + Index * Element->Size);
 }
 

@@ -37,6 +37,8 @@ struct Allocation {
 /// What a function and all that it calls may do.
 struct Effects {
   bool UsesCuda = false;
+  /// It launches, or gives CUDA memory or handles. Asking for an error's name does not count.
+  bool TouchesGpu = false;
   /// It reaches code of the user's that we do not have.
   bool IsOpen = false;
   /// It asks for the runtime's last error, and keeps the answer.
@@ -67,10 +69,7 @@ struct Routine {
   Effects May;
   /// Of an Original: about how many steps a run of it takes, or 0 if no CUDA code leads to it.
   uint64_t Cost = 0;
-  /// Of an Original: the only callers that follow it, if it is too costly for all to.
-  llvm::SmallVector<const Routine *, 0> Followers;
 
-  bool isFollowedFrom(const Routine &Caller) const;
   const Flow &flow() const;
   bool isUsers() const { return Code.Origin == ir::Function::User; }
   bool runsOnHost() const { return Code.Target <= ir::Function::HostAndDevice; }
@@ -81,6 +80,14 @@ struct Routine {
   /// Whether a call of its code stands for a statement that the compiler could not read.
   bool isLostCode(const ir::Instruction &Call) const {
     return Code.HasErrors && Call.Operands[0].Kind == ir::Operand::Unknown;
+  }
+  /// Whether an instruction of its code has the effect `Effects::TouchesGpu` by itself.
+  bool touchesGpu(const ir::Instruction &Step) const {
+    const Routine *Callee = callee(Step);
+    const api::Entry *Called = Callee && Callee->Library ? Callee->Entry : nullptr;
+    return Step.Code == ir::Opcode::Launch ||
+           (Called && !(Called->Operands.empty() && Called->Lifetimes.empty() &&
+                        Called->Requirements.empty()));
   }
   /// The entry's action of this kind, or null.
   const api::Action *action(api::Verb What) const;

@@ -44,7 +44,7 @@ bool CaseSplitter::canHappen(Path Constraints, Term Condition, unsigned Depth) c
   const Atom *Choice = openChoice(Constraints, Condition, [&](const Atom &Candidate) {
     return isTrusted(Constraints, Candidate);
   });
-  return Choice && Depth < MaxDepth &&
+  return Choice && Depth < limits::CaseDepth &&
          any_of(
              split(Constraints, *Choice),
              [&](Path Arm) { return canHappen(Arm, Condition, Depth + 1); });

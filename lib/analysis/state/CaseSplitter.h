@@ -1,6 +1,7 @@
 // Splits merged values into their cases, and decides which of those are feasible.
 #pragma once
 
+#include "analysis/Limits.h"
 #include "analysis/algebra/Path.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -24,8 +25,6 @@ public:
   llvm::SmallVector<Path, 2> split(Path Constraints, const Atom &Choice) const;
   /// Whether a condition built by merges holds in some trusted case.
   bool canHappen(Path Constraints, Term Condition, unsigned Depth = 0) const;
-
-  static constexpr unsigned MaxDepth = 4;
 
 private:
   llvm::DenseSet<uint32_t> SkippedLoops;

@@ -1,6 +1,7 @@
 // Loads, stores and copies.
 #include "analysis/state/Memory.h"
 
+#include "analysis/Limits.h"
 #include "analysis/program/Layout.h"
 #include "analysis/state/Collected.h"
 
@@ -9,8 +10,6 @@
 using namespace llvm;
 
 namespace cudalint::analysis {
-
-constexpr size_t MaxIndexedCells = 8;
 
 static int64_t clampOffset(Int Offset) {
   return static_cast<int64_t>(std::clamp<Int>(Offset, -FarOffset, FarOffset));
@@ -201,7 +200,7 @@ void Memory::dropIndexed(State &Current, const Object &Obj, Term Offset, Term By
       Escaping.push_back(Entry.Held.Number);
     return !IsDisjoint;
   });
-  if (Indexed.size() >= MaxIndexedCells) {
+  if (Indexed.size() >= limits::IndexedCells) {
     Escaping.push_back(Indexed.front().Held.Number);
     Indexed.erase(Indexed.begin());
   }

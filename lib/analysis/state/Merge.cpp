@@ -1,13 +1,12 @@
 #include "analysis/state/Merge.h"
 
+#include "analysis/Limits.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 
 namespace cudalint::analysis {
-
-/// A choice between heavier terms is forgotten.
-constexpr uint32_t MaxChoiceWeight = 40;
 
 /// Gives `Into` the value `Weakest` if the other differs. Returns whether it changed.
 template <typename T> static bool weakenTo(T &Into, const T &Other, const T &Weakest) {
@@ -106,7 +105,8 @@ private:
       return First;
     First = resolveOn(A.On, First);
     Second = resolveOn(B.On, Second);
-    if (First != Second && First->Weight + Second->Weight + Joined.Guard->Weight > MaxChoiceWeight)
+    if (First != Second &&
+        First->Weight + Second->Weight + Joined.Guard->Weight > limits::ChoiceWeight)
       return {};
     return choice(Joined.Guard, First, Second);
   }

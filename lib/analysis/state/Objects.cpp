@@ -1,4 +1,5 @@
 // Makes objects and unknown values, and gives each object its initial facts.
+#include "analysis/Limits.h"
 #include "analysis/state/Memory.h"
 
 #include "llvm/ADT/bit.h"
@@ -8,9 +9,6 @@
 using namespace llvm;
 
 namespace cudalint::analysis {
-
-/// A longer initialiser is a table of data, which is not worth tracking.
-constexpr size_t MaxInitializerValues = 256;
 
 Object &Memory::add(Object Prototype, bool MayBeNull, Certainty Level) {
   Object &Added = Objects.emplace_back(std::move(Prototype));
@@ -192,7 +190,7 @@ Facts Memory::initialFacts(const Object &Obj, bool UseInitializer) {
   bool IsConstructedHere =
       Code.Constructor == ir::None || (Obj.Static.Home == Main && !Code.IsConstant);
   if (UseInitializer && Code.IsDefined && Code.HasData && IsConstructedHere &&
-      Code.Data.size() <= MaxInitializerValues)
+      Code.Data.size() <= limits::InitializerValues)
     addInitializer(Initial, Obj.Static);
   return Initial;
 }

@@ -1,5 +1,6 @@
 #include "analysis/state/Streams.h"
 
+#include "analysis/Limits.h"
 #include "analysis/program/Layout.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -7,8 +8,6 @@
 using namespace llvm;
 
 namespace cudalint::analysis {
-
-constexpr size_t MaxPending = 16;
 
 Streams::Kind Streams::kindOf(Term Stream) const {
   // The legacy and the per-thread default streams are small constants.
@@ -61,7 +60,7 @@ void Streams::add(Term Stream, Work Added) {
     return Item.Target == Target && Item.Offset == Added.Offset && Item.Bytes == Added.Bytes &&
            Item.Writes == Added.Writes && Item.Streams[0] == Added.Streams[0];
   });
-  if (Current.Queue.size() >= MaxPending)
+  if (Current.Queue.size() >= limits::QueuedWork)
     Current.Queue.erase(Current.Queue.begin());
   Current.Queue.push_back(std::move(Added));
 }

@@ -1,0 +1,101 @@
+// Every limit on the work of the analysis. A step is one instruction run, or a like amount of
+// merging. Nothing is limited by time, so a result is the same on every machine.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace cudalint::analysis::limits {
+
+// A run that reaches one of these makes its file partial, and says where.
+
+/// After this many steps, and `StepsPerInstruction` for each instruction of the function where it
+/// began, a run follows only small functions.
+inline constexpr uint64_t FollowingSteps = 600'000;
+inline constexpr uint64_t StepsPerInstruction = 100;
+/// A run stops at this multiple of those steps, which bounds its memory.
+inline constexpr uint64_t StoppingFactor = 2;
+/// Calls are followed on the analysis's own stack.
+inline constexpr unsigned CallDepth = 64;
+
+// These decide when to leave out work that repeats earlier work, or that cannot touch the GPU.
+
+/// A function whose runs average fewer steps is small. Following it costs about as much as
+/// forgetting what it may have done.
+inline constexpr uint64_t SmallFunctionSteps = 200;
+/// Once a function that is not small has cost one run this much, a call that repeats an earlier
+/// one is not followed.
+inline constexpr uint64_t RepeatedCallSteps = 10'000;
+/// Once a loop has cost this much, the loops within its middle passes make only two passes.
+inline constexpr uint64_t LoopNestSteps = 5'000;
+/// A function that cannot reach CUDA is given up after this many steps.
+inline constexpr uint64_t HostCodeSteps = 2'000;
+/// On the way to code that is still unchecked, a callee that is estimated to cost more is not
+/// followed again.
+inline constexpr uint64_t RecheckedCalleeSteps = 4'000;
+
+// Past these, values are forgotten. The code is still checked, but a fault that depends on those
+// values is not found.
+
+/// A loop of at most this many passes is unrolled, if that costs no more than these steps.
+inline constexpr unsigned UnrolledPasses = 16;
+inline constexpr uint64_t CudaUnrollSteps = 20'000;
+inline constexpr uint64_t HostUnrollSteps = 600;
+/// How often a loop's invariant is widened before its last value is given up.
+inline constexpr unsigned WideningRounds = 6;
+/// How far a path is followed after a CUDA call has failed on it, and how many such paths are
+/// merged at one place. The code that only they reach is also run on its own.
+inline constexpr uint32_t StepsAfterFailure = 600;
+inline constexpr size_t FailedPaths = 8;
+/// How many nested choices of a merged value are taken apart into cases.
+inline constexpr unsigned CaseDepth = 4;
+
+/// A term with more atoms, or a product of more factors, is forgotten. That bounds the cost of
+/// every question about one. A choice between two terms has a lower limit, as merges nest them.
+inline constexpr uint32_t TermWeight = 96;
+inline constexpr size_t TermDegree = 8;
+inline constexpr uint32_t ChoiceWeight = 40;
+/// A guard remembers this many joins, and an assumption replays this many of their steps, so that
+/// a function with many branches on one flag stays linear.
+inline constexpr size_t JoinsPerGuard = 4;
+inline constexpr unsigned ReplayedSteps = 64;
+
+/// The stores at a variable index that are remembered for one object.
+inline constexpr size_t IndexedCells = 8;
+/// A longer initialiser is a table of data, which is not worth tracking.
+inline constexpr size_t InitializerValues = 256;
+/// The elements of an array in a record that are looked at one by one.
+inline constexpr uint64_t ArrayElements = 16;
+/// The pointers of a batched call's array that are each checked.
+inline constexpr size_t BatchPointers = 16;
+/// The pieces of unfinished work that a state holds, which each merge compares in pairs. The
+/// oldest is dropped. One launch adds up to `KernelAccesses` for each pointer.
+inline constexpr size_t QueuedWork = 64;
+
+/// A function that may change more globals may change any.
+inline constexpr size_t ChangedGlobals = 24;
+/// The entries of a constant table of functions whose effects count for those who use the table.
+inline constexpr size_t TableEntries = 64;
+/// The estimate of a function's cost recurses into callees this deep.
+inline constexpr unsigned EstimateDepth = 200;
+
+/// A kernel's summary is marked incomplete past these steps, or this depth of device functions.
+inline constexpr unsigned KernelSteps = 8000;
+inline constexpr unsigned KernelCallDepth = 8;
+/// A pointer in a kernel that may have more targets is no longer followed.
+inline constexpr size_t KernelPointerTargets = 4;
+/// Further accesses through one pointer count as one at an unknown index.
+inline constexpr size_t KernelAccesses = 32;
+/// How many loads deep the pointers that a kernel finds in its arguments are followed.
+inline constexpr unsigned KernelPointerDepth = 3;
+
+/// How many functions deep a status, or a format string, is followed into the user's wrappers.
+inline constexpr unsigned StatusWrapperDepth = 3;
+inline constexpr unsigned FormatWrapperDepth = 4;
+/// The blocks of a failure's arm that are searched for a reaction to it.
+inline constexpr size_t FailureArmBlocks = 200;
+/// Byte counts are compared in pairs: so many of each function, to this depth of expression.
+inline constexpr size_t ByteCountsPerFunction = 32;
+inline constexpr unsigned ByteCountDepth = 6;
+
+} // namespace cudalint::analysis::limits

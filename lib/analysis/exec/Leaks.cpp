@@ -1,0 +1,80 @@
+// Finds the resources whose last reference is lost.
+#include "analysis/exec/Executor.h"
+#include "analysis/state/Reachability.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace cudalint::analysis {
+
+/// Whether the function may go on to use CUDA after the block that `Last` ends.
+static bool usesCudaAfter(const Routine &In, const ir::Instruction *Last) {
+  SetVector<uint32_t> Ahead;
+  for (uint32_t Block : In.flow().order())
+    if (&In.Code.Blocks[Block].Instructions.back() == Last)
+      Ahead.insert_range(In.flow().successors(Block));
+  for (size_t Index = 0; Index < Ahead.size(); ++Index) {
+    for (const ir::Instruction &Step : In.Code.Blocks[Ahead[Index]].Instructions) {
+      const Routine *Callee = In.callee(Step);
+      if (Step.Code == ir::Opcode::Launch ||
+          (Callee && (Callee->Library || (Callee->Definition && Callee->Definition->May.UsesCuda))))
+        return true;
+    }
+    Ahead.insert_range(In.flow().successors(Ahead[Index]));
+  }
+  return false;
+}
+
+void Executor::findLeaks(Frame &In, State &At, Site Where, bool IsLeaving) {
+  bool IsRoot = &In.Running == &Root;
+  bool MayMissReleases = At.hasFailed() || Run.FaultyFrames || HasFaultyResult;
+  bool IsProcessEnding =
+      Run.When == Phase::AfterMain || (IsLeaving && IsRoot && Root.Home.Main == &Root);
+  if (MayMissReleases || IsProcessEnding)
+    return At.LeakCandidates.clear();
+  for (const Object *Resource :
+       drop_begin(Run.Owned, IsLeaving ? In.FirstOwned : Run.Owned.size())) {
+    const Facts *ResourceFacts = At.Objects.find(Resource->Id);
+    if (!ResourceFacts || ResourceFacts->Live.is(0))
+      continue;
+    Hold Strength = reachabilityOf(Mem, At, *Resource, &In.Running, In.FirstId);
+    if (Strength != Hold::None && !is_contained(Resource->Outlived, In.Self))
+      Resource->Outlived.push_back(In.Self);
+    if (Strength != Hold::Firm &&
+        std::ranges::find(At.LeakCandidates, Resource, &LeakCandidate::Target) ==
+            At.LeakCandidates.end())
+      At.LeakCandidates.push_back({Resource, Where});
+  }
+  // An exception that nothing catches ends the process.
+  if (At.IsUnwinding && !(IsLeaving && IsRoot))
+    return;
+  // With no caller in sight, we take it that nothing catches what another file throws.
+  if (At.IsUnwinding && At.Thrown && &At.Thrown.In->Running->Home != &Root.Home)
+    return At.LeakCandidates.clear();
+  // An exception that `main` only reports ends the process too.
+  if (At.Thrown && IsRoot && Root.Home.Main == &Root && !At.LeakCandidates.empty() &&
+      !usesCudaAfter(Root, Where.At))
+    return At.LeakCandidates.clear();
+  erase_if(At.LeakCandidates, [&](const LeakCandidate &Candidate) {
+    // A caller's registers may hold what is older than this activation.
+    if (Candidate.Target->Id < In.FirstId)
+      return false;
+    if (Mem.facts(At, *Candidate.Target).Live.is(0))
+      return true;
+    Hold Strength =
+        reachabilityOf(Mem, At, *Candidate.Target, IsLeaving ? &In.Running : nullptr, In.FirstId);
+    if (Strength != Hold::None)
+      return Strength == Hold::Firm;
+    // An allocation of no bytes gives a null pointer.
+    Term Bytes = Candidate.Target->Bytes.Number;
+    std::optional<Path> Allocated = Bytes ? At.On.assuming(isNonZero(Bytes)) : At.On;
+    if (Allocated && !CheckedResources.contains(Candidate.Target) &&
+        Run.Splitter.canHappen(*Allocated, Mem.facts(At, *Candidate.Target).Live))
+      Run.Observer.onLeak(*Candidate.Target, Candidate.Dropped);
+    Mem.edit(At, *Candidate.Target).Live = Mem.constant(0);
+    return true;
+  });
+}
+
+} // namespace cudalint::analysis
