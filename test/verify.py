@@ -17,7 +17,7 @@ from pathlib import Path
 
 SHARED_HEADERS = Path(__file__).parent / "checks" / "Inputs"
 MARKER = re.compile(
-    r" *(?://|#) (error|warning|missed|expect|also): (cuda-[\w-]+)((?:(?! // | # ).)*)"
+    r" *(?://|#) (error|warning|missed|expect|also|fine): (cuda-[\w-]+)((?:(?! // | # ).)*)"
 )
 
 
@@ -109,6 +109,22 @@ def disagreements(report, markers, status):
                 yield f"not reported {marker}"
 
 
+def unproved(folder, markers):
+    """Yields each `fine` marker at which the analysis is silent only because it cannot tell."""
+    for file in sorted({marker.file for marker in markers}):
+        command = ["cuda-lint-ir", "--show=answers", "--quiet", file]
+        run = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
+        rows = [line.split() for line in run.stdout.splitlines()]
+        for marker in markers:
+            answers = {
+                answer
+                for line, check, answer in rows
+                if (file, check) == (marker.file, marker.check) and int(line) in marker.lines
+            }
+            if file == marker.file and answers != {"fine"}:
+                yield f"{' and '.join(sorted(answers)) or 'not reached'} at {marker}"
+
+
 def verify(case, options):
     """Prints what is wrong with cuda-lint's answer on one case, and returns whether nothing is."""
     status = "partial" if "--partial" in options else "analysed"
@@ -117,12 +133,14 @@ def verify(case, options):
         markers = stage(case, Path(folder))
         command = ["cuda-lint", "--format=json", ".", *options]
         run = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+        problems = list(unproved(folder, [marker for marker in markers if marker.kind == "fine"]))
+        markers = [marker for marker in markers if marker.kind != "fine"]
     try:
         report = json.loads(run.stdout)
     except json.JSONDecodeError:
-        problems = [f"no report, and exit status {run.returncode}: {run.stderr}"]
+        problems += [f"no report, and exit status {run.returncode}: {run.stderr}"]
     else:
-        problems = list(disagreements(report, markers, status))
+        problems += disagreements(report, markers, status)
         if not problems and run.returncode != bool(report["findings"]):
             problems = [f"exit status {run.returncode}: {run.stderr}"]
     for problem in problems:

@@ -75,6 +75,8 @@ struct Use {
   api::Space Where = api::Space::Unknown;
   /// The call that has released it.
   Site Released;
+  /// No path has released it, and no unknown code can have.
+  bool IsSurelyLive = false;
   /// The queued work that this use races with.
   const Work *Races = nullptr;
   /// For a release, the solver whose `info` is in it and was never read.
@@ -195,11 +197,11 @@ struct Operation {
   }
   /// The step that laid a launch's arguments out wrongly. Empty if a caller did, by handing over
   /// the whole list or by choosing a template's types.
-  Site packedAt(const Disagreement &Found) const {
+  Site packedAt(const Disagreement &Mismatch) const {
     if (At.In->Running->Code.IsTemplate)
       return {};
-    if (Found.Placed)
-      return Found.Placed;
+    if (Mismatch.Placed)
+      return Mismatch.Placed;
     const Argument *List = Launched->List;
     bool IsHandedOver =
         List && List->Written &&
@@ -208,9 +210,9 @@ struct Operation {
   }
 
   /// Whether the memory was made in this very function, so that other callers give the same kind.
-  bool isMadeHere(const Use &Used) const {
-    return Used.At.Target->Origin.inUserCode().In == At.In ||
-           Used.At.Target->Code == At.In->Running;
+  bool isMadeHere(const Use &Operand) const {
+    return Operand.At.Target->Origin.inUserCode().In == At.In ||
+           Operand.At.Target->Code == At.In->Running;
   }
 
 private:
@@ -235,7 +237,7 @@ class EventObserver {
 public:
   virtual ~EventObserver() = default;
 
-  virtual void onOperation(const Operation &Seen) = 0;
+  virtual void onOperation(const Operation &Op) = 0;
   virtual void onLeak(const Object &Lost, Site Dropped) = 0;
   /// The analysis tries guesses, and takes back what it has told since a mark when one is wrong.
   virtual size_t mark() = 0;

@@ -206,6 +206,7 @@ public:
         IsAfterWerror = Argument == "-Werror";
         continue;
       }
+      IsAfterWerror = false;
       if (Flag.Spec->Form != Takes::Nothing && !Flag.Value) {
         // Each word for Clang's front end has its own -Xclang.
         if (!Arguments.empty() && Arguments.front() == "-Xclang")

@@ -31,21 +31,21 @@ public:
   Dispatcher(const EnabledChecks &Checks, const LintOptions &Options)
       : Checks(Checks), Options(Options) {}
 
-  void onOperation(const Operation &Seen) override {
-    Site Written = Seen.At.inUserCode();
+  void onOperation(const Operation &Op) override {
+    Site Written = Op.At.inUserCode();
     if (Written) {
       Reporter::Event About{
-          Written, Seen.At, Written.At, Seen.Library ? Seen.Api : "", Written.In->Running, &Seen};
+          Written, Op.At, Written.At, Op.Library ? Op.Api : "", Written.In->Running, &Op};
       size_t Earlier = Drafts.size();
-      tell(About, &Check::onOperation, Seen);
-      for (Draft &Each : drop_begin(Drafts, Earlier))
-        traceCallers(Each, About);
+      dispatch(About, &Check::onOperation, Op);
+      for (Draft &Finding : drop_begin(Drafts, Earlier))
+        traceCallers(Finding, About);
     }
     // A kernel that was given as a string is in no module of the program's.
-    const Routine *Kernel = Seen.Launched ? Seen.Launched->Kernel : nullptr;
+    const Routine *Kernel = Op.Launched ? Op.Launched->Kernel : nullptr;
     if (Kernel && Kernel->Home.path().empty())
-      for (const FormatCall &Each : findFormatCalls(*Kernel))
-        tell({*Each.Call, {}, Each.Call, "", Kernel}, &Check::onFormat, Each);
+      for (const FormatCall &Item : findFormatCalls(*Kernel))
+        dispatch({*Item.Call, {}, Item.Call, "", Kernel}, &Check::onFormat, Item);
   }
 
   void onLeak(const Object &Lost, Site Dropped) override {
@@ -70,25 +70,25 @@ public:
       Site Origin = Leak.Lost.Origin, Written = Origin.inUserCode();
       const Routine *Maker = Origin.In->Running->callee(*Origin.At);
       size_t Earlier = Drafts.size();
-      tell({Written, Origin, Written.At, Maker ? api::unversioned(Maker->Code.Name) : "",
-            Written.In->Running},
-           &Check::onLeak, Leak);
-      for (Draft &Each : drop_begin(Drafts, Earlier))
-        traceReceivers(Each, Leak);
+      dispatch({Written, Origin, Written.At, Maker ? api::unversioned(Maker->Code.Name) : "",
+                Written.In->Running},
+               &Check::onLeak, Leak);
+      for (Draft &Finding : drop_begin(Drafts, Earlier))
+        traceReceivers(Finding, Leak);
     }
   }
 
   void scan(const LinkedProgram &Program, const Unit &Home) {
     CheckingMacros Checkers(Program, Home);
     ByteCounts Counts(Home);
-    for (const Routine &Each : Home.Routines)
-      if (Each.Code.isDefined() && Each.Original == &Each && Each.isUsers())
-        scan(Program, Each, Checkers, Counts);
-    for (const ir::DiscardedCall &Each : Home.Code.DiscardedCalls) {
+    for (const Routine &Function : Home.Routines)
+      if (Function.Code.isDefined() && Function.Original == &Function && Function.isUsers())
+        scan(Program, Function, Checkers, Counts);
+    for (const ir::DiscardedCall &Item : Home.Code.DiscardedCalls) {
       const api::Entry *Entry = nullptr;
       for (size_t Count = 0; !Entry && Count < 4; ++Count)
-        Entry = Program.api().find(Each.Callee, Count);
-      tell({Each.Where}, &Check::onDiscardedCall, Each, Entry);
+        Entry = Program.api().find(Item.Callee, Count);
+      dispatch({Item.Where}, &Check::onDiscardedCall, Item, Entry);
     }
   }
 
@@ -96,10 +96,10 @@ public:
 
 private:
   template <typename Handler, typename... Facts>
-  void tell(const Reporter::Event &About, Handler Handle, const Facts &...Given) {
-    for (const auto &[Name, Each] : Checks) {
+  void dispatch(const Reporter::Event &About, Handler Handle, const Facts &...Arguments) {
+    for (const auto &[Name, Enabled] : Checks) {
       Reporter Report(Name, About, Options, Drafts);
-      ((*Each).*Handle)(Given..., Report);
+      ((*Enabled).*Handle)(Arguments..., Report);
     }
   }
 
@@ -108,22 +108,22 @@ private:
     auto At = [&](const ir::Instruction &Call, StringRef Api) {
       return Reporter::Event{Call, {}, &Call, Api, &In};
     };
-    for (const FormatCall &Each : findFormatCalls(In))
-      tell(At(*Each.Call, ""), &Check::onFormat, Each);
+    for (const FormatCall &Item : findFormatCalls(In))
+      dispatch(At(*Item.Call, ""), &Check::onFormat, Item);
     if (!In.May.UsesCuda)
       return;
-    for (const StatusCall &Each : Checkers.offerWrappers(In, findStatusCalls(Program, In)))
-      tell(At(*Each.Call, Each.Callee->Library ? api::unversioned(Each.Callee->Code.Name) : ""),
-           &Check::onStatus, Each);
-    for (const UnscaledCount &Each : Counts.findUnscaled(In))
-      tell(At(*Each.Call, api::unversioned(In.callee(*Each.Call)->Code.Name)),
-           &Check::onUnscaledCount, Each);
-    for (const ir::Instruction *Each : findUnqueriedLaunches(In))
-      tell(At(*Each, "cudaLaunchKernel"), &Check::onUnqueriedLaunch, *Each);
+    for (const StatusCall &Item : Checkers.offerWrappers(In, findStatusCalls(Program, In)))
+      dispatch(At(*Item.Call, Item.Callee->Library ? api::unversioned(Item.Callee->Code.Name) : ""),
+               &Check::onStatus, Item);
+    for (const UnscaledCount &Item : Counts.findUnscaled(In))
+      dispatch(At(*Item.Call, api::unversioned(In.callee(*Item.Call)->Code.Name)),
+               &Check::onUnscaledCount, Item);
+    for (const ir::Instruction *Launch : findUnqueriedLaunches(In))
+      dispatch(At(*Launch, "cudaLaunchKernel"), &Check::onUnqueriedLaunch, *Launch);
     In.flow().forEach([&](Point, const ir::Instruction &Step) {
       if (const Routine *Callee = In.callee(Step);
           Callee && (Callee->Library || Callee->Code.IsRemoved))
-        tell(At(Step, api::unversioned(Callee->Code.Name)), &Check::onCall, Step, *Callee);
+        dispatch(At(Step, api::unversioned(Callee->Code.Name)), &Check::onCall, Step, *Callee);
     });
   }
 
@@ -137,9 +137,9 @@ private:
 
 static EnabledChecks enabledChecks(ArrayRef<CheckInfo> Catalogue, const LintOptions &Options) {
   EnabledChecks Enabled;
-  for (const CheckInfo &Listed : Catalogue)
-    if (is_contained(Options.Checks, Listed.Name))
-      Enabled.emplace_back(Listed.Name, Listed.Make());
+  for (const CheckInfo &Info : Catalogue)
+    if (is_contained(Options.Checks, Info.Name))
+      Enabled.emplace_back(Info.Name, Info.Make());
   return Enabled;
 }
 
@@ -153,8 +153,8 @@ static void forEachIndex(size_t Count, unsigned Threads, function_ref<void(size_
       for (size_t Index; (Index = Next++) < Count;)
         Job(Index);
     });
-  for (llvm::thread &Each : Started)
-    Each.join();
+  for (llvm::thread &Thread : Started)
+    Thread.join();
 }
 
 /// Says where a limit cut a run short, once for each file.
@@ -184,14 +184,14 @@ LintResult runChecks(ArrayRef<CheckInfo> Catalogue, ArrayRef<const ir::Module *>
   LinkedProgram Program(Modules, Api);
   SharedContext Shared{Program, Code, {}, Options.PageableMemoryAccess};
   LintResult Result;
-  Collector Found;
+  Collector Findings;
   std::mutex Lock;
 
   forEachIndex(Program.units().size(), Options.Threads, [&](size_t Index) {
     Dispatcher Events(Checks, Options);
     Events.scan(Program, Program.units()[Index]);
-    std::scoped_lock Held(Lock);
-    Found.add(std::move(Events.Drafts));
+    std::scoped_lock Guard(Lock);
+    Findings.add(std::move(Events.Drafts));
   });
 
   Roots Starts(Program);
@@ -209,8 +209,8 @@ LintResult runChecks(ArrayRef<CheckInfo> Catalogue, ArrayRef<const ir::Module *>
       if (IsRecheck)
         Run->runSideEntries();
       Events.reportLeaks();
-      std::scoped_lock Held(Lock);
-      Found.add(std::move(Events.Drafts));
+      std::scoped_lock Guard(Lock);
+      Findings.add(std::move(Events.Drafts));
       Result.Steps += Run->steps();
       RoundCoverage.add(Run->coverage());
       addShortfalls(*Run, Root.Code, Result.Shortfalls);
@@ -230,18 +230,18 @@ LintResult runChecks(ArrayRef<CheckInfo> Catalogue, ArrayRef<const ir::Module *>
 
   std::map<const Routine *, std::deque<Draft>> RunsAlone;
   auto RunAlone = [&](const Routine &Wrapper) -> const std::deque<Draft> & {
-    auto [Known, IsNew] = RunsAlone.try_emplace(&Wrapper);
+    auto [It, IsNew] = RunsAlone.try_emplace(&Wrapper);
     if (IsNew) {
       Dispatcher Events(Checks, Options);
       Executor Run(Shared, Wrapper, Events);
       Run.run();
       Events.reportLeaks();
       Result.Steps += Run.steps();
-      Known->second = std::move(Events.Drafts);
+      It->second = std::move(Events.Drafts);
     }
-    return Known->second;
+    return It->second;
   };
-  forEachIndex(1, 1, [&](size_t) { Result.Findings = Found.take(RunAlone); });
+  forEachIndex(1, 1, [&](size_t) { Result.Findings = Findings.take(RunAlone); });
   return Result;
 }
 

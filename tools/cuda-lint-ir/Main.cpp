@@ -1,4 +1,5 @@
 // Prints and verifies the IR of one file, for the tests and for work on the front end.
+#include "Answers.h"
 #include "frontend/clang/parse/Parse.h"
 #include "frontend/ptx/Ptx.h"
 #include "ir/Print.h"
@@ -20,7 +21,7 @@ using frontend::Language;
 
 namespace {
 
-enum class View : uint8_t { Ir, Coverage, Scan, Inputs, Times };
+enum class View : uint8_t { Ir, Answers, Coverage, Scan, Inputs, Times };
 
 struct Options {
   cl::OptionCategory Category{"Options"};
@@ -28,11 +29,13 @@ struct Options {
                             cl::cat(Category)};
   cl::list<View> Views{
       "show", cl::CommaSeparated, cl::desc("What to print"), cl::cat(Category),
-      cl::values(clEnumValN(View::Ir, "ir", "The module (the default)"),
-                 clEnumValN(View::Coverage, "coverage", "The calls that were seen, and why not"),
-                 clEnumValN(View::Scan, "scan", "What the text tells without being parsed"),
-                 clEnumValN(View::Inputs, "inputs", "What the result depends on"),
-                 clEnumValN(View::Times, "times", "Where the CPU time went"))};
+      cl::values(
+          clEnumValN(View::Ir, "ir", "The module (the default)"),
+          clEnumValN(View::Answers, "answers", "Which operands the analysis knows to be fine"),
+          clEnumValN(View::Coverage, "coverage", "The calls that were seen, and why not"),
+          clEnumValN(View::Scan, "scan", "What the text tells without being parsed"),
+          clEnumValN(View::Inputs, "inputs", "What the result depends on"),
+          clEnumValN(View::Times, "times", "Where the CPU time went"))};
   cl::list<std::string> Functions{"function", cl::desc("Print only the functions of this name"),
                                   cl::cat(Category)};
   cl::opt<Language> Lang{
@@ -188,6 +191,8 @@ Error run(const Options &Opts, std::vector<std::string> Flags, const char *Argv0
   if (Opts.Views.empty() || Shows(View::Ir))
     if (Error Failure = printIr(*Result.Module, Opts))
       return Failure;
+  if (Shows(View::Answers))
+    printAnswers(*Result.Module, Table);
   if (Shows(View::Coverage))
     printCoverage(*Result.Module);
   if (Shows(View::Inputs))

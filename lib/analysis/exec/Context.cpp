@@ -92,6 +92,9 @@ Use &Context::addUse(State &Current, Operation &Op, Use NewUse) {
     if (TargetFacts.Released && !ReleaseFailed && IsTracked &&
         Splitter.canHappen(Current.On, TargetFacts.Dead))
       NewUse.Released = TargetFacts.Released;
+    NewUse.IsSurelyLive = Target->Kind != Object::Foreign &&
+                          !(Target->Kind == Object::Resource && TargetFacts.HasEscaped) &&
+                          (ReleaseFailed || Current.On.range(TargetFacts.Dead).single() == Int(0));
     if (NewUse.Role == Use::Release && !TargetFacts.WasRead)
       NewUse.UnreadInfo = TargetFacts.InfoFrom;
     // A volatile access is how the host signals to a running kernel, or watches it.

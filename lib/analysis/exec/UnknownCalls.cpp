@@ -22,15 +22,6 @@ bool Executor::leadsToGpu(const State &At, ArrayRef<Value> Arguments) {
   return Leads;
 }
 
-/// Code that we do not follow may have used CUDA in any way.
-static void forgetDevice(State &At) {
-  At.Queue.clear();
-  At.Clock = {};
-  At.Driver = At.Context = Presence::Unknown;
-  At.HasOneContext = false;
-  At.LastReleased = {};
-}
-
 void Executor::skip(const Routine &Body, State &At, ArrayRef<Value> Arguments, Site Where) {
   if (Body.May.UsesCuda || Body.May.IsOpen)
     return callUnknown(&Body, At, Arguments, Where);
@@ -60,7 +51,7 @@ void Executor::callUnknown(const Routine *Callee, State &At, ArrayRef<Value> Arg
   // Forgetting what is shared would undo the lending of the arguments.
   Mem.forgetShared(At, Receiver::Unknown);
   handOver(Callee, At, Arguments, Receiver::Unknown);
-  forgetDevice(At);
+  At.forget();
   At.ContextId = Mem.freshId();
   At.Result = {};
   const ir::Type *Returned = Where && Where.At->Result != ir::None ? Where.At->Ty : nullptr;
@@ -121,7 +112,7 @@ void Executor::callLibrary(const Routine &Callee, State &At, ArrayRef<Value> Arg
   if (MayCallBack || (At.HasCallbacks && !IsStandard))
     return callUnknown(&Callee, At, Arguments, Where);
   if (!IsStandard && (Name.contains("::") || leadsToGpu(At, Arguments)))
-    forgetDevice(At);
+    At.forget();
   handOver(&Callee, At, Arguments, Receiver::Harmless);
   At.Result = {};
 }

@@ -8,11 +8,6 @@ using namespace llvm;
 
 namespace cudalint::analysis {
 
-/// Gives `Into` the value `Weakest` if the other differs. Returns whether it changed.
-template <typename T> static bool weakenTo(T &Into, const T &Other, const T &Weakest) {
-  return Into != Other && std::exchange(Into, Weakest) != Weakest;
-}
-
 bool weaken(Facts &Into, const Facts &Other) {
   bool Changed = false;
   for (auto Flag : {&Facts::HasEscaped, &Facts::IsExposed, &Facts::IsRegistered, &Facts::IsVolatile,
@@ -28,19 +23,6 @@ bool weaken(Facts &Into, const Facts &Other) {
   return Changed;
 }
 
-bool weaken(State &Into, const State &Other) {
-  bool Changed = false;
-  for (auto Flag : {&State::HasCallbacks, &State::IsCapturing, &State::TrustsPageable})
-    Changed |= weakenTo(Into.*Flag, Other.*Flag, true);
-  Changed |= weakenTo(Into.Driver, Other.Driver, Presence::Unknown);
-  Changed |= weakenTo(Into.Context, Other.Context, Presence::Unknown);
-  Changed |= weakenTo(Into.HasOneContext, Other.HasOneContext, false);
-  Changed |= weakenTo(Into.ContextId, Other.ContextId, ir::None);
-  if (Into.LastReleased != Other.LastReleased)
-    Into.LastReleased = {};
-  return Changed;
-}
-
 namespace {
 
 class Merger {
@@ -50,17 +32,8 @@ public:
 
   State run() {
     Out.On = Joined.Both;
-    weaken(Out, B);
+    Out.join(B, [&](Term First, Term Second) { return choose(First, Second); });
     Out.Epoch = A.Epoch == B.Epoch ? A.Epoch : Mem.freshId();
-    Out.StepsSinceFailure = std::min(A.StepsSinceFailure, B.StepsSinceFailure);
-    Out.HasReacted |= B.HasReacted;
-    if (A.Thrown.At != B.Thrown.At)
-      Out.Thrown = {};
-    Out.ForkResult = A.Forked && B.Forked ? choose(A.ForkResult, B.ForkResult) : Term();
-    if (!Out.ForkResult)
-      Out.Forked = {};
-    if (A.Clock.At != B.Clock.At)
-      Out.Clock = {};
     Out.Result = A.Result.Number && B.Result.Number ? choose(A.Result, B.Result, nullptr) : Value();
 
     A.Objects.forEachDifference(B.Objects, [&](uint32_t, const Facts *First, const Facts *Second) {
@@ -79,11 +52,6 @@ public:
                                     else
                                       Out.Registers.erase(Key);
                                   });
-    for (const LeakCandidate &Candidate : B.LeakCandidates)
-      if (std::ranges::find(A.LeakCandidates, Candidate.Target, &LeakCandidate::Target) ==
-          A.LeakCandidates.end())
-        Out.LeakCandidates.push_back(Candidate);
-    mergeQueues();
     for (Term Content : Escaping)
       Mem.escape(Out, Content);
     return std::move(Out);
@@ -185,23 +153,6 @@ private:
     }
     Merged.Live = chooseCondition(First.Live, Second.Live);
     Out.Objects.edit(Obj.Id, [] { return Facts(); }) = std::move(Merged);
-  }
-
-  void mergeQueues() {
-    Term Never = Mem.constant(0);
-    for (Work &Item : Out.Queue) {
-      const Work *Match = std::ranges::find(B.Queue, Item.Id, &Work::Id);
-      Item.When = chooseCondition(Item.When, Match == B.Queue.end() ? Never : Match->When);
-      if (Match == B.Queue.end())
-        continue;
-      for (auto List : {&Work::Streams, &Work::Events})
-        for (Term Covering : Match->*List)
-          if (!is_contained(Item.*List, Covering))
-            (Item.*List).push_back(Covering);
-    }
-    for (const Work &Item : B.Queue)
-      if (std::ranges::find(A.Queue, Item.Id, &Work::Id) == A.Queue.end())
-        Out.Queue.emplace_back(Item).When = chooseCondition(Never, Item.When);
   }
 
   Memory &Mem;

@@ -12,7 +12,5 @@ State merge(Memory &Mem, llvm::MutableArrayRef<State> States);
 /// Makes `Into` allow what `Other` allows, except for contents, `Live` and `Dead`. Returns whether
 /// it changed.
 bool weaken(Facts &Into, const Facts &Other);
-/// The same for what a state knows of the driver and the process.
-bool weaken(State &Into, const State &Other);
 
 } // namespace cudalint::analysis

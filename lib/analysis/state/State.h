@@ -1,7 +1,11 @@
 // All that is known at one point of a program, on the paths that have been merged there.
 #pragma once
 
-#include "analysis/algebra/Path.h"
+#include "analysis/domains/Driver.h"
+#include "analysis/domains/Failure.h"
+#include "analysis/domains/Process.h"
+#include "analysis/domains/Queue.h"
+#include "analysis/domains/Releases.h"
 #include "analysis/state/Contents.h"
 
 namespace cudalint::analysis {
@@ -42,31 +46,13 @@ struct Facts {
   DeviceImage Image;
 };
 
-/// Something queued on a stream that the host has not waited for.
-struct Work {
-  uint32_t Id = 0;
-  Site Queued;
-  /// Memory that it uses or an event that it marks; null for a launch as such.
-  const Object *Target = nullptr;
-  Term Offset;
-  /// Empty for a kernel that indexes the memory.
-  Term Bytes;
-  bool Writes = false;
-  /// The condition under which it is pending.
-  Term When;
-  /// Waiting for any of these streams or events waits for it.
-  llvm::SmallVector<Term, 2> Streams, Events;
-};
+/// All that a state knows besides its memory. A new kind of fact is a new domain in this list.
+using Domains = Product<DriverState, QueuedWork, LatestRelease, DroppedReferences, Precautions,
+                        ForkState, FailureState>;
 
-/// An object that has lost a reference, which may have been its last.
-struct LeakCandidate {
-  const Object *Target;
-  Site Dropped;
-};
-
-enum class Presence : uint8_t { Unknown, Absent, Present };
-
-struct State {
+/// Its memory and registers refer to one another, so they are joined together in Merge.cpp, widened
+/// in Widening.cpp and forgotten in Escape.cpp.
+struct State : Domains {
   explicit State(Path On) : On(On) {}
 
   Path On;
@@ -80,39 +66,8 @@ struct State {
   IntMap<Value> Registers;
   /// What the last call or load gave.
   Value Result;
-  llvm::SmallVector<LeakCandidate, 2> LeakCandidates;
-  llvm::SmallVector<Work, 0> Queue;
-
-  /// The throw of the latest exception, unless paths with different ones were merged.
-  Site Thrown;
-  bool IsUnwinding = false;
   /// Changes whenever unknown code may have changed the globals. At 0 they have their first values.
   uint32_t Epoch = 0;
-  /// Library code holds a function of the user's, and may call it at any time.
-  bool HasCallbacks = false;
-
-  Presence Driver = Presence::Unknown;
-  Presence Context = Presence::Unknown;
-  /// Changes whenever another context may have become current.
-  uint32_t ContextId = 0;
-  /// The current context is the only one on the thread's stack.
-  bool HasOneContext = false;
-  bool IsCapturing = false;
-  bool TrustsPageable = false;
-  /// The pointer mode that a handle of unknown origin was last found to have.
-  Term AskedMode;
-  /// The latest CUDA call, if it released something, and what it was given.
-  Site LastRelease;
-  Term LastReleased;
-  /// The last reading of a host timer.
-  Site Clock;
-  /// A `fork` after CUDA was used, and its result.
-  Site Forked;
-  Term ForkResult;
-  /// The steps taken since a call was found to have failed.
-  uint32_t StepsSinceFailure = 0;
-  /// Whether the program has since stored, released or returned something.
-  bool HasReacted = false;
 
   bool hasFailed() const { return On.failures() > 0; }
 };

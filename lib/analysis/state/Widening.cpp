@@ -109,21 +109,8 @@ bool Widening::coverCells(const Object &Obj, int64_t Begin, int64_t End, const C
   return (After.Kind == Cell::Scalar && escapeTargets(After.Held.Number)) || Changed;
 }
 
-bool Widening::coverQueue(const State &BackEdge) {
-  size_t Before = General.Queue.size();
-  erase_if(General.Queue, [&](const Work &Item) {
-    return none_of(BackEdge.Queue, [&](const Work &Later) {
-      return Later.Queued.At == Item.Queued.At && Later.Target == Item.Target &&
-             Later.Streams == Item.Streams && Later.Events == Item.Events &&
-             BackEdge.On.resolve(Later.When) == BackEdge.On.resolve(Item.When);
-    });
-  });
-  return General.Queue.size() != Before;
-}
-
 bool Widening::compare(const State &From, const State &To, bool MayGuessSteps) {
-  bool Changed = weaken(General, To);
-  Changed |= coverQueue(To);
+  bool Changed = General.widen(To, To.On);
   if (From.Epoch != To.Epoch && !std::exchange(HasForgottenGlobals, true)) {
     General.Epoch = Mem.freshId();
     Changed = true;

@@ -33,7 +33,6 @@ private:
                   const Cell &After, const State &To, bool MayGuessSteps);
   bool forget(const Object &Obj, int64_t Begin, int64_t End);
   bool escapeTargets(Term Content);
-  bool coverQueue(const State &BackEdge);
   void set(State &Current, const Counter &Induction, Term Count) const;
 
   Memory &Mem;

@@ -64,6 +64,11 @@ TEST(Flags, AUserMayPasteABuildsFlags) {
   EXPECT_EQ(Flags.Architecture, 0U);
 }
 
+TEST(Flags, OnlyTheWordRightAfterWerrorMayBeUnknown) {
+  EXPECT_TRUE(llvm::errorToBool(
+      translateFlags(splitAsShell("-Werror -DA --tpyo"), "/build", FlagSource::User).takeError()));
+}
+
 TEST(Flags, Architectures) {
   EXPECT_EQ(parseArchitecture("sm_100f"), 100U);
   EXPECT_EQ(parseArchitecture("75"), 75U);

@@ -1,0 +1,46 @@
+// The work on streams that the host has not waited for. state/Streams.h adds and removes it.
+#pragma once
+
+#include "analysis/domains/Domain.h"
+#include "analysis/state/Object.h"
+
+namespace cudalint::analysis {
+
+struct Work {
+  /// The same in every state that has this piece of work.
+  uint32_t Id = 0;
+  Site Queued;
+  /// Memory that it uses or an event that it marks; null for a launch as such.
+  const Object *Target = nullptr;
+  Term Offset;
+  /// Empty for a kernel that indexes the memory.
+  Term Bytes;
+  bool Writes = false;
+  /// The condition under which it is pending.
+  Term When;
+  /// Waiting for any of these streams or events waits for it.
+  llvm::SmallVector<Term, 2> Streams, Events;
+
+  bool operator==(const Work &) const = default;
+};
+
+struct QueuedWork {
+  llvm::SmallVector<Work, 0> Queue;
+  /// A stream may be being captured into a graph, so that work is recorded and not run.
+  bool IsCapturing = false;
+  /// The last reading of a host timer.
+  Site Clock;
+
+  /// Work that only one side has is pending on that side's paths.
+  void join(const QueuedWork &Other, Choose Chooser);
+  /// Keeps only the work that is pending alike after a further pass.
+  bool widen(const QueuedWork &Other, Path BackEdge);
+  /// Unknown code may have waited.
+  void forget() {
+    Queue.clear();
+    Clock = {};
+  }
+  bool operator==(const QueuedWork &) const = default;
+};
+
+} // namespace cudalint::analysis

@@ -1,0 +1,129 @@
+// The laws that each domain of the state obeys, over a few of its values.
+#include "analysis/state/State.h"
+
+#include "gtest/gtest.h"
+
+namespace cudalint::analysis {
+namespace {
+
+struct World {
+  Terms Pool;
+  PathArena Paths{Pool};
+  Term Guard = Pool.symbol(Interval::boolean(), Certainty::Free);
+  Term Number = Pool.symbol({0, 100}, Certainty::Free);
+  ir::Instruction Calls[2];
+  Object Buffers[2];
+
+  Site site(unsigned Index) const { return {&Calls[Index]}; }
+  Work work(unsigned Index) {
+    return {.Id = Index,
+            .Queued = site(Index),
+            .Target = &Buffers[Index],
+            .When = Pool.constant(1),
+            .Streams = {Pool.constant(0)}};
+  }
+  template <Domain Type> Type joined(Type First, const Type &Second) {
+    First.join(Second, [&](Term Left, Term Right) { return choice(Guard, Left, Right); });
+    return First;
+  }
+
+  std::vector<DriverState> samples(const DriverState &) const {
+    return {{},
+            {Presence::Absent, Presence::Absent},
+            {Presence::Present, Presence::Absent, 1},
+            {Presence::Present, Presence::Present, 2, true}};
+  }
+  std::vector<QueuedWork> samples(const QueuedWork &) {
+    return {{}, {{work(0)}}, {{work(0), work(1)}, false, site(0)}, {{work(1)}, true, site(1)}};
+  }
+  std::vector<LatestRelease> samples(const LatestRelease &) const {
+    return {{}, {site(0), Number}, {site(1), Number + 1}};
+  }
+  std::vector<DroppedReferences> samples(const DroppedReferences &) const {
+    return {{}, {{{&Buffers[0], site(0)}}}, {{{&Buffers[1], site(0)}, {&Buffers[0], site(1)}}}};
+  }
+  std::vector<Precautions> samples(const Precautions &) const {
+    return {{}, {true, false}, {false, true, Number}};
+  }
+  std::vector<ForkState> samples(const ForkState &) const {
+    return {{}, {site(0), Number}, {site(1), Number + 1}};
+  }
+  std::vector<FailureState> samples(const FailureState &) const {
+    return {{}, {5, true}, {9, false, site(0), true}};
+  }
+};
+
+template <typename Type> struct DomainLaws : testing::Test, World {};
+using AllDomains = testing::Types<DriverState, QueuedWork, LatestRelease, DroppedReferences,
+                                  Precautions, ForkState, FailureState>;
+TYPED_TEST_SUITE(DomainLaws, AllDomains, );
+
+TYPED_TEST(DomainLaws, JoinAndWidenKeepAValueThatMeetsItself) {
+  for (const TypeParam &Sample : this->samples(TypeParam())) {
+    EXPECT_TRUE(this->joined(Sample, Sample) == Sample);
+    TypeParam Widened = Sample;
+    EXPECT_FALSE(Widened.widen(Sample, this->Paths.start()));
+    EXPECT_TRUE(Widened == Sample);
+  }
+}
+
+TYPED_TEST(DomainLaws, WidenSaysWhetherItChangedAndThenSettles) {
+  for (const TypeParam &First : this->samples(TypeParam()))
+    for (const TypeParam &Second : this->samples(TypeParam())) {
+      TypeParam Widened = First;
+      bool Changed = Widened.widen(Second, this->Paths.start());
+      EXPECT_EQ(Changed, !(Widened == First));
+      EXPECT_FALSE(Widened.widen(Second, this->Paths.start()));
+      EXPECT_FALSE(Widened.widen(First, this->Paths.start()));
+    }
+}
+
+TYPED_TEST(DomainLaws, ForgettingTwiceIsForgettingOnce) {
+  for (TypeParam Once : this->samples(TypeParam())) {
+    Once.forget();
+    TypeParam Twice = Once;
+    Twice.forget();
+    EXPECT_TRUE(Twice == Once);
+  }
+}
+
+TEST(Domains, TheDriverIsPresentOnlyIfItIsOnBothSides) {
+  World Values;
+  for (const DriverState &First : Values.samples(DriverState()))
+    for (const DriverState &Second : Values.samples(DriverState())) {
+      DriverState Both = Values.joined(First, Second);
+      EXPECT_TRUE(Both == Values.joined(Second, First));
+      EXPECT_EQ(Both.Driver, First.Driver == Second.Driver ? First.Driver : Presence::Unknown);
+    }
+}
+
+TEST(Domains, WorkOfOneSideIsPendingOnThatSideAlone) {
+  World Values;
+  QueuedWork Both = Values.joined(QueuedWork{{Values.work(0)}}, QueuedWork{{Values.work(1)}});
+  ASSERT_EQ(Both.Queue.size(), 2U);
+  EXPECT_TRUE(Both.Queue[0].When == Values.Guard);
+  EXPECT_TRUE(Both.Queue[1].When == negation(Values.Guard));
+}
+
+TEST(Domains, AProductReachesEveryPart) {
+  World Values;
+  Domains First, Second;
+  First.Driver = Presence::Present;
+  First.Queue.push_back(Values.work(0));
+  Second.HasCallbacks = Second.HasReacted = true;
+
+  Domains Both = Values.joined(First, Second);
+  EXPECT_EQ(Both.Driver, Presence::Unknown);
+  EXPECT_TRUE(Both.HasCallbacks && Both.HasReacted);
+
+  Domains Widened = First;
+  EXPECT_TRUE(Widened.widen(Second, Values.Paths.start()));
+  EXPECT_TRUE(Widened.Queue.empty() && Widened.HasCallbacks);
+
+  First.forget();
+  EXPECT_EQ(First.Driver, Presence::Unknown);
+  EXPECT_TRUE(First.Queue.empty());
+}
+
+} // namespace
+} // namespace cudalint::analysis
