@@ -1,1 +1,1 @@
-cuda_lint_layer(ir)
+cuda_lint_layer(ir USES support)

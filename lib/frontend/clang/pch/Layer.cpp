@@ -2,12 +2,12 @@
 
 #include "frontend/clang/parse/FileLog.h"
 #include "frontend/clang/parse/MemoryFile.h"
+#include "support/Archive.h"
 
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/BinaryStreamReader.h"
-#include "llvm/Support/EndianStream.h"
+#include "llvm/Support/Alignment.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Support/xxhash.h"
 
@@ -19,40 +19,34 @@ namespace {
 /// Clang reads numbers in place from the precompiled part.
 constexpr Align PrecompiledAlign = Align::Constant<8>();
 
-/// Reads the fields of a stored layer. After a failure, every read returns an empty value.
-class ByteReader {
-public:
-  explicit ByteReader(StringRef Bytes) : Input(Bytes, endianness::little) {}
+/// A stored layer is a checksum of the rest, the size of the packed `Index`, that index, padding,
+/// and the precompiled part. The index is read as views into the file, so the lists of numbers are
+/// kept as their bytes.
+struct Index {
+  struct Header {
+    StringRef Path, Includes, Words;
+  };
 
-  template <typename Number> Number number() {
-    Number Value = 0;
-    HasFailed = HasFailed || errorToBool(Input.readInteger(Value));
-    return Value;
-  }
-  StringRef string() {
-    StringRef Text;
-    HasFailed = HasFailed || errorToBool(Input.readCString(Text));
-    return Text;
-  }
-  StringRef bytes() {
-    StringRef Bytes;
-    auto Size = number<uint32_t>();
-    HasFailed = HasFailed || errorToBool(Input.readFixedString(Bytes, Size));
-    return Bytes;
-  }
-  ArrayRef<support::ulittle32_t> numbers() {
-    ArrayRef<support::ulittle32_t> Values;
-    auto Count = number<uint32_t>();
-    HasFailed = HasFailed || errorToBool(Input.readArray(Values, Count));
-    return Values;
-  }
-  uint64_t offset() const { return Input.getOffset(); }
-
-  bool HasFailed = false;
-
-private:
-  BinaryStreamReader Input;
+  StringRef Log;
+  std::vector<Header> Headers;
+  std::vector<StringRef> Searched;
 };
+
+constexpr size_t ChecksumSize = sizeof(uint64_t);
+constexpr size_t IndexOffset = ChecksumSize + sizeof(uint64_t);
+
+void fields(auto &Visit, Index::Header &File) { Visit(File.Path, File.Includes, File.Words); }
+void fields(auto &Visit, Index &Stored) { Visit(Stored.Log, Stored.Headers, Stored.Searched); }
+
+StringRef bytesOf(ArrayRef<uint32_t> Numbers) {
+  static_assert(endianness::native == endianness::little);
+  return {reinterpret_cast<const char *>(Numbers.data()), Numbers.size() * sizeof(uint32_t)};
+}
+
+ArrayRef<support::ulittle32_t> numbersIn(StringRef Bytes) {
+  return {reinterpret_cast<const support::ulittle32_t *>(Bytes.data()),
+          Bytes.size() / sizeof(uint32_t)};
+}
 
 /// LLVM's `InMemoryFileSystem` would hash all of each layer again, for every file that is parsed.
 class LayerFiles final : public vfs::ProxyFileSystem {
@@ -85,49 +79,35 @@ uint32_t hashWord(StringRef Identifier, bool IsCalled) {
 }
 
 std::string LayerContents::store() const {
-  std::string Bytes;
-  raw_string_ostream Out(Bytes);
-  support::endian::Writer Numbers(Out, endianness::little);
-  // Room for the checksum.
-  Numbers.write<uint64_t>(0);
-  Numbers.write<uint32_t>(Log.size());
-  Out << Log;
-  Numbers.write<uint32_t>(Headers.size());
-  for (const Header &File : Headers) {
-    Out << File.Path << '\0';
-    for (ArrayRef<uint32_t> List : {ArrayRef(File.Includes), ArrayRef(File.Words)}) {
-      Numbers.write<uint32_t>(List.size());
-      Numbers.write(List);
-    }
-  }
-  Numbers.write<uint32_t>(Searched.size());
-  for (const std::string &Name : Searched)
-    Out << Name << '\0';
-  Out.write_zeros(offsetToAlignment(Bytes.size(), PrecompiledAlign)) << Precompiled;
-  support::endian::write64le(Bytes.data(), xxh3_64bits(StringRef(Bytes).substr(sizeof(uint64_t))));
+  Index Stored{Log, {}, {Searched.begin(), Searched.end()}};
+  for (const Header &File : Headers)
+    Stored.Headers.push_back({File.Path, bytesOf(File.Includes), bytesOf(File.Words)});
+  std::string Bytes = std::string(IndexOffset, '\0') + pack(Stored);
+  support::endian::write64le(&Bytes[ChecksumSize], Bytes.size() - IndexOffset);
+  Bytes.resize(alignTo(Bytes.size(), PrecompiledAlign));
+  Bytes += Precompiled;
+  support::endian::write64le(Bytes.data(), xxh3_64bits(StringRef(Bytes).substr(ChecksumSize)));
   return Bytes;
 }
 
 std::optional<Layer> Layer::read(std::unique_ptr<MemoryBuffer> Bytes) {
   StringRef Buffer = Bytes->getBuffer();
-  ByteReader Input(Buffer);
-  Layer Result{std::move(Bytes), Input.number<uint64_t>()};
-  if (Input.HasFailed || Result.Checksum != xxh3_64bits(Buffer.substr(Input.offset())))
+  if (Buffer.size() < IndexOffset)
     return std::nullopt;
-  Result.Log = Input.bytes();
+  Layer Result{std::move(Bytes), support::endian::read64le(Buffer.data())};
+  if (Result.Checksum != xxh3_64bits(Buffer.substr(ChecksumSize)))
+    return std::nullopt;
+  uint64_t IndexSize = support::endian::read64le(Buffer.substr(ChecksumSize).data());
+  std::optional<Index> Stored = unpack<Index>(Buffer.substr(IndexOffset, IndexSize));
   FileLog CurrentFiles;
-  if (!CurrentFiles.holds(Result.Log))
+  if (!Stored || !CurrentFiles.holds(Stored->Log))
     return std::nullopt;
-  for (auto Count = Input.number<uint32_t>(); Count && !Input.HasFailed; --Count) {
-    StringRef Path = Input.string();
-    Result.Headers.push_back(
-        {Path, CurrentFiles.identityOf(Path), Input.numbers(), Input.numbers()});
-  }
-  for (auto Count = Input.number<uint32_t>(); Count && !Input.HasFailed; --Count)
-    Result.Searched.push_back(Input.string());
-  Result.Precompiled = Buffer.substr(alignTo(Input.offset(), PrecompiledAlign));
-  if (Input.HasFailed)
-    return std::nullopt;
+  Result.Log = Stored->Log;
+  for (const Index::Header &File : Stored->Headers)
+    Result.Headers.push_back({File.Path, CurrentFiles.identityOf(File.Path),
+                              numbersIn(File.Includes), numbersIn(File.Words)});
+  Result.Searched = std::move(Stored->Searched);
+  Result.Precompiled = Buffer.substr(alignTo(IndexOffset + IndexSize, PrecompiledAlign));
   return Result;
 }
 
