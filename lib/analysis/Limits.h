@@ -11,10 +11,10 @@ namespace cudalint::analysis::limits {
 
 /// After this many steps, and `StepsPerInstruction` for each instruction of the function where it
 /// began, a run follows only small functions.
-inline constexpr uint64_t FollowingSteps = 600'000;
+inline constexpr uint64_t FollowingSteps = 2'000'000;
 inline constexpr uint64_t StepsPerInstruction = 100;
-/// A run stops at this multiple of those steps, which bounds its memory.
-inline constexpr uint64_t StoppingFactor = 2;
+/// A run stops this much later. A step takes about 300 bytes, so this bounds its memory.
+inline constexpr uint64_t FinishingSteps = 500'000;
 /// Calls are followed on the analysis's own stack.
 inline constexpr unsigned CallDepth = 64;
 

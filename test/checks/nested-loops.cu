@@ -1,6 +1,6 @@
-// A long run spares passes in nested loops, and still sees their ends.
+// A costly nest of loops makes fewer middle passes, and its ends are still seen.
 // RUN: %verify %s
-// RUN: %python -c "import sys; sys.exit(int(sys.argv[1]) > 40000)" \
+// RUN: %python -c "import sys; sys.exit(int(sys.argv[1]) > 60000)" \
 // RUN:   $(cuda-lint --stats %s 2>&1 | grep -oP '\d+(?= steps)')
 
 #include "Inputs/blas.h"

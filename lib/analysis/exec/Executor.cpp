@@ -17,7 +17,7 @@ Executor::Executor(SharedContext &Shared, const Routine &Root, EventObserver &Ob
       FollowingLimit(limits::FollowingSteps) {
   for (const ir::Block &Block : Root.Code.Blocks)
     FollowingLimit += limits::StepsPerInstruction * Block.Instructions.size();
-  StepLimit = limits::StoppingFactor * FollowingLimit;
+  StepLimit = FollowingLimit + limits::FinishingSteps;
   Run.IsMuted = Earlier != nullptr;
 }
 
