@@ -20,8 +20,14 @@ void Collector::add(std::deque<Draft> Drafts) {
 static void keepFirstOfEachCause(std::deque<Draft> &Run, std::vector<Draft> &Out) {
   std::map<std::tuple<std::string, report::Severity, const void *, const void *>, report::Span>
       Wrappers;
+  // One call may overrun its subject by another amount in each case or pass. That is one fault.
+  std::set<std::tuple<std::string, report::Severity, const void *, std::vector<report::Span>>>
+      Calls;
   for (Draft &Entry : Run) {
     const report::Finding &Finding = Entry.Result;
+    if (Entry.Extent &&
+        !Calls.emplace(Finding.Check, Finding.Level, Entry.Subject, Entry.CallChain).second)
+      continue;
     bool WasMovedToCaller = Entry.Culprit && !Finding.WrapperChain.empty();
     auto [First, IsFirst] =
         Wrappers.try_emplace({Finding.Check, Finding.Level, Entry.Subject, Entry.Extent},

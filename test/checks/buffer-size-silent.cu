@@ -12,7 +12,7 @@
 #include <vector>
 
 void overAllocated(const float *host, size_t n) {
-  CHECK(cudaMemcpy(onDevice(2 * n + 8), host, n * sizeof(float), cudaMemcpyHostToDevice));
+  CHECK(cudaMemcpy(onDevice(2 * n + 8), host, n * sizeof(float), cudaMemcpyHostToDevice)); // fine: cuda-buffer-size
 }
 
 void unrelatedSizes(const float *host, size_t capacity, size_t n) {
@@ -28,16 +28,16 @@ void headOfAnyBuffer(float *host, size_t n) {
 }
 
 void aQuarterThatEqualsTheCount(float *host) {
-  CHECK(cudaMemcpy(host, onDevice(1024), 256 * sizeof(float), cudaMemcpyDeviceToHost));
+  CHECK(cudaMemcpy(host, onDevice(1024), 256 * sizeof(float), cudaMemcpyDeviceToHost)); // fine: cuda-buffer-size
 }
 
-void oneOfFour(float *host) { CHECK(cudaMemcpy(host, onDevice(4), sizeof(float), cudaMemcpyDeviceToHost)); }
+void oneOfFour(float *host) { CHECK(cudaMemcpy(host, onDevice(4), sizeof(float), cudaMemcpyDeviceToHost)); } // fine: cuda-buffer-size
 
 void literalElementSize(const float *host, size_t n) {
-  CHECK(cudaMemcpy(onDevice(n), host, n << 2, cudaMemcpyHostToDevice));
+  CHECK(cudaMemcpy(onDevice(n), host, n << 2, cudaMemcpyHostToDevice)); // fine: cuda-buffer-size
 }
 
-void secondHalf(size_t n) { CHECK(cudaMemset(onDevice(n) + n / 2, 0, (n - n / 2) * sizeof(float))); }
+void secondHalf(size_t n) { CHECK(cudaMemset(onDevice(n) + n / 2, 0, (n - n / 2) * sizeof(float))); } // fine: cuda-buffer-size
 
 void lastElement(float *host, int n) {
   CHECK(cudaMemcpy(host, onDevice(n) + n - 1, sizeof(float), cudaMemcpyDeviceToHost));
@@ -123,7 +123,7 @@ void textWithItsTerminator(char *device) {
 
 void wholeGridFromItsFirstElement(float *device) {
   float grid[4][8] = {};
-  CHECK(cudaMemcpy(device, &grid[0][0], sizeof grid, cudaMemcpyHostToDevice));
+  CHECK(cudaMemcpy(device, &grid[0][0], sizeof grid, cudaMemcpyHostToDevice)); // fine: cuda-buffer-size
 }
 
 struct Scratch {
@@ -136,7 +136,7 @@ struct Scratch {
       data = onDevice(n);
       capacity = n;
     }
-    CHECK(cudaMemset(data, 0, n * sizeof(float)));
+    CHECK(cudaMemset(data, 0, n * sizeof(float))); // fine: cuda-buffer-size
   }
 };
 
@@ -151,7 +151,7 @@ void pitchedRows(const float *host, size_t width, size_t height) {
   float *device;
   size_t pitch;
   CHECK(cudaMallocPitch(&device, &pitch, width * sizeof(float), height));
-  CHECK(cudaMemset(device, 0, pitch * height));
+  CHECK(cudaMemset(device, 0, pitch * height)); // fine: cuda-buffer-size
   CHECK(
       cudaMemcpy2D(device, pitch, host, width * sizeof(float), width * sizeof(float), height, cudaMemcpyHostToDevice));
 }
@@ -166,8 +166,8 @@ void volume(size_t side) {
 void wordsAndHalfWords(size_t n) {
   CUdeviceptr device;
   CHECK(cuMemAlloc(&device, n * 4));
-  CHECK(cuMemsetD32(device, 0, n));
-  CHECK(cuMemsetD16(device, 0, 2 * n));
+  CHECK(cuMemsetD32(device, 0, n)); // fine: cuda-buffer-size
+  CHECK(cuMemsetD16(device, 0, 2 * n)); // fine: cuda-buffer-size
 }
 
 void paddedInPlace(int rows, int columns) {
@@ -180,7 +180,7 @@ void paddedInPlace(int rows, int columns) {
 void workspaceInElements(cusolverDnHandle_t solver, int n, float *a, int *pivots, int *info) {
   int size;
   CHECK(cusolverDnSgetrf_bufferSize(solver, n, n, a, n, &size));
-  CHECK(cusolverDnSgetrf(solver, n, n, a, n, onDevice(size), pivots, info));
+  CHECK(cusolverDnSgetrf(solver, n, n, a, n, onDevice(size), pivots, info)); // fine: cuda-buffer-size
 }
 
 void workspaceInBytes(cusolverDnHandle_t solver, cusolverDnParams_t options, int n, double *a, int *info) {

@@ -11,7 +11,7 @@
 
 void rowMajorBySwapping(cublasHandle_t blas, int m, int n, int k) {
   float *a = onDevice(m * k), *b = onDevice(k * n), *c = onDevice(m * n);
-  CHECK(cublasSgemm(blas, Plain, Plain, n, m, k, &one, b, n, a, k, &zero, c, n));
+  CHECK(cublasSgemm(blas, Plain, Plain, n, m, k, &one, b, n, a, k, &zero, c, n)); // fine: cuda-leading-dimension
 }
 
 void chosenWithTheOperation(cublasHandle_t blas, bool flipA, bool flipB, int m, int n, int k) {
@@ -24,12 +24,12 @@ void chosenWithTheOperation(cublasHandle_t blas, bool flipA, bool flipB, int m, 
   }
   if (flipB)
     ldb = n;
-  CHECK(cublasSgemm(blas, opA, flipB ? Transposed : Plain, m, n, k, &one, a, lda, b, ldb, &zero, c, m));
+  CHECK(cublasSgemm(blas, opA, flipB ? Transposed : Plain, m, n, k, &one, a, lda, b, ldb, &zero, c, m)); // fine: cuda-leading-dimension
 }
 
 void chosenFromTheOperation(cublasHandle_t blas, cublasOperation_t op, int m, int n, int k, float *a, float *b,
                             float *c) {
-  CHECK(cublasSgemm(blas, op, Plain, m, n, k, &one, a, op == Plain ? m : k, b, k, &zero, c, m));
+  CHECK(cublasSgemm(blas, op, Plain, m, n, k, &one, a, op == Plain ? m : k, b, k, &zero, c, m)); // fine: cuda-leading-dimension
 }
 
 void passedThrough(cublasHandle_t blas, int m, int n, int k, float *a, int lda, float *b, int ldb, float *c, int ldc) {
@@ -37,18 +37,18 @@ void passedThrough(cublasHandle_t blas, int m, int n, int k, float *a, int lda, 
 }
 
 void gemvIgnoresTransposition(cublasHandle_t blas, int m, int n) {
-  CHECK(cublasSgemv(blas, Transposed, m, n, &one, onDevice(m * n), m, onDevice(m), 1, &zero, onDevice(n), 1));
+  CHECK(cublasSgemv(blas, Transposed, m, n, &one, onDevice(m * n), m, onDevice(m), 1, &zero, onDevice(n), 1)); // fine: cuda-leading-dimension
 }
 
 void squareByATest(cublasHandle_t blas, int m, int n, float *a, float *x, float *y) {
   if (m != n)
     return;
-  CHECK(cublasSgemv(blas, Plain, m, n, &one, a, n, x, 1, &zero, y, 1));
+  CHECK(cublasSgemv(blas, Plain, m, n, &one, a, n, x, 1, &zero, y, 1)); // fine: cuda-leading-dimension
 }
 
 void wideByAnAssert(cublasHandle_t blas, int m, int n, float *a, float *x, float *y) {
   assert(m <= n);
-  CHECK(cublasSgemv(blas, Plain, m, n, &one, a, n, x, 1, &zero, y, 1));
+  CHECK(cublasSgemv(blas, Plain, m, n, &one, a, n, x, 1, &zero, y, 1)); // fine: cuda-leading-dimension
 }
 
 void largerOfTheTwo(cublasHandle_t blas, int m, int n, float *a, float *x, float *y) {
@@ -77,7 +77,7 @@ void eliminationLoop(cublasHandle_t blas, int n) {
 }
 
 void lastColumnNeedsNoPadding(cublasHandle_t blas, float *x, float *y) {
-  CHECK(cublasSgemv(blas, Plain, 10, 4, &one, onDevice(3 * 16 + 10), 16, x, 1, &zero, y, 1));
+  CHECK(cublasSgemv(blas, Plain, 10, 4, &one, onDevice(3 * 16 + 10), 16, x, 1, &zero, y, 1)); // fine: cuda-leading-dimension
 }
 
 void pitched(cublasHandle_t blas, int m, int n, float *x, float *y) {
@@ -101,7 +101,7 @@ void reversed(cublasHandle_t blas, int n) { CHECK(cublasScopy(blas, n, onDevice(
 
 void broadcastScalar(cublasHandle_t blas, int n) {
   float *a = onDevice(n * n);
-  CHECK(cublasSdgmm(blas, CUBLAS_SIDE_LEFT, n, n, a, n, onDevice(1), 0, a, n));
+  CHECK(cublasSdgmm(blas, CUBLAS_SIDE_LEFT, n, n, a, n, onDevice(1), 0, a, n)); // fine: cuda-leading-dimension
 }
 
 void sharedWeights(cublasHandle_t blas, int n, int batch) {
@@ -117,8 +117,8 @@ void interleavedHeads(cublasHandle_t blas, int tokens, int heads, int width) {
 }
 
 void bands(cublasHandle_t blas, int n, float *x, float *y) {
-  CHECK(cublasSgbmv(blas, Plain, n, n, 1, 1, &one, onDevice(3 * n), 3, x, 1, &zero, y, 1));
-  CHECK(cublasSsbmv(blas, Lower, n, 1, &one, onDevice(2 * n), 2, x, 1, &zero, y, 1));
+  CHECK(cublasSgbmv(blas, Plain, n, n, 1, 1, &one, onDevice(3 * n), 3, x, 1, &zero, y, 1)); // fine: cuda-leading-dimension
+  CHECK(cublasSsbmv(blas, Lower, n, 1, &one, onDevice(2 * n), 2, x, 1, &zero, y, 1)); // fine: cuda-leading-dimension
 }
 
 void packedTriangle(cublasHandle_t blas, int n, float *x, float *y) {
@@ -127,17 +127,17 @@ void packedTriangle(cublasHandle_t blas, int n, float *x, float *y) {
 
 void emptyProduct(cublasHandle_t blas) {
   float *a = onDevice(1);
-  CHECK(cublasSgemm(blas, Plain, Plain, 0, 0, 0, &one, a, 1, a, 1, &zero, onDevice(1), 1));
+  CHECK(cublasSgemm(blas, Plain, Plain, 0, 0, 0, &one, a, 1, a, 1, &zero, onDevice(1), 1)); // fine: cuda-leading-dimension
 }
 
 void transposeWithNoSecondOperand(cublasHandle_t blas, int m, int n) {
-  CHECK(cublasSgeam(blas, Transposed, Plain, n, m, &one, onDevice(m * n), m, &zero, nullptr, n, onDevice(m * n), n));
+  CHECK(cublasSgeam(blas, Transposed, Plain, n, m, &one, onDevice(m * n), m, &zero, nullptr, n, onDevice(m * n), n)); // fine: cuda-leading-dimension
 }
 
 void singularValuesOnly(cusolverDnHandle_t solver, float *a, float *s, float *work, int size, int *info) {
-  CHECK(cusolverDnSgesvd(solver, 'N', 'N', 40, 8, a, 40, s, nullptr, 40, nullptr, 8, work, size, nullptr, info));
+  CHECK(cusolverDnSgesvd(solver, 'N', 'N', 40, 8, a, 40, s, nullptr, 40, nullptr, 8, work, size, nullptr, info)); // fine: cuda-leading-dimension
 }
 
 void rowMajorDenseMatrix(cusparseDnMatDescr_t *matrix) {
-  CHECK(cusparseCreateDnMat(matrix, 40, 10, 10, onDevice(400), CUDA_R_32F, CUSPARSE_ORDER_ROW));
+  CHECK(cusparseCreateDnMat(matrix, 40, 10, 10, onDevice(400), CUDA_R_32F, CUSPARSE_ORDER_ROW)); // fine: cuda-leading-dimension
 }

@@ -20,7 +20,7 @@
 __global__ void scale(float *values) { values[threadIdx.x] *= 2; }
 
 static void release(float *&device) {
-  CHECK(cudaFree(device));
+  CHECK(cudaFree(device)); // fine: cuda-use-after-free
   device = nullptr;
 }
 
@@ -35,7 +35,7 @@ void allocatedAgain(int passes) {
   for (int i = 0; i < passes; ++i) {
     CHECK(cudaFree(device));
     CHECK(cudaMalloc(&device, 128));
-    scale<<<1, 32>>>(device);
+    scale<<<1, 32>>>(device); // fine: cuda-use-after-free
   }
   CHECK(cudaFree(device));
 }
@@ -76,7 +76,7 @@ void inPlaceOrNot(bool inPlace) {
   float *in = onDevice(32), *out = inPlace ? in : onDevice(32);
   if (out != in)
     CHECK(cudaFree(out));
-  CHECK(cudaFree(in));
+  CHECK(cudaFree(in)); // fine: cuda-use-after-free
 }
 
 void manyStreams(int count) {
@@ -157,19 +157,19 @@ __device__ float *scratch;
 
 void keptInASymbol() {
   float *device = onDevice(8);
-  CHECK(cudaMemcpyToSymbol(scratch, &device, sizeof device));
+  CHECK(cudaMemcpyToSymbol(scratch, &device, sizeof device)); // fine: cuda-use-after-free
 }
 
 void keptInDeviceMemory(float **table) {
   float *device = onDevice(8);
-  CHECK(cudaMemcpy(table, &device, sizeof device, cudaMemcpyHostToDevice));
+  CHECK(cudaMemcpy(table, &device, sizeof device, cudaMemcpyHostToDevice)); // fine: cuda-use-after-free
 }
 
 __global__ void adopt(float **table, float *row) { *table = row; }
 
 void keptByAKernel(float **table) { adopt<<<1, 1>>>(table, onDevice(8)); }
 
-void keptByAHandle(cublasHandle_t blas) { CHECK(cublasSetStream(blas, newStream())); }
+void keptByAHandle(cublasHandle_t blas) { CHECK(cublasSetStream(blas, newStream())); } // fine: cuda-use-after-free
 
 void releasedByACallback(cudaStream_t stream) {
   CHECK(cudaLaunchHostFunc(stream, [](void *memory) { escape(memory); }, onDevice(8)));
@@ -179,21 +179,21 @@ void processEnds() {
   float *device = onDevice(8);
   if (unknown())
     exit(1);
-  CHECK(cudaFree(device));
+  CHECK(cudaFree(device)); // fine: cuda-use-after-free
 }
 
 cudaError_t afterAFailedCall() {
   float *device = onDevice(8);
   if (cudaError_t status = cudaMemset(device, 0, 32))
     return status;
-  return cudaFree(device);
+  return cudaFree(device); // fine: cuda-use-after-free
 }
 
 bool allocationItselfFailed() {
   float *device = nullptr;
   if (cudaMalloc(&device, 32) != cudaSuccess)
     return false;
-  cudaFree(device);
+  cudaFree(device); // fine: cuda-use-after-free
   return true;
 }
 
@@ -202,12 +202,12 @@ bool testedForNull() {
   (void)cudaMalloc(&device, 32);
   if (!device)
     return false;
-  cudaFree(device);
+  cudaFree(device); // fine: cuda-use-after-free
   return true;
 }
 
 void resetReleasesAll() {
-  scale<<<1, 32, 0, newStream()>>>(onDevice(32));
+  scale<<<1, 32, 0, newStream()>>>(onDevice(32)); // fine: cuda-use-after-free
   CHECK(cudaDeviceReset());
 }
 
@@ -215,7 +215,7 @@ void orderedMemorySurvivesAReset() {
   void *device;
   CHECK(cudaMallocAsync(&device, 64, nullptr));
   CHECK(cudaDeviceReset());
-  CHECK(cudaFree(device));
+  CHECK(cudaFree(device)); // fine: cuda-use-after-free
 }
 
 void contextOwnsItsMemory(CUdevice device) {
@@ -223,18 +223,18 @@ void contextOwnsItsMemory(CUdevice device) {
   CUdeviceptr memory;
   CHECK(cuCtxCreate(&context, nullptr, 0, device));
   CHECK(cuMemAlloc(&memory, 64));
-  CHECK(cuCtxDestroy(context));
+  CHECK(cuCtxDestroy(context)); // fine: cuda-use-after-free
 }
 
 void releasedWhileWorkIsQueued() {
   cudaStream_t stream = newStream();
   cudaEvent_t done = newEvent();
   float *device = onDevice(32);
-  scale<<<1, 32, 0, stream>>>(device);
-  CHECK(cudaEventRecord(done, stream));
-  CHECK(cudaEventDestroy(done));
-  CHECK(cudaStreamDestroy(stream));
-  CHECK(cudaFree(device));
+  scale<<<1, 32, 0, stream>>>(device); // fine: cuda-use-after-free
+  CHECK(cudaEventRecord(done, stream)); // fine: cuda-use-after-free
+  CHECK(cudaEventDestroy(done)); // fine: cuda-use-after-free
+  CHECK(cudaStreamDestroy(stream)); // fine: cuda-use-after-free
+  CHECK(cudaFree(device)); // fine: cuda-use-after-free
   printf("freed %p\n", device);
 }
 
@@ -244,10 +244,10 @@ void graphIsCopiedWhenInstantiated(cudaStream_t stream, float *values) {
   CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
   scale<<<1, 32, 0, stream>>>(values);
   CHECK(cudaStreamEndCapture(stream, &graph));
-  CHECK(cudaGraphInstantiate(&ready, graph));
-  CHECK(cudaGraphDestroy(graph));
-  CHECK(cudaGraphLaunch(ready, stream));
-  CHECK(cudaGraphExecDestroy(ready));
+  CHECK(cudaGraphInstantiate(&ready, graph)); // fine: cuda-use-after-free
+  CHECK(cudaGraphDestroy(graph)); // fine: cuda-use-after-free
+  CHECK(cudaGraphLaunch(ready, stream)); // fine: cuda-use-after-free
+  CHECK(cudaGraphExecDestroy(ready)); // fine: cuda-use-after-free
 }
 
 template <class Action> struct AtExit {
@@ -259,10 +259,10 @@ template <class Action> AtExit(Action) -> AtExit<Action>;
 
 void scopeGuard(int n) {
   float *device = onDevice(32);
-  AtExit guard{[&] { cudaFree(device); }};
+  AtExit guard{[&] { cudaFree(device); }}; // fine: cuda-use-after-free
   if (n < 0)
     throw std::invalid_argument("n");
-  scale<<<1, 32>>>(device);
+  scale<<<1, 32>>>(device); // fine: cuda-use-after-free
 }
 
 void releasedInAHandler(int n) {
@@ -271,10 +271,10 @@ void releasedInAHandler(int n) {
     if (n < 0)
       throw std::invalid_argument("n");
   } catch (...) {
-    cudaFree(device);
+    cudaFree(device); // fine: cuda-use-after-free
     throw;
   }
-  cudaFree(device);
+  cudaFree(device); // fine: cuda-use-after-free
 }
 
 class Counted {
@@ -288,7 +288,7 @@ public:
 
   ~Counted() {
     if (--*owners == 0) {
-      cudaFree(data);
+      cudaFree(data); // fine: cuda-use-after-free
       delete owners;
     }
   }
@@ -301,7 +301,7 @@ void referenceCounted() {
   {
     Counted second = first;
   }
-  scale<<<1, 32>>>(first.get());
+  scale<<<1, 32>>>(first.get()); // fine: cuda-use-after-free
 }
 
 struct Borrowing {
@@ -321,14 +321,14 @@ __global__ void clear(Borrowing buffer) { buffer.data[threadIdx.x] = 0; }
 
 void copiesDoNotOwn() {
   Borrowing buffer;
-  clear<<<1, 32>>>(buffer);
-  clear<<<1, 32>>>(buffer);
+  clear<<<1, 32>>>(buffer); // fine: cuda-use-after-free
+  clear<<<1, 32>>>(buffer); // fine: cuda-use-after-free
 }
 
 struct Plain32 {
   float *data = onDevice(32);
 
-  ~Plain32() { cudaFree(data); }
+  ~Plain32() { cudaFree(data); } // fine: cuda-use-after-free
 };
 
 static Plain32 make() { return Plain32(); }
@@ -341,16 +341,16 @@ static Plain32 makeNamed() {
 void copiesAreElided() {
   Plain32 first = make(), second = makeNamed();
   const Plain32 &third = make();
-  scale<<<1, 32>>>(first.data);
-  scale<<<1, 32>>>(second.data);
-  scale<<<1, 32>>>(third.data);
+  scale<<<1, 32>>>(first.data); // fine: cuda-use-after-free
+  scale<<<1, 32>>>(second.data); // fine: cuda-use-after-free
+  scale<<<1, 32>>>(third.data); // fine: cuda-use-after-free
 }
 
 void builtInPlace() {
   std::vector<Plain32> buffers(3);
   std::array<Plain32, 2> more;
-  scale<<<1, 32>>>(buffers[1].data);
-  scale<<<1, 32>>>(more[1].data);
+  scale<<<1, 32>>>(buffers[1].data); // fine: cuda-use-after-free
+  scale<<<1, 32>>>(more[1].data); // fine: cuda-use-after-free
 }
 
 void sharedOwners() {
@@ -359,13 +359,13 @@ void sharedOwners() {
     std::shared_ptr<float> first(onDevice(32), cudaFree);
     kept = first;
   }
-  scale<<<1, 32>>>(kept.get());
+  scale<<<1, 32>>>(kept.get()); // fine: cuda-use-after-free
 }
 
 void ownerGivesUp() {
   std::unique_ptr<float, cudaError_t (*)(void *)> owner(onDevice(32), cudaFree);
   owner.reset(onDevice(32));
-  CHECK(cudaFree(owner.release()));
+  CHECK(cudaFree(owner.release())); // fine: cuda-use-after-free
 }
 
 struct Lazy {
@@ -386,7 +386,7 @@ void planMadeOnce(cufftComplex *signal) {
   Lazy lazy;
   for (int i = 0; i < 2; ++i) {
     lazy.prepare();
-    CHECK(cufftExecC2C(lazy.plan, signal, signal, CUFFT_FORWARD));
+    CHECK(cufftExecC2C(lazy.plan, signal, signal, CUFFT_FORWARD)); // fine: cuda-use-after-free
   }
 }
 

@@ -126,7 +126,7 @@ bool Executor::shouldFollow(const Routine &Body, const State &At, ArrayRef<Value
   if (Record.isSmall() && !Record.IsTooLong)
     return true;
   // A checker that is not followed would seem to let failures through.
-  if (!Body.May.TouchesGpu && isGivenStatus(Arguments))
+  if (isGivenStatus(Arguments))
     return true;
 
   bool IsCostly = Record.Steps > limits::RepeatedCallSteps;

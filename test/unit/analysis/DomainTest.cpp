@@ -9,7 +9,7 @@ namespace {
 struct World {
   Terms Pool;
   PathArena Paths{Pool};
-  Term Guard = Pool.symbol(Interval::boolean(), Certainty::Free);
+  Term Guard = isZero(Pool.symbol({0, 100}, Certainty::Free));
   Term Number = Pool.symbol({0, 100}, Certainty::Free);
   ir::Instruction Calls[2];
   Object Buffers[2];
@@ -101,8 +101,12 @@ TEST(Domains, WorkOfOneSideIsPendingOnThatSideAlone) {
   World Values;
   QueuedWork Both = Values.joined(QueuedWork{{Values.work(0)}}, QueuedWork{{Values.work(1)}});
   ASSERT_EQ(Both.Queue.size(), 2U);
-  EXPECT_TRUE(Both.Queue[0].When == Values.Guard);
-  EXPECT_TRUE(Both.Queue[1].When == negation(Values.Guard));
+  for (bool IsFirstSide : {true, false}) {
+    Path Side = Values.Paths.start();
+    ASSERT_TRUE(Side.assume(IsFirstSide ? Values.Guard : negation(Values.Guard)));
+    EXPECT_TRUE(Side.resolve(Both.Queue[0].When).is(IsFirstSide));
+    EXPECT_TRUE(Side.resolve(Both.Queue[1].When).is(!IsFirstSide));
+  }
 }
 
 TEST(Domains, AProductReachesEveryPart) {
