@@ -239,13 +239,13 @@ private:
     }
     lint::LintOptions Options = Task.Settings->Lint;
     Options.Threads = Threads;
-    Options.EndsProcess = Project.Request.UsesWorkers;
     DeviceSources Device(Project, Commands, Store, Parsed);
     GroupResult Result{
         lint::runChecks(checks::catalogue(), Modules, Task.Settings->table(), Device, Options),
         Device.answers()};
     Result.Seconds = static_cast<double>(std::clock() - Start) / CLOCKS_PER_SEC;
-    if (Options.EndsProcess)
+    // A worker ends right after, so its memory need not be given back.
+    if (Project.Request.UsesWorkers)
       for (std::unique_ptr<ir::Module> &Module : Owned)
         BuryPointer(std::move(Module));
     return pack(Result);

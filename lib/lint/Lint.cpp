@@ -11,7 +11,6 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
-#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/thread.h"
 
 #include <atomic>
@@ -196,27 +195,23 @@ LintResult runChecks(ArrayRef<CheckInfo> Catalogue, ArrayRef<const ir::Module *>
 
   Roots Starts(Program);
   Coverage Covered;
-  bool MayKeepRun = Options.EndsProcess;
   // A round sees the coverage of earlier rounds alone, so the order of its runs does not matter.
   auto RunRound = [&](ArrayRef<const Routine *> Round, bool IsRecheck) {
     Coverage RoundCoverage;
     forEachIndex(Round.size(), Options.Threads, [&](size_t Index) {
       const Routine &Root = *Round[Index];
       Dispatcher Events(Checks, Options);
-      auto Run = std::make_unique<Executor>(Shared, Root, Events, IsRecheck ? &Covered : nullptr);
+      Executor Run(Shared, Root, Events, IsRecheck ? &Covered : nullptr);
       if (!IsRecheck || !Starts.wasRoot(Root))
-        Run->run();
+        Run.run();
       if (IsRecheck)
-        Run->runSideEntries();
+        Run.runSideEntries();
       Events.reportLeaks();
       std::scoped_lock Guard(Lock);
       Findings.add(std::move(Events.Drafts));
-      Result.Steps += Run->steps();
-      RoundCoverage.add(Run->coverage());
-      addShortfalls(*Run, Root.Code, Result.Shortfalls);
-      // The run from `main` is the longest, and taking it apart would add a tenth to it.
-      if (Root.Home.Main == &Root && std::exchange(MayKeepRun, false))
-        BuryPointer(std::move(Run));
+      Result.Steps += Run.steps();
+      RoundCoverage.add(Run.coverage());
+      addShortfalls(Run, Root.Code, Result.Shortfalls);
     });
     Covered.add(RoundCoverage);
   };

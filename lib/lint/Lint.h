@@ -32,8 +32,6 @@ struct LintOptions {
   /// Report the dropped statuses of releases, events and queries too.
   bool AllStatuses = false;
   unsigned Threads = 1;
-  /// The process ends right after, so memory need not be given back.
-  bool EndsProcess = false;
 };
 
 /// A function that the analysis could not finish.

@@ -72,7 +72,7 @@ public:
       if (std::string Path = Documents.nextStale(); !Path.empty() && !IsShutDown)
         lint(Path);
       else if (HasDiskChanged || !Linter.hasReusedSurvey())
-        handleMessages(/*Patience=*/-1);
+        handleMessages(/*TimeoutMs=*/-1);
       else if (!handleMessages(PauseMilliseconds))
         rescanDisk();
     }

@@ -69,6 +69,32 @@ static void variablesAreUnknown(const char *text) {
   CHECK(cudaFree(buffer));
 }
 
+// A pointer from unknown code may be the address of one of our functions or globals.
+struct Backend {
+  void (*release)();
+  char *scratch;
+};
+
+void recognised(const Backend &backend) {
+  if (backend.release == calledOnlyAfterFailure)
+    CHECK(cudaFreeHost(onDevice(8))); // error: cuda-mismatched-free
+  if (host == backend.scratch)
+    CHECK(cudaFreeHost(onDevice(8))); // error: cuda-mismatched-free
+}
+
+void oneOfTwoRecognised(const Backend &first, const Backend &second, bool isFirst) {
+  if ((isFirst ? first : second).scratch == host)
+    CHECK(cudaFreeHost(onDevice(8))); // error: cuda-mismatched-free
+}
+
+void recognisedTwice(const Backend &backend) {
+  float *data = onDevice(8);
+  if (backend.scratch == host)
+    CHECK(cudaFree(data));
+  if (host != backend.scratch)
+    CHECK(cudaFree(data));
+}
+
 // Code that can never run stays unreported.
 static void deadCode() {
   char *small = onDevice<char>(32);

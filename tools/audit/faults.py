@@ -109,9 +109,12 @@ def release_wrongly_in_helper(source: Source, _: list[Source]) -> Iterator[Edit]
     )
     if source.name.endswith(".c"):
         return
-    for call in source.calls(r"cuda(?:Malloc|Memcpy|Memset|Free)\w*"):
-        if statement := source.statement(call):
-            yield Edit(statement.start, statement.start, fault)
+    # A block may be put before a test, a return, an assignment or a call, but not before `else`.
+    opening = re.compile(r"(?!else\b|while\b|case\b)(?:return\b|\w+\s*\(|[\w.*&\s]+[|&]?=)")
+    calls = source.calls(r"cuda(?:Malloc|Memcpy|Memset|Free|Stream|Event|Create|Destroy)\w*")
+    for start in sorted({source.statement_start(call.whole.start) for call in calls}):
+        if opening.match(source.code, start):
+            yield Edit(start, start, fault)
 
 
 @dataclass(frozen=True)

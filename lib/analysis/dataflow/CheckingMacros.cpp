@@ -154,7 +154,7 @@ void describeBody(Point Call, ArrayRef<const ir::Instruction *> Others, Use &Usa
       }
       Usage.Returns |= Inst.Code == ir::Opcode::Return;
       Usage.MayThrow = Usage.MayThrow || mayThrow(Function, Inst);
-      noteLocals(Inst, /*IsSurelyOwn=*/!is_contained(Others, &Inst), Usage);
+      noteLocals(Inst, /*IsSurelyInMacro=*/!is_contained(Others, &Inst), Usage);
       for (uint32_t Successor : Inst.Targets)
         if (Successor != ir::None)
           Blocks.insert(Successor);

@@ -103,12 +103,38 @@ private:
     return {Remainder ? Mem.constant(*Remainder) : opaque({0, Modulus - 1})};
   }
 
+  /// The algebra holds distinct objects to be at distinct addresses. But unknown code can name a
+  /// function or a global, so a test such as `backend->release == releaseOnGpu` may well be true.
+  Term areEqual(Term Left, Term Right) const {
+    if (mayBeOurs(Right, Left))
+      std::swap(Left, Right);
+    if (!mayBeOurs(Left, Right))
+      return isZeroByCases(Left - Right);
+    if (const Atom *Merged = Left.atom(); Merged && Merged->Kind == Atom::Choice)
+      return choice(Merged->Args[0], areEqual(Merged->Args[1], Right),
+                    areEqual(Merged->Args[2], Right));
+    return isNonZero(Mem.uninterpreted(static_cast<unsigned>(Operator::Equal), Left, Right,
+                                       Interval::boolean(), Certainty::Unseen));
+  }
+
+  /// Whether the first may come from unknown code, and the second is a function's or a global's
+  /// address.
+  bool mayBeOurs(Term Address, Term Named) const {
+    bool MayBeForeign = false;
+    forEachTarget(Address,
+                  [&](const Object &Target) { MayBeForeign |= Target.Kind == Object::Foreign; });
+    if (!MayBeForeign || !Named->HasAddress || Current.On.range(Address).High == 0)
+      return false;
+    const Object *Target = Mem.locate(Current, Named).Target;
+    return Target && (Target->Kind == Object::Function || Target->Kind == Object::Global);
+  }
+
   Term compare() const {
     switch (Step.Op) {
     case Operator::Equal:
-      return isZeroByCases(A.Number - B.Number);
+      return areEqual(A.Number, B.Number);
     case Operator::NotEqual:
-      return negation(isZeroByCases(A.Number - B.Number));
+      return negation(areEqual(A.Number, B.Number));
     case Operator::Less:
       return isLess(A.Number, B.Number);
     default:

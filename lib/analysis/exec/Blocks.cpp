@@ -26,6 +26,8 @@ void Executor::runBlock(Frame &In, uint32_t Block) {
   States Incoming = std::exchange(In.Inbox[Block], {});
   if (isOutOfSteps() || (In.Stops && In.Stops->test(Block)))
     return;
+  if (Steps > limits::ConcurrentSteps && !LongRunLock)
+    LongRunLock.lock();
   mergeByFailure(Incoming);
   SaveAndRestore Muted(Run.IsMuted, Run.IsMuted && Earlier->isChecked(In.Running, Block));
   for (State &At : Incoming) {

@@ -15,6 +15,8 @@ struct SharedContext {
   KernelSummaries Kernels;
   /// The target lets kernels use pageable memory.
   bool HasPageableAccess = false;
+  /// Held by the one run that is past `limits::ConcurrentSteps`.
+  std::mutex LongRun;
 };
 
 /// What the parts of one run, from one root function, share.

@@ -12,7 +12,7 @@ namespace cudalint::analysis {
 
 Executor::Executor(SharedContext &Shared, const Routine &Root, EventObserver &Observer,
                    const Coverage *Earlier)
-    : Root(Root), Earlier(Earlier),
+    : Root(Root), Earlier(Earlier), LongRunLock(Shared.LongRun, std::defer_lock),
       Run(Shared, Root.Home.Main == &Root ? &Root.Home : nullptr, Observer),
       FollowingLimit(limits::FollowingSteps) {
   for (const ir::Block &Block : Root.Code.Blocks)

@@ -149,6 +149,8 @@ private:
 
   const Routine &Root;
   const Coverage *Earlier;
+  /// It comes before the memory, so that it is released after that is.
+  std::unique_lock<std::mutex> LongRunLock;
   Context Run;
   Memory &Mem = Run.Mem;
   PathArena Paths{Mem.terms()};

@@ -59,6 +59,6 @@ TEST_F(IgnoredFiles, NamedPaths) {
 }
 
 TEST_F(IgnoredFiles, AFolderThatIsWorkedInIsAProjectOfItsOwn) {
-  EXPECT_FALSE(isIgnored("build/b.cu", "build", /*Working=*/"build"));
-  EXPECT_TRUE(isIgnored("build/b.h", ".", /*Working=*/"build"));
+  EXPECT_FALSE(isIgnored("build/b.cu", "build", /*WorkingFolder=*/"build"));
+  EXPECT_TRUE(isIgnored("build/b.h", ".", /*WorkingFolder=*/"build"));
 }
