@@ -102,7 +102,7 @@ def remove_extern_c(source: Source, folder: list[Source]) -> Iterator[Edit]:
 
 
 def release_wrongly_in_helper(source: Source, _: list[Source]) -> Iterator[Edit]:
-    """The fault brings its own memory, so only a failure to reach it or to follow it can miss it."""
+    """The fault brings its own memory, so it is missed only if not reached or not followed."""
     fault = (
         "{ struct Planted { static void release(void *p) { (void)cudaFreeHost(p); } }; "
         "void *planted; if (cudaMalloc(&planted, 4) == cudaSuccess) Planted::release(planted); } "
