@@ -18,8 +18,8 @@ inline constexpr uint64_t FinishingSteps = 500'000;
 /// Calls are followed on the analysis's own stack.
 inline constexpr unsigned CallDepth = 64;
 
-/// Only one run at a time goes on past this many steps, so that memory does not grow with the
-/// number of threads. The others wait, and lose nothing.
+/// Only one run at a time goes on past this many steps, so that a further thread adds the memory of
+/// a short run and not of a long one. The others wait, and lose nothing.
 inline constexpr uint64_t ConcurrentSteps = 300'000;
 
 // These decide when to leave out work that repeats earlier work, or that cannot touch the GPU.

@@ -49,9 +49,7 @@ Executor::Outcome Executor::call(Frame &In, State At, Site Where, unsigned Choic
   } else {
     callUnknown(Callee, At, Arguments, Where);
   }
-  Outcome Exits;
-  Exits.Returned.push_back(std::move(At));
-  return Exits;
+  return Outcome::returning(std::move(At));
 }
 
 /// Runs a call such as `(fast ? upload : stage)(data)` as if the program had branched before it.
@@ -110,9 +108,7 @@ static bool isGivenStatus(ArrayRef<Value> Arguments) {
 
 bool Executor::shouldFollow(const Routine &Body, const State &At, ArrayRef<Value> Arguments,
                             Site Where) {
-  auto It = Records.find(&Body);
-  CallRecord Unseen;
-  const CallRecord &Record = It == Records.end() ? Unseen : *It->second;
+  const CallRecord &Record = recordOf(Body);
   // The arms that only a recursive call takes are checked by a later run.
   if (Record.IsRunning)
     return false;
@@ -146,11 +142,10 @@ Executor::Outcome Executor::follow(const Routine &Body, State At, ArrayRef<Value
                                    Site Where) {
   if (!shouldFollow(Body, At, Arguments, Where)) {
     skip(Body, At, Arguments, Where);
-    return {.Returned = {std::move(At)}};
+    return Outcome::returning(std::move(At));
   }
-  auto It = Records.find(&Body);
-  bool IsSmall = It != Records.end() && It->second->isSmall();
-  bool IsStraightLine = Body.Code.Blocks.size() == 1 && (IsSmall || !Body.isUsers());
+  bool IsStraightLine =
+      Body.Code.Blocks.size() == 1 && (recordOf(Body).isSmall() || !Body.isUsers());
   if (Body.May.UsesCuda || IsTryingHostCode || IsStraightLine)
     return enter(Body, std::move(At), Arguments, Where);
   return followHostCode(Body, std::move(At), Arguments, Where);
@@ -168,9 +163,9 @@ Executor::Outcome Executor::followHostCode(const Routine &Body, State At, ArrayR
     if (!isOutOfSteps())
       return Exits;
   }
-  Records[&Body]->IsTooLong = true;
+  recordOf(Body).IsTooLong = true;
   skip(Body, At, Arguments, Where);
-  return {.Returned = {std::move(At)}};
+  return Outcome::returning(std::move(At));
 }
 
 /// The thread is looked at as if it ran at once. What it leaves behind is not relied on.

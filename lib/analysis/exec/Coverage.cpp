@@ -47,6 +47,11 @@ static bool touchesGpu(const Routine &Function, const ir::Block &Block) {
   });
 }
 
+/// Whether an edge is an ordinary jump, and not the way out for an exception.
+static bool jumpsTo(const Routine &Function, uint32_t From, uint32_t To) {
+  return is_contained(Function.Code.Blocks[From].Instructions.back().Targets, To);
+}
+
 /// The unchecked blocks from which ordinary jumps lead to such a call, through unchecked blocks
 /// alone. The destructors that unwinding runs are left out: the ordinary way out runs them too.
 BitVector Coverage::leadingToUncheckedCalls(const Routine &Function) const {
@@ -61,8 +66,7 @@ BitVector Coverage::leadingToUncheckedCalls(const Routine &Function) const {
   while (!Worklist.empty()) {
     uint32_t Block = Worklist.pop_back_val();
     for (uint32_t Before : Shape.predecessors(Block)) {
-      bool Jumps = is_contained(Function.Code.Blocks[Before].Instructions.back().Targets, Block);
-      if (Jumps && !Leading[Before] && !isChecked(Function, Before)) {
+      if (jumpsTo(Function, Before, Block) && !Leading[Before] && !isChecked(Function, Before)) {
         Leading.set(Before);
         Worklist.push_back(Before);
       }
@@ -80,8 +84,7 @@ static bool startsHandler(const ir::Block &Block) {
 /// Whether a checked block of the function can jump to this one.
 static bool bordersCheckedCode(const Coverage &Covered, const Routine &Function, uint32_t Block) {
   return any_of(Function.flow().predecessors(Block), [&](uint32_t Before) {
-    return Covered.isChecked(Function, Before) &&
-           is_contained(Function.Code.Blocks[Before].Instructions.back().Targets, Block);
+    return Covered.isChecked(Function, Before) && jumpsTo(Function, Before, Block);
   });
 }
 

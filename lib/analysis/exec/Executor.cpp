@@ -102,16 +102,21 @@ State Executor::runAroundMain(State In, uint32_t ir::Global::*Which, Phase When)
   return In;
 }
 
-Executor::Frame Executor::makeFrame(const Routine &Callee, Site Caller) {
-  std::unique_ptr<CallRecord> &Record = Records[&Callee];
+Executor::CallRecord &Executor::recordOf(const Routine &Function) {
+  std::unique_ptr<CallRecord> &Record = Records[&Function];
   if (!Record)
     Record = std::make_unique<CallRecord>();
-  Record->Locals.resize(Callee.Code.Locals.size());
+  return *Record;
+}
+
+Executor::Frame Executor::makeFrame(const Routine &Callee, Site Caller) {
+  CallRecord &Record = recordOf(Callee);
+  Record.Locals.resize(Callee.Code.Locals.size());
 
   Frame NewFrame{Callee,
                  Callee.flow(),
                  Mem.keep(Activation{&Callee, Caller}),
-                 Record->Locals,
+                 Record.Locals,
                  {},
                  NextRegisterKey,
                  Mem.freshId(),
@@ -124,7 +129,7 @@ Executor::Frame Executor::makeFrame(const Routine &Callee, Site Caller) {
 
 void Executor::runFrame(Frame &In) {
   const ir::Function &Code = In.Running.Code;
-  CallRecord &Record = *Records[&In.Running];
+  CallRecord &Record = recordOf(In.Running);
   uint64_t FirstStep = Steps;
   NextRegisterKey += Code.RegisterCount;
   Run.FaultyFrames += Code.HasErrors;

@@ -39,6 +39,13 @@ private:
   /// has failed, and then one for the others.
   struct Outcome {
     States Returned, Thrown;
+
+    /// A braced list would copy the state.
+    static Outcome returning(State At) {
+      Outcome Exits;
+      Exits.Returned.push_back(std::move(At));
+      return Exits;
+    }
   };
   /// What comes of one pass of a loop.
   struct Pass {
@@ -90,6 +97,7 @@ private:
   };
 
   // Executor.cpp
+  CallRecord &recordOf(const Routine &Function);
   Frame makeFrame(const Routine &Callee, Site Caller);
   void runFrame(Frame &In);
   Outcome enter(const Routine &Callee, State In, llvm::ArrayRef<Value> Arguments, Site Caller);
