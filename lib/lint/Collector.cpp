@@ -25,12 +25,19 @@ static void keepFirstOfEachCause(std::deque<Draft> &Run, std::vector<Draft> &Out
   // One call may overrun its subject by another amount in each case or pass. That is one fault.
   std::set<std::tuple<std::string, report::Severity, const void *, std::vector<report::Span>>>
       Calls;
+  // One caller may reach the wrapper by many chains of calls. That is one fault too.
+  std::set<std::tuple<const void *, report::Span, report::Span, std::string>> Callers;
   for (Draft &Entry : Run) {
     const report::Finding &Finding = Entry.Result;
     if (Entry.Extent &&
         !Calls.emplace(Finding.Check, Finding.Level, Entry.Subject, Entry.CallChain).second)
       continue;
     bool WasMovedToCaller = Entry.Culprit && !Finding.WrapperChain.empty();
+    if (WasMovedToCaller && Entry.Subject &&
+        !Callers
+             .emplace(Entry.Subject, Finding.Where, Finding.WrapperChain.front(), Finding.Message)
+             .second)
+      continue;
     auto [First, IsFirst] =
         Wrappers.try_emplace({Finding.Check, Finding.Level, Entry.Subject, Entry.Extent},
                              WasMovedToCaller ? Finding.WrapperChain.front() : report::Span());
