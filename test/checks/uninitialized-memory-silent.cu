@@ -246,6 +246,18 @@ __global__ void broadcasts(float *out, int *next) {
     out[kept + 1] = 2;
 }
 
+// What it fetches does not come of the timed work.
+float timesOneAndFetchesAnother() {
+  float *in = onDevice(128), *out = onDevice(128), *other = onDevice(1), answer;
+  CHECK(cudaEventRecord(newEvent()));
+  twice<<<1, 128>>>(out, in, 128);
+  CHECK(cudaFree(in));
+  CHECK(cudaFree(out));
+  CHECK(cudaMemset(other, 0, sizeof answer));
+  CHECK(cudaMemcpy(&answer, other, sizeof answer, cudaMemcpyDeviceToHost));
+  return answer;
+}
+
 // It times its work, and takes nothing from the device.
 int main() {
   float *in = onDevice(128), *out = onDevice(128);

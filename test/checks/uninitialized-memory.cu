@@ -238,3 +238,32 @@ __global__ void notShared(float *out, const int *limits) {
   if (threadIdx.x < limit) // warning: cuda-uninitialized-memory
     out[threadIdx.x] = 1;
 }
+
+float timedAndFetched() {
+  float *in = onDevice(128), *middle = onDevice(128), *out = onDevice(128), answer;
+  CHECK(cudaEventRecord(newEvent()));
+  twice<<<1, 128>>>(middle, in, 128); // error: cuda-uninitialized-memory
+  twice<<<1, 128>>>(out, middle, 128);
+  CHECK(cudaMemcpy(&answer, out, sizeof answer, cudaMemcpyDeviceToHost));
+  CHECK(cudaFree(in));
+  CHECK(cudaFree(middle));
+  CHECK(cudaFree(out));
+  return answer;
+}
+
+static float fetchFirst(const float *values) {
+  float first;
+  CHECK(cudaMemcpy(&first, values, sizeof first, cudaMemcpyDeviceToHost));
+  return first;
+}
+static float fetchTwice(const float *values) {
+  float sum = 2 * fetchFirst(values);
+  return sum + 3 * fetchFirst(values);
+}
+
+// Two chains of calls lead to one fault.
+float fetchedByTwoChains(float *out, const float *in) {
+  float *fresh = onDevice(1);
+  twice<<<1, 128>>>(out, in, 128);
+  return fetchTwice(fresh); // error: cuda-uninitialized-memory
+}

@@ -25,6 +25,24 @@ AwaitedUse *DataLog::takeAwaited(Site Where) {
   return std::exchange(AwaitedAt, {}) == Where ? &Uses[keyOf(Where)] : nullptr;
 }
 
+bool DataLog::mayReachOutput(const Object &Buffer) const {
+  Objects Reached;
+  Reached.insert(&Buffer);
+  for (size_t Next = 0; Next < Reached.size(); ++Next) {
+    if (Outputs.contains(Reached[Next]) || !Dropped.contains(Reached[Next]))
+      return true;
+    Reached.insert_range(Flows.lookup(Reached[Next]));
+  }
+  return false;
+}
+
+bool DataLog::hasHappened(const AwaitedUse &Use) const {
+  for (const auto &[Buffer, Output] : AwaitedOutputs)
+    if (&Output == &Use)
+      return !HasTimer || mayReachOutput(*Buffer);
+  return static_cast<bool>(Use.Where);
+}
+
 DeviceResult &DataLog::resultOf(Site Where, const Object &Buffer) {
   size_t Call = keyOf(Where);
   SmallVector<DeviceResult *, 1> &Earlier = ByBuffer[&Buffer];
@@ -45,6 +63,7 @@ void DataLog::markUsed(const Object &Buffer) {
 }
 
 void DataLog::markDropped(const Object &Buffer) {
+  Dropped.insert(&Buffer);
   for (DeviceResult *Result : ByBuffer.lookup(&Buffer))
     Result->IsDropped = true;
 }

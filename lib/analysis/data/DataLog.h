@@ -18,14 +18,15 @@ public:
   /// What `await` has just made for this call, or null. It is handed out once.
   AwaitedUse *takeAwaited(Site Where);
 
-  /// Stands for the program's taking any result from the device. One that only times its work takes
-  /// none, and no data can make it wrong.
-  const AwaitedUse *awaitOutput() const { return &Output; }
+  /// Stands for the program's taking from the device anything that came of the buffer. Work that is
+  /// only timed yields nothing, and no data can make it wrong.
+  const AwaitedUse *awaitOutput(const Object &Buffer) { return &AwaitedOutputs[&Buffer]; }
   /// Ask once the run is over.
-  bool hasHappened(const AwaitedUse &Use) const {
-    bool OnlyTimes = HasTimer && HasEnded && !HasOutput;
-    return &Use == &Output ? !OnlyTimes : static_cast<bool>(Use.Where);
-  }
+  bool hasHappened(const AwaitedUse &Use) const;
+  /// A call reads the one buffer and writes the other.
+  void noteFlow(const Object &From, const Object &To) { Flows[&From].insert(&To); }
+  /// The buffer's data may have gone where it is not tracked.
+  void noteOutput(const Object &Buffer) { Outputs.insert(&Buffer); }
 
   DeviceResult &resultOf(Site Where, const Object &Buffer);
   /// These concern all the results that the buffer has had so far.
@@ -57,24 +58,22 @@ public:
   std::vector<const Object *> Buffers;
   /// A kernel or a library has computed something, so the program does more than move bytes.
   bool HasComputed = false;
-  /// Some data may have left the tracked buffers.
-  bool HasOutput = false;
-  /// The run has seen the program to its end.
-  bool HasEnded = false;
 
 private:
   using Objects = llvm::SmallSetVector<const Object *, 2>;
 
+  bool mayReachOutput(const Object &Buffer) const;
+
   /// By the call, so that the passes of a loop share one.
   std::map<size_t, AwaitedUse> Uses;
   Site AwaitedAt;
-  AwaitedUse Output;
+  std::map<const Object *, AwaitedUse> AwaitedOutputs;
   std::deque<DeviceResult> Results;
   llvm::DenseMap<const Object *, llvm::SmallVector<DeviceResult *, 1>> ByBuffer, ByStaleMemory;
-  llvm::DenseMap<const Object *, Objects> Copies;
+  llvm::DenseMap<const Object *, Objects> Copies, Flows;
   /// By the Id of a term.
   llvm::DenseMap<uint32_t, Objects> BySize;
-  llvm::DenseSet<const Object *> SinceTimer;
+  llvm::DenseSet<const Object *> SinceTimer, Outputs, Dropped;
   bool HasTimer = false;
 };
 

@@ -24,6 +24,7 @@ void DataTracker::giveUp(const Object &Buffer) {
   if (!tracked(Buffer))
     return;
   Log.markUsed(Buffer);
+  Log.noteOutput(Buffer);
   Mem.edit(Current, Buffer).Written::forget();
 }
 
@@ -71,9 +72,9 @@ void DataTracker::drop(const Object &Buffer) {
 }
 
 void DataTracker::endProgram() {
-  Log.HasEnded = true;
   for (const Object *Buffer : Log.Buffers) {
-    Log.HasOutput |= Mem.facts(Current, *Buffer).HasEscaped;
+    if (Mem.facts(Current, *Buffer).HasEscaped)
+      Log.noteOutput(*Buffer);
     drop(*Buffer);
   }
 }
@@ -88,14 +89,15 @@ const DataAccess *DataTracker::Effect::copySource() const {
 
 void DataTracker::apply(Site Where, ArrayRef<DataAccess> Accesses, bool HasOtherOutput) {
   Effect Call{Where, Accesses, HasOtherOutput, Log.takeAwaited(Where)};
+  for (const DataAccess &Access : Accesses) {
+    bool IsOnDevice = tracked(Access.target()) && Access.target().MemorySpace == api::Space::Device;
+    Call.HasUntrackedOutput |= Access.Writing && !IsOnDevice;
+  }
+  noteFlows(Call);
   if (isRecording()) {
     for (const DataAccess &Access : Accesses)
       record(Call, Access);
     return;
-  }
-  for (const DataAccess &Access : Accesses) {
-    bool IsOnDevice = tracked(Access.target()) && Access.target().MemorySpace == api::Space::Device;
-    Call.HasUntrackedOutput |= Access.Writing && !IsOnDevice;
   }
   for (const DataAccess &Access : Accesses)
     if (Access.Reading)
@@ -105,6 +107,18 @@ void DataTracker::apply(Site Where, ArrayRef<DataAccess> Accesses, bool HasOther
     for (const DataAccess &Access : Accesses)
       if (Access.Writing && (Access.Writing == DataAccess::Destroys) == IsDestroyed)
         isOnHost(Access.target()) ? writeOnHost(Call, Access) : write(Call, Access);
+}
+
+void DataTracker::noteFlows(const Effect &Call) {
+  for (const DataAccess &In : Call.Accesses) {
+    if (!In.Reading || !tracked(In.target()))
+      continue;
+    if (Call.HasUntrackedOutput)
+      Log.noteOutput(In.target());
+    for (const DataAccess &Out : Call.Accesses)
+      if (Out.Writing)
+        Log.noteFlow(In.target(), Out.target());
+  }
 }
 
 bool DataTracker::isRecording() const { return Current.isCapturing(); }
@@ -146,7 +160,6 @@ void DataTracker::read(Effect &Call, const DataAccess &Read) {
     else if (!Awaited->Where)
       Awaited->Where = Call.Where;
   }
-  Log.HasOutput |= Call.HasUntrackedOutput && !isOnHost(Buffer);
   const Written *Data = tracked(Buffer);
   if (!Data)
     return;

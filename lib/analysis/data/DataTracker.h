@@ -87,6 +87,7 @@ private:
   };
 
   void record(const Effect &Call, const DataAccess &Access);
+  void noteFlows(const Effect &Call);
   void read(Effect &Call, const DataAccess &Read);
   void write(const Effect &Call, const DataAccess &Write);
   Written::Kinds kindAfter(const Effect &Call, const DataAccess &Write) const;

@@ -152,8 +152,9 @@ void Context::addDataFault(State &Current, Operation &Op, DataFault Fault) {
   }
   // A statement that did not parse may have been meant to write it.
   Fault.IsCertain &= !Op.FollowsErrors;
+  // Of two buffers that are swapped, the program fetches the blank one.
   if (!Fault.Awaits)
-    Fault.Awaits = Data.awaitOutput();
+    Fault.Awaits = Data.awaitOutput(Fault.BlankInput ? *Fault.BlankInput : *Fault.Buffer);
   Op.DataFaults.push_back(Fault);
   // That the result of a swapped call is never fetched is the same fault.
   if (Fault.BlankInput)
