@@ -77,4 +77,10 @@ struct Interval {
   }
 };
 
+/// The number as a C integer with this range holds it.
+inline Int wrap(Int Number, Interval Range) {
+  Int Count = Range.High - Range.Low + 1;
+  return Number - floorDiv(Number - Range.Low, Count) * Count;
+}
+
 } // namespace cudalint::analysis

@@ -16,15 +16,6 @@ bool leadsTo(const Guard *First, const Guard *Second) {
   return commonGuard(First, Second) == First;
 }
 
-bool differsByThread(Term Condition) {
-  return hasAny(sourcesOf(Condition), Sources::Thread | Sources::Block | Sources::Pass);
-}
-
-void forEachConditionOf(const KernelAccess &Access, function_ref<void(const Guard &)> Visit) {
-  forEachClause(Access.When, nullptr,
-                [&](const Guard &Clause) { forEachCondition(Clause, Visit); });
-}
-
 /// Decides a test such as `beta != 0.0f` of a kernel's parameter. The summary has no terms for
 /// floating-point numbers, but the host knows the whole ones.
 std::optional<bool> decideFactorTest(const Routine &Kernel, const ir::Operand &Tested,
@@ -116,7 +107,7 @@ private:
   bool isSwitchedOff(ConcreteLaunch &Launch, const KernelAccess &Access) const {
     bool IsOff = false;
     forEachClause(Access.When, nullptr, [&](const Guard &Clause) {
-      IsOff |= Clause.Condition && !differsByThread(Clause.Condition) &&
+      IsOff |= Clause.Condition && !variesInLaunch(Clause.Condition) &&
                Checker.hostSymbols(Clause.Condition).empty() &&
                anyThread(Launch)(Clause.Condition).is(0);
     });
@@ -160,7 +151,8 @@ private:
       return false;
     };
     if (!Setters.empty())
-      forEachConditionOf(Read, [&](const Guard &Clause) { Clause.Condition.findAtom(PinCounter); });
+      forEachCondition(Read.When, nullptr,
+                       [&](const Guard &Clause) { Clause.Condition.findAtom(PinCounter); });
     return Thread;
   }
 
@@ -173,10 +165,10 @@ private:
     for (Term Size : concat<const Term>(Values.Grid, Values.Block))
       addSymbols(Size, Tied);
     Likelihood Least = Likelihood::Certain;
-    forEachConditionOf(Read, [&](const Guard &Clause) {
+    forEachCondition(Read.When, nullptr, [&](const Guard &Clause) {
       SymbolSet Open = Checker.hostSymbols(Clause.Condition);
       Open.set_subtract(Tied);
-      bool IsSwitch = !Clause.IsLoopTest && !differsByThread(Clause.Condition);
+      bool IsSwitch = !Clause.IsLoopTest && !variesInLaunch(Clause.Condition);
       if (Open.empty() || (!IsSwitch && Checker.areInputs(Open)))
         return;
       Least = std::min(Least, IsSwitch && !Checker.areInputs(Open) ? Likelihood::Unknown
@@ -190,10 +182,10 @@ private:
   /// kernel that adds to a buffer under such a test expects to get there.
   bool expectsSomeThread(ConcreteLaunch &Launch, const KernelAccess &Read) const {
     bool Expects = true, Accumulates = Setters.empty() && accumulates(Read);
-    forEachConditionOf(Read, [&](const Guard &Clause) {
+    forEachCondition(Read.When, nullptr, [&](const Guard &Clause) {
       if (isExact(anyThread(Launch)(Clause.Condition)))
         return;
-      bool Varies = Clause.IsLoopTest || differsByThread(Clause.Condition);
+      bool Varies = Clause.IsLoopTest || variesInLaunch(Clause.Condition);
       bool IsBoundOfLostSize = isExact(Clause.Condition) && (Clause.Test || !Clause.Branch);
       Expects &= Varies && (Accumulates || IsBoundOfLostSize);
     });
@@ -202,9 +194,7 @@ private:
 
   std::optional<KernelRead> tryWhole(ConcreteLaunch &Launch, const KernelAccess &Read) const {
     auto Reaches = [&](ConcreteLaunch::Reading Data) {
-      return Launch
-          .findThread(firstThread(Launch, Read), Read.When, Read.Offset, Data,
-                      [](SomeThread &) { return SmallVector<Term, 2>(); })
+      return Launch.findThread(firstThread(Launch, Read), Read.When, Read.Offset, Data, noGoal)
           .has_value();
     };
     Likelihood Chance = likelihoodOf(Read);

@@ -27,11 +27,6 @@ Value multiply(const Value &A, const Value &B) {
           inheritedTag(A, B)};
 }
 
-static Int wrap(Int Number, Interval Range) {
-  Int Count = Range.High - Range.Low + 1;
-  return Number - floorDiv(Number - Range.Low, Count) * Count;
-}
-
 /// Compares a merged pointer arm by arm, so that the result constrains the condition that chose it:
 /// for `P = C ? Buffer : nullptr`, `P == nullptr` becomes `!C`.
 static Term isZeroByCases(Term Difference) {

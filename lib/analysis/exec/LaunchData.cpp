@@ -26,14 +26,6 @@ buffersGiven(const DataTracker &Data, const LaunchRequest &Request, ArrayRef<Val
   return Buffers;
 }
 
-/// The innermost place in the user's code on the way to an access.
-static const ir::Instruction *writtenPlace(const KernelAccess &Access) {
-  const DeviceSite *Level = &Access.Where;
-  while (Level && !isWorthShowing(*Level))
-    Level = Level->Caller;
-  return Level ? Level->Step : nullptr;
-}
-
 static bool onlyMoves(const LaunchBuffer &Given) {
   return all_of(Given.Accesses, [](const KernelAccess *Access) {
     return !Access->Reads || useOf(*Access) == LoadUse::Moved;
@@ -53,7 +45,7 @@ void findDataFaults(Context &Run, State &Current, const LaunchRequest &Request,
     bool IsWrittenOut = Request.Form == LaunchRequest::Written &&
                         Kernel->Kernel.Code.Params[Culprit.Parameter].Ty->isScalar();
     Fault.Source = IsWrittenOut ? &Op.Arguments[Culprit.Parameter] : nullptr;
-    Fault.Access = writtenPlace(Access);
+    Fault.Access = placeToShow(Access.Where).Step;
     Run.addDataFault(Current, Op, Fault);
   };
 

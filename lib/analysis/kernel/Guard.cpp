@@ -10,7 +10,12 @@ void forEachCondition(const Guard &Clause, function_ref<void(const Guard &)> Vis
   if (Clause.Condition)
     return Visit(Clause);
   for (const Guard *Arm : Clause.Arms)
-    forEachClause(Arm, Clause.Before, [&](const Guard &Inner) { forEachCondition(Inner, Visit); });
+    forEachCondition(Arm, Clause.Before, Visit);
+}
+
+void forEachCondition(const Guard *Last, const Guard *First,
+                      function_ref<void(const Guard &)> Visit) {
+  forEachClause(Last, First, [&](const Guard &Clause) { forEachCondition(Clause, Visit); });
 }
 
 const Guard *commonGuard(const Guard *A, const Guard *B) {

@@ -48,6 +48,9 @@ inline void forEachClause(const Guard *Last, const Guard *First,
 }
 /// Visits the conditions of a clause, those within its arms too.
 void forEachCondition(const Guard &Clause, llvm::function_ref<void(const Guard &)> Visit);
+/// The same, for all the clauses that `Last` has beyond `First`.
+void forEachCondition(const Guard *Last, const Guard *First,
+                      llvm::function_ref<void(const Guard &)> Visit);
 /// The longest guard that both begin with.
 const Guard *commonGuard(const Guard *A, const Guard *B);
 

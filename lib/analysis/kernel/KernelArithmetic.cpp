@@ -13,11 +13,6 @@ namespace cudalint::analysis {
 
 using ir::Operator;
 
-static Int wrap(Int Number, Interval Range) {
-  Int Count = Range.High - Range.Low + 1;
-  return Number - floorDiv(Number - Range.Low, Count) * Count;
-}
-
 static bool hasSubtraction(Term Number) {
   return Number->Constant < 0 ||
          any_of(Number->Parts, [](const Monomial &Part) { return Part.Coefficient < 0; });

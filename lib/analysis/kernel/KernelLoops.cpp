@@ -198,10 +198,8 @@ private:
   }
 
   void findInductions(ThreadState &Back) {
-    forEachClause(Back.When, Entry.When, [&](const Guard &Clause) {
-      forEachCondition(Clause,
-                       [&](const Guard &Part) { TestedSources |= sourcesOf(Part.Condition); });
-    });
+    forEachCondition(Back.When, Entry.When,
+                     [&](const Guard &Part) { TestedSources |= sourcesOf(Part.Condition); });
     bool Shifts = false;
     for (Variant &Changed : Variants) {
       const LocalCell *Last = findCell(Back, Changed);

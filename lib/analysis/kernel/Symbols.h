@@ -64,6 +64,10 @@ inline const KernelSymbol *symbolOf(const Atom &Part) {
 }
 
 Sources sourcesOf(Term Value);
+/// Whether it depends on the thread, the block or the pass of a loop.
+inline bool variesInLaunch(Term Value) {
+  return hasAny(sourcesOf(Value), Sources::Thread | Sources::Block | Sources::Pass);
+}
 /// A term that went into a value, such as the address that it was loaded from; or null. Where that
 /// differs between two threads, the value is taken to differ too.
 Term originOf(Term Value);
@@ -89,7 +93,6 @@ public:
   Term threadIdx(unsigned Axis) const { return coordinate(ir::Coordinate::ThreadIdx, Axis); }
   Term blockIdx(unsigned Axis) const { return coordinate(ir::Coordinate::BlockIdx, Axis); }
   Term blockDim(unsigned Axis) const { return coordinate(ir::Coordinate::BlockDim, Axis); }
-  Term gridDim(unsigned Axis) const { return coordinate(ir::Coordinate::GridDim, Axis); }
 
   Term add(KernelSymbol Description, Interval Bounds);
   Term opaque(Sources From, Interval Bounds = {}, Term Origin = {}) {

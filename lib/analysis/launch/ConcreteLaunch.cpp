@@ -217,9 +217,7 @@ std::optional<SomeThread> ConcreteLaunch::findThread(SomeThread Start, const Gua
     });
   };
   AddCounters(Subject);
-  forEachClause(When, nullptr, [&](const Guard &Clause) {
-    forEachCondition(Clause, [&](const Guard &Part) { AddCounters(Part.Condition); });
-  });
+  forEachCondition(When, nullptr, [&](const Guard &Part) { AddCounters(Part.Condition); });
   // An outer loop's counter is the older.
   sort(Counters, [](Term A, Term B) { return A->Id < B->Id; });
   unsigned Tried = 0;

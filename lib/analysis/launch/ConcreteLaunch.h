@@ -36,6 +36,9 @@ private:
   Assignment Found;
 };
 
+/// The goal that any thread meets.
+inline llvm::SmallVector<Term, 2> noGoal(SomeThread &) { return {}; }
+
 class ConcreteLaunch {
 public:
   /// How a condition on data is read.

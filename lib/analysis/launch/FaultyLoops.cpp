@@ -13,13 +13,6 @@ namespace cudalint::analysis {
 using ir::Coordinate;
 using Reading = ConcreteLaunch::Reading;
 
-static SmallVector<Term, 2> noGoal(SomeThread &) { return {}; }
-
-static bool hasKnownShape(const LaunchValues &Values) {
-  return all_of(concat<const Term>(Values.Grid, Values.Block),
-                [](Term Size) { return static_cast<bool>(Size); });
-}
-
 /// The first access to global memory that moves with the loop, or null.
 static const KernelAccess *workOf(const AccessSummary &Kernel, const Induction &Loop) {
   auto Access = find_if(Kernel.Accesses, [&](const KernelAccess &Candidate) {
@@ -210,7 +203,7 @@ static void checkRepeatedBlocks(LaunchChecker &Checker) {
 }
 
 void findFaultyLoops(LaunchChecker &Checker) {
-  if (!hasKnownShape(Checker.Values))
+  if (!Checker.Values.hasKnownShape())
     return;
   for (const Induction &Loop : Checker.Kernel.Inductions)
     if (checkStrideLoop(Checker, Loop) || checkHalvingLoop(Checker, Loop))

@@ -161,8 +161,7 @@ static bool findUnguardedStore(LaunchChecker &Checker, const KernelAccess &Acces
     return false;
   std::optional<SomeThread> Last = Launch->findThread(
       SomeThread(*Launch).pin(Block, Launch->Grid[Axis] - 1).pin(Thread, Launch->Block[Axis] - 1),
-      Access.When, Access.Offset, ConcreteLaunch::Reading::Surely,
-      [](SomeThread &) { return SmallVector<Term, 2>(); });
+      Access.When, Access.Offset, ConcreteLaunch::Reading::Surely, noGoal);
   if (!Last)
     return false;
   KernelFault Fault = Checker.faultAt(KernelFault::Unguarded, Access, *Launch, *Last);

@@ -24,9 +24,7 @@ static SymbolSet variablesOf(Term Value) {
 
 Limiters findLimiters(Term Value, const Guard *When) {
   Limiters Found{variablesOf(Value)};
-  forEachClause(When, nullptr, [&](const Guard &Clause) {
-    forEachCondition(Clause, [&](const Guard &Part) { Found.Others.push_back(&Part); });
-  });
+  forEachCondition(When, nullptr, [&](const Guard &Part) { Found.Others.push_back(&Part); });
   for (size_t Next = 0; Next < Found.Variables.size(); ++Next)
     erase_if(Found.Others, [&](const Guard *Clause) {
       if (!mentions(Clause->Condition, Found.Variables[Next]->Self))
@@ -44,12 +42,19 @@ bool mentions(Term Value, Coordinate Variable) {
   }) != nullptr;
 }
 
-bool isWorthShowing(const DeviceSite &Level) {
+static bool isWorthShowing(const DeviceSite &Level) {
   // What goes wrong in `operator+=` of a vector is its caller's fault.
   StringRef Name = Level.In->Code.Name;
   bool IsOperator = Level.Caller && Name.starts_with("operator") && !isAlnum(Name.back()) &&
                     !Name.ends_with("()");
   return Level.In->isUsers() && Level.Step->Where && !IsOperator;
+}
+
+KernelFault::Place placeToShow(const DeviceSite &Where) {
+  for (const DeviceSite *Level = &Where; Level && Level->Step; Level = Level->Caller)
+    if (isWorthShowing(*Level))
+      return {Level->Step, Level->In};
+  return {};
 }
 
 const Atom *findRoundedQuotient(Term GridSize) {

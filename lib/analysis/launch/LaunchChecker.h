@@ -19,8 +19,8 @@ struct Limiters {
 Limiters findLimiters(Term Value, const Guard *When);
 /// Whether the term has `threadIdx` or `blockIdx` of any axis in it.
 bool mentions(Term Value, ir::Coordinate Variable);
-/// Whether a finding or a note may stand there.
-bool isWorthShowing(const DeviceSite &Level);
+/// The innermost place on the way to a site where a finding or a note may stand; empty if none.
+KernelFault::Place placeToShow(const DeviceSite &Where);
 /// The quotient in a size of the grid that is rounded up, as in `(n + 255) / 256`; or null.
 const Atom *findRoundedQuotient(Term GridSize);
 

@@ -28,6 +28,9 @@ struct LaunchValues {
   /// One for each of the summary's.
   std::vector<Input> Inputs;
 
+  bool hasKnownGrid() const { return Grid[0] && Grid[1] && Grid[2]; }
+  bool hasKnownShape() const { return hasKnownGrid() && Block[0] && Block[1] && Block[2]; }
+
   template <typename Self, typename Visitor> static void forEachTerm(Self &Values, Visitor Visit) {
     for (unsigned Axis = 0; Axis < 3; ++Axis) {
       Visit(Values.Grid[Axis]);

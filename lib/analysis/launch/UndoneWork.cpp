@@ -231,9 +231,7 @@ static bool isShapeMadeFor(const LaunchChecker &Checker, const BoundedAccess &Wo
 }
 
 void findUndoneWork(LaunchChecker &Checker) {
-  auto IsKnown = [](Term Size) { return static_cast<bool>(Size); };
-  if (!all_of(Checker.Values.Grid, IsKnown) || !all_of(Checker.Values.Block, IsKnown) ||
-      Checker.Kernel.HasUnknownCall)
+  if (!Checker.Values.hasKnownShape() || Checker.Kernel.HasUnknownCall)
     return;
   SmallVector<BoundedAccess> All = findBoundedAccesses(Checker);
   for (const BoundedAccess &Work : All) {

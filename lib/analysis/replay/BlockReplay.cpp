@@ -61,10 +61,8 @@ private:
   /// give.
   bool hasOpenLength(const KernelLoop &Loop) {
     bool IsOpen = false;
-    forEachClause(Loop.Repeats, Loop.Pass, [&](const Guard &Clause) {
-      forEachCondition(Clause, [&](const Guard &Part) {
-        IsOpen |= !isExact(Part.Condition) || Block.mentionsOpenInput(Part.Condition);
-      });
+    forEachCondition(Loop.Repeats, Loop.Pass, [&](const Guard &Part) {
+      IsOpen |= !isExact(Part.Condition) || Block.mentionsOpenInput(Part.Condition);
     });
     return IsOpen;
   }

@@ -184,8 +184,7 @@ bool BlockValues::mentionsOpenInput(Term Value) const {
 
 /// An argument that picks what the kernel does may have any value, whichever the replay has.
 static bool isSwitch(const Guard &Clause) {
-  return !Clause.IsLoopTest &&
-         !hasAny(sourcesOf(Clause.Condition), Sources::Thread | Sources::Block | Sources::Pass);
+  return !Clause.IsLoopTest && !variesInLaunch(Clause.Condition);
 }
 
 bool BlockValues::isAssumed(const Guard &Clause) {

@@ -12,11 +12,9 @@ namespace cudalint::analysis {
 /// From an access such as `tile[threadIdx.y][threadIdx.x]`, with an index for each axis in `Used`.
 static std::optional<Triple> blockOf(const KernelAccess &Access, ArrayRef<unsigned> Used) {
   bool PicksThreads = false;
-  forEachClause(Access.When, nullptr, [&](const Guard &Clause) {
-    forEachCondition(Clause, [&](const Guard &Part) {
-      Sources From = sourcesOf(Part.Condition);
-      PicksThreads |= hasAny(From, Sources::Thread) && !hasAny(From, Sources::Block);
-    });
+  forEachCondition(Access.When, nullptr, [&](const Guard &Part) {
+    Sources From = sourcesOf(Part.Condition);
+    PicksThreads |= hasAny(From, Sources::Thread) && !hasAny(From, Sources::Block);
   });
   if (!Access.Target->isIn(ir::Global::Shared) || PicksThreads || Access.Offset->Constant != 0)
     return std::nullopt;

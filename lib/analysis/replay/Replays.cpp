@@ -106,10 +106,7 @@ public:
     Fault.Extent = Seen.Number;
     Fault.Index =
         Fault.Element && Fault.Element->Size ? Seen.Number / Int(Fault.Element->Size) : Seen.Number;
-    for (const DeviceSite *Level = &Seen.OtherWhere; Level && Level->Step && !Fault.OtherPlace.Step;
-         Level = Level->Caller)
-      if (isWorthShowing(*Level))
-        Fault.OtherPlace = {Level->Step, Level->In};
+    Fault.OtherPlace = placeToShow(Seen.OtherWhere);
     if (const KernelAccess *Other = Seen.OtherAccess) {
       Fault.OtherWrites = Other->Writes;
       Fault.IsVolatile = Seen.Where.Step->IsVolatile && Seen.OtherWhere.Step->IsVolatile;
@@ -119,8 +116,7 @@ public:
         Fault.Overlaid = Other->Target->Name;
     }
     SymbolSet Open = openSymbols(Seen);
-    bool HasKnownGrid = Seen.Group != KernelFault::InGrid ||
-                        all_of(Values.Grid, [](Term Size) { return static_cast<bool>(Size); });
+    bool HasKnownGrid = Seen.Group != KernelFault::InGrid || Values.hasKnownGrid();
     Fault.IsCertain = MayBeCertain && Seen.IsSure && HasFixedBlock && HasKnownGrid &&
                       Checker.areInputs(Open) && !dependsOnOpenInputs(Seen) &&
                       !(Fault.IsVolatile && Seen.Group == KernelFault::InWarp);

@@ -36,7 +36,6 @@ public:
   Node addNode();
   Place addPlace();
   size_t size() const { return Nodes.size(); }
-  size_t placeCount() const { return Places.size(); }
   Node addressOf(Place Where);
   Node contentOf(Place Where) const { return Places[Where].Content; }
 

@@ -171,10 +171,8 @@ private:
     if (std::optional<Int> Known = Call.Current.Constraints.range(Holds).single())
       return *Known ? Answer::Yes : Answer::Doubtful;
     // A launch is taken to have some work: its first thread is within the bounds that it tests.
-    auto IsPlace = [](Term Side) {
-      return hasAny(sourcesOf(Side), Sources::Thread | Sources::Block | Sources::Pass);
-    };
-    bool IsUpperBound = Clause.Test && IsPlace(Clause.Test.Left) && !IsPlace(Clause.Test.Right);
+    bool IsUpperBound =
+        Clause.Test && variesInLaunch(Clause.Test.Left) && !variesInLaunch(Clause.Test.Right);
     return IsUpperBound || Clause.IsLoopTest ? Answer::Yes : Answer::Doubtful;
   }
 
