@@ -4,6 +4,7 @@
 #include "analysis/queries/Extents.h"
 #include "analysis/queries/KernelElements.h"
 #include "analysis/queries/WrongSizeof.h"
+#include "analysis/tensors/Tensor.h"
 #include "checks/Check.h"
 #include "lint/Wording.h"
 
@@ -30,8 +31,20 @@ void reportSizeof(const ElementClash &Clash, Reporter &Report) {
                  describeCallType(Clash), describeType(*Clash.BufferType));
 }
 
+void reportTensorType(const TensorTypeClash &Clash, Reporter &Report) {
+  Report
+      .errorIf(Clash.IsCertain, {}, "{0} holds {1}{2}, so asking for its data as {3} throws",
+               nameOf(*Clash.Subject),
+               Clash.Held.empty() ? "floating-point numbers" : quoted(Clash.Held),
+               Clash.IsCertain ? "" : " on this path", quoted(Clash.Asked))
+      .earlier(Clash.Subject->Origin, "it is made here")
+      .unobservable("the probe does not see PyTorch's own calls");
+}
+
 struct ElementType : Check {
   void onOperation(const Operation &Call, Reporter &Report) const override {
+    if (Call.WrongTensorType)
+      reportTensorType(*Call.WrongTensorType, Report);
     if (!Call.Library)
       return;
     std::optional<ElementClash> InAllocation = findAllocationClash(Call);

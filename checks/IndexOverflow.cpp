@@ -1,4 +1,5 @@
 // An index in a kernel that does not fit the 32 bits that it is computed in.
+#include "analysis/queries/TensorUses.h"
 #include "checks/Check.h"
 #include "lint/KernelFindings.h"
 #include "lint/Wording.h"
@@ -36,6 +37,15 @@ struct IndexOverflow : Check {
   void onOperation(const Operation &Call, Reporter &Report) const override {
     for (const KernelFault *Fault : kernelFaults(Call, &KernelFault::isOfOverflow))
       report(*Fault, Call, Report);
+    for (const Mark *Narrowed : findNarrowedExtents(Call))
+      Report
+          .warning(Narrowed->Where,
+                   "a tensor's extent is narrowed to {0}, and wraps for a large tensor",
+                   quoted(Narrowed->Ty->Name))
+          .note({}, "it is used here as an offset, or in 64 bits; keep it in 'int64_t'")
+          .unobservable("the probe does not see the extent before it is narrowed")
+          .when(isPositive(Narrowed->Exact - boundsOf(*Narrowed->Ty).High))
+          .oncePerRun(Narrowed->Where.Step);
   }
 };
 

@@ -85,6 +85,8 @@ inline constexpr size_t IndexedCells = 8;
 inline constexpr size_t InitializerValues = 256;
 /// The elements of an array in a record that are looked at one by one.
 inline constexpr uint64_t ArrayElements = 16;
+/// The sizes of a tensor that are followed. Few have more, and a product of more is forgotten.
+inline constexpr unsigned TensorAxes = 6;
 /// The pointers of a batched call's array that are each checked.
 inline constexpr size_t BatchPointers = 16;
 /// The pieces of unfinished work that a state holds, which each merge compares in pairs. The

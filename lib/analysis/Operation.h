@@ -9,6 +9,7 @@
 namespace cudalint::analysis {
 
 struct KernelFault;
+struct TensorTypeClash;
 
 enum class Side : uint8_t { Host, Device };
 
@@ -187,6 +188,7 @@ struct Operation {
   llvm::SmallVector<DataFault, 0> DataFaults;
   std::optional<Launch> Launched;
   std::optional<FailedLookup> Lookup;
+  const TensorTypeClash *WrongTensorType = nullptr;
   /// The bytes that it allocates, and the type that they are for.
   const Argument *AllocatedBytes = nullptr;
   Value Allocated;

@@ -1,5 +1,7 @@
 #include "lint/Wording.h"
 
+#include "analysis/tensors/Tensor.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -36,6 +38,10 @@ std::string nameOf(const Object &Obj) {
   return Written.empty() ? "the new buffer" : "the buffer from " + quoted(Written);
 }
 
+std::string nameOf(const Tensor &Subject) {
+  return Subject.Name.empty() ? "the tensor" : quoted(Subject.Name);
+}
+
 std::string nameOf(const Argument &Arg) {
   if (Arg.Syntax && isQuotable(Arg.Syntax->Text))
     return quoted(Arg.Syntax->Text);
@@ -59,6 +65,8 @@ std::string calleeAt(Site Call) {
     return "the launch";
   const Routine *Callee = Call.Frame->Running->callee(*Call.Step);
   StringRef Name = Callee ? api::unversioned(Callee->Code.Name) : Call.Step->Site->Callee;
+  if (Callee && Callee->action(api::Verb::ChangeTensor))
+    return "the last tensor that refers to it";
   if (!Name.consume_front("builtin::"))
     return quoted(Name);
   return Name == "delete" ? "'delete'" : Name == "delete_array" ? "'delete[]'" : "its container";

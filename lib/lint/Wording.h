@@ -12,6 +12,7 @@ bool isQuotable(llvm::StringRef Text);
 
 /// In quotes as the program has it, or else described.
 std::string nameOf(const analysis::Object &Obj);
+std::string nameOf(const analysis::Tensor &Subject);
 std::string nameOf(const analysis::Argument &Arg);
 std::string nameOf(const analysis::Use &Operand);
 /// The function that a call site names, in quotes.

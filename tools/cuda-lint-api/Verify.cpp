@@ -194,7 +194,7 @@ void Verifier::checkConstants(bool MayBeAbsent) {
     auto It = HeaderDecls.Constants.find(Name);
     if (It != HeaderDecls.Constants.end() && It->second != Value)
       report(Name, "it is " + Twine(It->second) + ", not " + Twine(Value));
-    if (It == HeaderDecls.Constants.end() && !MayBeAbsent &&
+    if (It == HeaderDecls.Constants.end() && !MayBeAbsent && !Name.starts_with("TENSOR_") &&
         !is_contained<StringRef>({"HOST", "DEVICE", "EITHER", "POPPED"}, Name))
       report(Name, "no header declares this constant");
   }

@@ -130,8 +130,8 @@ struct Atom {
     Choice,
   };
   /// What a symbol stands for, where that matters. The Subject of a Downloaded integer is the
-  /// `Site` of the copy that brought it from the device.
-  enum Meanings : uint8_t { Plain, Status, Uninitialized, Downloaded };
+  /// `Site` of the copy that brought it from the device; of a tensor's size, its `Measure`.
+  enum Meanings : uint8_t { Plain, Status, Uninitialized, Downloaded, OfTensor };
 
   Interval Bounds;
   Term Self;

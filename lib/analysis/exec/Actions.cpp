@@ -33,6 +33,7 @@ void DescribedCall::act(State &Current, Evaluator &Evaluate, const api::Action &
   actOnMemory(Current, Evaluate, Action, Values);
   actOnStreams(Current, Evaluate, Action, Values);
   actOnProcess(Current, Evaluate, Action, Values);
+  actOnTensors(Current, Evaluate, Action, Values);
   actOnCode(Current, Evaluate, Action, Values);
 }
 

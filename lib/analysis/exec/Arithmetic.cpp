@@ -14,9 +14,15 @@ using ir::Operator;
 static const Mark *inheritedTag(const Value &A, const Value &B) {
   const Mark *Kept = nullptr;
   for (const Mark *Tag : {A.Tag, B.Tag})
-    if (Tag && Tag->Kind != Mark::PartlyScaled && (!Kept || Kept->Kind == Mark::WidenedLate))
+    if (Tag && is_contained({Mark::Overflow, Mark::WidenedLate, Mark::OneBasedIndex}, Tag->Kind) &&
+        (!Kept || Kept->Kind == Mark::WidenedLate))
       Kept = Tag;
   return Kept;
+}
+
+/// A narrowed extent stays in a product, and in the pointer that this moves.
+static const Mark *narrowedExtentIn(const Value &A, const Value &B) {
+  return A.mark(Mark::NarrowedExtent) ? A.Tag : B.mark(Mark::NarrowedExtent);
 }
 
 Value multiply(const Value &A, const Value &B) {
@@ -24,7 +30,7 @@ Value multiply(const Value &A, const Value &B) {
           A.SizeOf && B.SizeOf ? mixedSizes()
           : A.SizeOf           ? A.SizeOf
                                : B.SizeOf,
-          inheritedTag(A, B)};
+          inheritedTag(A, B) ? inheritedTag(A, B) : narrowedExtentIn(A, B)};
 }
 
 /// Compares a merged pointer arm by arm, so that the result constrains the condition that chose it:
@@ -185,6 +191,8 @@ private:
       Sum.Tag = (Tag->Kind == Mark::OneBasedIndex ? Indexes : !IsPointer) ? Tag : nullptr;
     } else if (Sum.SizeOf == mixedSizes() && !(A.SizeOf && B.SizeOf)) {
       Sum.Tag = markPartlyScaled(Left, Right);
+    } else if (IsPointer) {
+      Sum.Tag = narrowedExtentIn(A, B);
     }
     return Sum;
   }
@@ -259,9 +267,21 @@ private:
     if (IsFromFloat != (To.Kind == ir::Type::Float) && !A.Number.constant())
       return {opaque(boundsOf(To)), A.SizeOf ? mixedSizes() : nullptr};
     Value Converted = fitToType(A, !IsFromFloat);
-    if (!Converted.Tag && isWidenedLate())
+    if (Converted.mark(Mark::TensorExtent) && To.Size < 8)
+      Converted.Tag = markNarrowedExtent();
+    if ((!Converted.Tag || Converted.mark(Mark::NarrowedExtent)) && isWidenedLate())
       Converted.Tag = Mem.keep(Mark{Mark::WidenedLate, Where, A.Number, &From});
     return Converted;
+  }
+
+  /// Null if the path shows that it fits.
+  const Mark *markNarrowedExtent() const {
+    bool MayNotFit = Step.Ty->Kind == ir::Type::Integer && Step.Ty->Size == 4 &&
+                     A.Number->Confidence != Certainty::Forgotten &&
+                     Current.Constraints.range(A.Number).High > boundsOf(*Step.Ty).High;
+    return MayNotFit && Where.inUserCode() == Where
+               ? Mem.keep(Mark{Mark::NarrowedExtent, Where, A.Number, Step.Ty})
+               : nullptr;
   }
 
   /// Whether a 32-bit product that may overflow is widened, in code which shows that it expects

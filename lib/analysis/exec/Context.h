@@ -12,6 +12,8 @@
 
 namespace cudalint::analysis {
 
+struct TensorStore;
+
 /// What all the runs over one program share. It may be used from several threads at once.
 struct SharedContext {
   const LinkedProgram &Program;
@@ -35,6 +37,8 @@ struct Context {
   CaseSplitter Splitter;
   LaunchVerdicts Verdicts;
   DataLog Data;
+  /// Null until the run meets a tensor.
+  std::shared_ptr<TensorStore> Tensors;
   /// The resources that must be released, in the order in which they were made.
   std::vector<const Object *> Owned;
   /// CUDA calls and launches so far. A loop or a callee that makes some is worth more passes.
@@ -45,6 +49,8 @@ struct Context {
   unsigned FaultyFrames = 0;
   /// Whether everything that the program has done so far was seen, from `main` on.
   bool SawStart = false;
+  /// It began at a function that a framework calls.
+  bool IsFromEntryPoint = false;
   /// Some call of this run has set a handle's pointer mode.
   bool HasSetMode = false;
   /// A recheck is in code that earlier runs have checked, so the observer is told nothing.

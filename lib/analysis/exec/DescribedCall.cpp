@@ -65,7 +65,7 @@ void DescribedCall::run(State &Current) {
   for (const api::Lifetime &Life : Entry ? ArrayRef(Entry->Lifetimes) : ArrayRef<api::Lifetime>())
     if (Life.Kind == api::Lifetime::Releases && !countOf(Life))
       IfAllocated = assumeAllocated(Run, Current, Arguments[Life.Position].Actual.Number);
-  if (Callee.Library || isNotable(Current))
+  if (Callee.Library || isNotable(Current) || findTensorTypeClash(Current))
     Run.observe(
         IfAllocated ? *IfAllocated : Current, Where,
         [&](State &Case, SmallVectorImpl<Term> &Inputs) {
@@ -139,6 +139,7 @@ void DescribedCall::describe(State &Current, Operation &Op) {
     Arg.Merged = std::exchange(Arg.Actual.Number, Current.Constraints.resolve(Arg.Actual.Number));
   if (!Entry)
     return;
+  Op.WrongTensorType = findTensorTypeClash(Current);
   Op.BringsContext = Entry->NeedsNoContextIf &&
                      evaluator(Current, Op.Arguments).holds(Entry->NeedsNoContextIf) != false;
   for (const api::Lifetime &Life : Entry->Lifetimes)

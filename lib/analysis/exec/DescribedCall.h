@@ -72,6 +72,11 @@ private:
   void resetContext(State &Current, const api::Action &Action, Term Argument);
   void destroyResources(State &Current, uint32_t Id);
 
+  // TensorActions.cpp
+  void actOnTensors(State &Current, Evaluator &Evaluate, const api::Action &Action,
+                    llvm::ArrayRef<Value> Values);
+  const TensorTypeClash *findTensorTypeClash(State &Current);
+
   // CodeActions.cpp
   void actOnCode(State &Current, Evaluator &Evaluate, const api::Action &Action,
                  llvm::ArrayRef<Value> Values);

@@ -20,6 +20,7 @@ Executor::Executor(SharedContext &Shared, const Routine &Root, EventObserver &Ob
     FollowingLimit += limits::StepsPerInstruction * Block.Instructions.size();
   StepLimit = FollowingLimit + limits::FinishingSteps;
   Run.IsMuted = Earlier != nullptr;
+  Run.IsFromEntryPoint = Root.Original->IsEntryPoint;
 }
 
 void Executor::run() {

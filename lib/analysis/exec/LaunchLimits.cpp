@@ -1,8 +1,10 @@
 // Keeps the limits that a program sets for its kernels, and finds those that hold for a launch.
 #include "analysis/Limits.h"
+#include "analysis/dataflow/OptIns.h"
 #include "analysis/dataflow/Recovery.h"
 #include "analysis/exec/Evaluator.h"
 #include "analysis/exec/Launches.h"
+#include "analysis/queries/LaunchShape.h"
 
 using namespace llvm;
 
@@ -17,6 +19,17 @@ void allowSharedMemory(Context &Run, State &Current, Site Where, Term Handle, Te
   Current.HasTriedOptIn |= recoversFromFailure(Run.Shared.Program, Where);
 }
 
+/// A framework that calls an entry point knows nothing of its kernels, so only the program's own
+/// code can have opted in.
+static bool isBeyondDefaultInExtension(const Context &Run, const State &Current,
+                                       const Launch &Config) {
+  Term Bytes = Config.SharedBytes.Actual.Number;
+  return Run.IsFromEntryPoint && Config.Summary && Bytes &&
+         Current.Constraints.range(Bytes).Low + Config.Summary->StaticSharedBytes >
+             DefaultSharedBytes &&
+         isNeverOptedIn(*Config.Kernel, Run.Shared.Program);
+}
+
 static void findSharedLimit(Context &Run, const State &Current, Term Handle, Launch &Config) {
   const SharedOptIn *Greatest = nullptr;
   for (const SharedOptIn &OptIn : Current.OptIns) {
@@ -29,6 +42,10 @@ static void findSharedLimit(Context &Run, const State &Current, Term Handle, Lau
     }
     if (OptIn.mayConcern(symbolOf(Config.Kernel)) && (!Greatest || OptIn.Most > Greatest->Most))
       Greatest = &OptIn;
+  }
+  if (!Greatest && isBeyondDefaultInExtension(Run, Current, Config)) {
+    Config.MayHaveDefaultLimit = true;
+    return;
   }
   if (!Run.SawStart || Current.MayHaveUnseenOptIn || (Greatest && Greatest->Most >= INT32_MAX))
     return;

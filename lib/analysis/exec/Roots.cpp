@@ -52,7 +52,7 @@ std::vector<const Routine *> Roots::nextRound(const Coverage &Covered) {
   std::vector<const Routine *> Round;
   copy_if(Waiting, std::back_inserter(Round), [&](const Routine *Function) {
     if (IsFirstRound)
-      return Function->References.empty() && !Function->IsInTable;
+      return Function->IsEntryPoint || (Function->References.empty() && !Function->IsInTable);
     return none_of(Function->References, [&](const Reference &Use) {
       return Use.From->Original != Function && Waiting.contains(Use.From->Original);
     });

@@ -7,7 +7,8 @@ using namespace llvm;
 namespace cudalint::analysis {
 
 static LaunchValues::Input readInput(Memory &Mem, State &Current, const KernelInput &Input,
-                                     const ir::Type &Parameter, Term Argument) {
+                                     const ir::Type &Parameter, Value Given) {
+  Term Argument = Given.Number;
   // An unused number may be the count that a guard should have tested.
   if (!Argument || !(Input.IsUsed || Parameter.Kind == ir::Type::Integer))
     return {};
@@ -15,10 +16,12 @@ static LaunchValues::Input readInput(Memory &Mem, State &Current, const KernelIn
     Pointer Record = Mem.locate(Current, Argument);
     if (!Record.Target || !Record.Offset.constant())
       return {};
-    Argument = Mem.load(Current, Record + Input.Offset, *Input.Ty, Mem.save(Input.Name)).Number;
+    Given = Mem.load(Current, Record + Input.Offset, *Input.Ty, Mem.save(Input.Name));
+    Argument = Given.Number;
   }
   if (Input.Ty->Kind != ir::Type::Pointer)
-    return {Argument->HasAddress ? Term() : Argument};
+    return {.Number = Argument->HasAddress ? Term() : Argument,
+            .IsNarrowed = Given.mark(Mark::NarrowedExtent) != nullptr};
   Pointer Location = Mem.locate(Current, Argument);
   if (!Location.Target)
     return {Location.Offset.is(0) ? Location.Offset : Term()};
@@ -97,7 +100,7 @@ SmallVector<LaunchValues, 1> findLaunchValues(Memory &Mem, State &Current,
   for (const KernelInput &Input : Inputs)
     Values.Inputs.push_back(readInput(Mem, Current, Input,
                                       *Config.Kernel->Code.Params[Input.Parameter].Ty,
-                                      Arguments[Input.Parameter].Number));
+                                      Arguments[Input.Parameter]));
   SmallVector<LaunchValues, 1> Cases;
   splitCases(std::move(Values), Splitter, 0, Cases);
   return Cases;

@@ -16,6 +16,8 @@ struct LaunchValues {
     const Object *Target = nullptr;
     /// The size of `Target`.
     Term Bytes;
+    /// It is a tensor's `numel()` or `stride()`, which the host has narrowed to 32 bits.
+    bool IsNarrowed = false;
   };
 
   Path Constraints;

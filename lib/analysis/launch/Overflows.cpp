@@ -54,6 +54,18 @@ static bool findNarrowedData(LaunchChecker &Checker, const KernelAccess &Access)
   return true;
 }
 
+/// Whether the block's index is multiplied by a tensor's stride that the host has narrowed.
+static bool scalesByNarrowedExtent(const LaunchChecker &Checker, Term Index) {
+  auto IsNarrowed = [&](const Atom *Factor) {
+    const KernelInput *Input = Checker.Kernel.inputOf(*Factor);
+    return Input && Checker.Values.Inputs[Input - Checker.Kernel.Inputs.data()].IsNarrowed;
+  };
+  return any_of(Index->Parts, [&](const Monomial &Part) {
+    return any_of(Part.Variable->Factors, IsNarrowed) &&
+           mentions(Part.Variable->Self, ir::Coordinate::BlockIdx);
+  });
+}
+
 static bool findOverflow(LaunchChecker &Checker, const KernelAccess &Access) {
   const Widening &Index = *Access.Index;
   SymbolSet Open = Checker.hostSymbols(Index.Number, findLimiters(Index.Number, Access.When).Own);
@@ -66,14 +78,14 @@ static bool findOverflow(LaunchChecker &Checker, const KernelAccess &Access) {
     }
     return Fault.has_value();
   }
-  if (Index.Kind == Widening::Plain ||
+  if ((Index.Kind == Widening::Plain && !scalesByNarrowedExtent(Checker, Index.Number)) ||
       any_of(Open, [](const Atom *Size) { return !isExact(Size->Self); }))
     return false;
   using enum Scenario;
   for (Scenario Kind : {WrapsInFours, WrapsInThrees, WrapsInTwos, WrapsAlone})
     if (std::optional<KernelFault> Fault = tryLaunch(Checker, Access, Checker.launchFor(Kind))) {
       Fault->Kind =
-          Index.Kind == Widening::Narrowed ? KernelFault::Narrowing : KernelFault::LateWidening;
+          Index.Kind == Widening::LateProduct ? KernelFault::LateWidening : KernelFault::Narrowing;
       Checker.report(std::move(*Fault), Open);
       return true;
     }

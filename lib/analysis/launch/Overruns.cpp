@@ -1,5 +1,6 @@
 // Finds a thread whose access leaves a buffer of known size.
 #include "analysis/launch/LaunchChecker.h"
+#include "analysis/tensors/Tensor.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -61,6 +62,8 @@ private:
   bool areRelated(const Limiters &Limits) const {
     SymbolSet Tied = symbolsOf(Given.Bytes);
     Checker.Sizes.addRelated(Tied);
+    if (haveHiddenRelation(Tied.getArrayRef()))
+      return false;
     SymbolSet OfShape, OfArguments = symbolsOf(Given.Number);
     Checker.addHostSymbols(Access.Offset, &OfShape, &OfArguments);
 

@@ -49,7 +49,7 @@ static void addOwnEffects(Routine &Caller, const ir::Instruction &Step) {
                   [](const api::Resource *Kind) { return Kind->MemorySpace != api::Space::Host; });
   };
   May.UsesCuda |=
-      Callee->Library ||
+      Callee->Library || Callee->action(api::Verb::TensorData) ||
       (Callee->Entry && any_of(Callee->Entry->Lifetimes, [&](const api::Lifetime &Life) {
          return Life.Kind == api::Lifetime::Creates && IsOnDevice(Life);
        }));
@@ -90,6 +90,7 @@ void LinkedProgram::summarize() {
       if (Caller.Definition != &Caller || !Caller.runsOnHost())
         continue;
       Changed.insert(&Caller);
+      Editable(Caller.Original)->IsEntryPoint |= Caller.Code.IsEntryPoint;
       for (auto [Block, Body] : enumerate(Caller.Code.Blocks))
         for (auto [Index, Step] : enumerate(Body.Instructions)) {
           addOwnEffects(Caller, Step);
@@ -101,6 +102,10 @@ void LinkedProgram::summarize() {
             const Routine *Referenced = Caller.named(Value);
             if (!Referenced || !Referenced->Definition || !Referenced->runsOnHost())
               continue;
+            if (Position > 0 && Caller.binds(Step)) {
+              Editable(Referenced->Definition->Original)->IsEntryPoint = true;
+              continue;
+            }
             Point Where{static_cast<uint32_t>(Block), static_cast<uint32_t>(Index)};
             Editable(Referenced->Definition->Original)
                 ->References.push_back({&Caller, Where, Step.Site && Position == 0});

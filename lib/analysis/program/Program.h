@@ -60,6 +60,8 @@ struct Routine {
   const Routine *Original = this;
   std::vector<Reference> References;
   bool IsInTable = false;
+  /// Of an Original: a framework calls it, and has set up nothing of the program's before.
+  bool IsEntryPoint = false;
   Effects Summary;
   /// Of an Original: about how many steps a run of it takes, or 0 if no CUDA code leads to it.
   uint64_t Cost = 0;
@@ -83,6 +85,8 @@ struct Routine {
            (Called && !(Called->Operands.empty() && Called->Lifetimes.empty() &&
                         Called->Requirements.empty()));
   }
+  /// Whether an instruction of its code makes entry points of the functions that it passes.
+  bool binds(const ir::Instruction &Step) const;
   /// The entry's action of this kind, or null.
   const api::Action *action(api::Verb What) const;
 

@@ -198,8 +198,8 @@ const ir::Type *findCountForBytes(const Operation &Call, const Use &Operand) {
     return nullptr;
   const Object *Buffer = Operand.Location.Target;
   bool IsMoreThanOne = Spans.Rows.constant().value_or(Element->Size + 1) > Element->Size;
-  return Buffer && Operand.Location.Offset.is(0) && IsMoreThanOne &&
-                 Spans.Rows * Int(Element->Size) == Buffer->Bytes.Number
+  return Buffer && Operand.Location.Offset.is(0) && IsMoreThanOne && Buffer->Bytes.Number &&
+                 Spans.Rows * Int(Element->Size) == Call.path().resolve(Buffer->Bytes.Number)
              ? Element
              : nullptr;
 }

@@ -57,7 +57,8 @@ static bool isInput(const Operation &Call, const Atom &Symbol) {
   const Activation *Root = Call.Where.Frame;
   while (Root->Caller)
     Root = Root->Caller.Frame;
-  return Symbol.Self->Confidence == Certainty::Free && Root->Running->References.empty();
+  return Symbol.Self->Confidence == Certainty::Free &&
+         (Root->Running->References.empty() || Root->Running->IsEntryPoint);
 }
 
 /// Whether the kernel is told the symbol, and so takes it for the size of its work.

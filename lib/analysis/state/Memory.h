@@ -44,6 +44,8 @@ public:
   Value unknown(const ir::Type *Ty, Certainty Level, llvm::StringRef Name = {});
   /// A pointer that is null or leads to some memory of a family, such as `Origin` makes.
   Value someMemory(const api::Resource &Family, Site Origin, Certainty Level, llvm::StringRef Name);
+  /// Completes a Foreign object, whose address may be null.
+  const Object &foreign(Object Prototype, Certainty Level);
   /// Tells a Foreign object what it is. `IsWhole` says that the pointer which `Known` describes is
   /// the object's own address, and not one derived from it.
   void infer(const Object &Foreign, const StoredValue &Known, bool IsWhole, Term Bytes = {});

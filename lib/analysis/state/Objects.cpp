@@ -135,14 +135,16 @@ Value Memory::unknown(const ir::Type *Ty, Certainty Level, StringRef Name) {
   return {Pool.symbol(Ty ? boundsOf(*Ty) : Interval(), Level, Name)};
 }
 
+const Object &Memory::foreign(Object Prototype, Certainty Level) {
+  Prototype.Context = ir::None;
+  return add(std::move(Prototype), /*MayBeNull=*/true, Level);
+}
+
 Value Memory::someMemory(const api::Resource &Family, Site Origin, Certainty Level,
                          StringRef Name) {
-  Object Prototype{.MemorySpace = Family.MemorySpace,
-                   .Name = Name,
-                   .Family = &Family,
-                   .Origin = Origin,
-                   .Context = ir::None};
-  return {add(std::move(Prototype), /*MayBeNull=*/true, Level).Base};
+  Object Prototype{
+      .MemorySpace = Family.MemorySpace, .Name = Name, .Family = &Family, .Origin = Origin};
+  return {foreign(std::move(Prototype), Level).Base};
 }
 
 void Memory::infer(const Object &Foreign, const StoredValue &Known, bool IsWhole, Term Bytes) {

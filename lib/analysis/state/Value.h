@@ -7,6 +7,7 @@
 namespace cudalint::analysis {
 
 struct Activation;
+struct Tensor;
 
 /// An instruction, and the chain of calls that led to it.
 struct Site {
@@ -43,12 +44,18 @@ struct Mark {
     /// A sum such as `sizeof(Ty) * a + b`, where `Exact` is `a + b`.
     PartlyScaled,
     OneBasedIndex,
+    /// A tensor's `numel()` or `stride()`; and one, `Exact`, that was converted to the 32-bit `Ty`.
+    TensorExtent,
+    NarrowedExtent,
+    /// The address of the first element of `View`.
+    TensorData,
   };
 
   Kinds Kind;
   Site Where;
   Term Exact;
   const ir::Type *Ty = nullptr;
+  const Tensor *View = nullptr;
 };
 
 struct Value {

@@ -143,7 +143,12 @@ void PointerFlow::readAction(Frame &In, Site Where, const api::Action &Action,
   ResetsDevice |= api::mayDestroyContext(Action.Kind);
   switch (Action.Kind) {
   case Verb::Return:
-    Result = NodeOf(Operands[0]);
+    Result = Operands[0].Kind == Expression::Unknown ? PointerGraph::UnknownPointer
+                                                     : NodeOf(Operands[0]);
+    return;
+  case Verb::AskTensor:
+  case Verb::TensorData:
+    Result = PointerGraph::UnknownPointer;
     return;
   case Verb::Copy:
     if (NodeOf(Operands[0]) != NoPointer)

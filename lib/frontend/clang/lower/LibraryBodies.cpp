@@ -3,6 +3,7 @@
 #include "frontend/clang/lower/BodyLowering.h"
 #include "frontend/clang/models/Models.h"
 #include "frontend/clang/parse/LibraryInstances.h"
+#include "frontend/clang/recovery/Frameworks.h"
 
 using namespace clang;
 
@@ -18,7 +19,8 @@ constexpr unsigned TooCostly = CostLimit + 1;
 bool loopsInEveryInstance(const FunctionDecl &Declaration) {
   const FunctionDecl *Pattern = Declaration.getTemplateInstantiationPattern();
   const auto *Body = dyn_cast_or_null<CompoundStmt>(Pattern ? Pattern->getBody() : nullptr);
-  return Body && llvm::any_of(Body->body(), llvm::IsaPred<ForStmt, WhileStmt, CXXForRangeStmt>);
+  return Body && !isInFrameworkHeader(*Pattern) &&
+         llvm::any_of(Body->body(), llvm::IsaPred<ForStmt, WhileStmt, CXXForRangeStmt>);
 }
 
 } // namespace
@@ -69,7 +71,7 @@ unsigned ModuleLowering::libraryCost(const FunctionDecl &Declaration) {
   auto CacheCost = [&](unsigned Cost) {
     return LibraryCosts[Declaration.getCanonicalDecl()] = std::min(Cost, TooCostly);
   };
-  if (isUserFunction(Declaration) || isDescribed(Declaration))
+  if (isUserFunction(Declaration) || isDescribed(Declaration) || isInFrameworkHeader(Declaration))
     return CacheCost(1);
   if (std::optional<BodyEmitter> Model = findModel(Declaration, *this))
     return CacheCost(*Model ? 1 : TooCostly);

@@ -1,6 +1,7 @@
 // Finds what the user's files define, and declares each function that is referred to.
 #include "frontend/clang/lower/ModuleLowering.h"
 
+#include "api/Table.h"
 #include "frontend/clang/lower/BodyLowering.h"
 #include "frontend/clang/lower/Formats.h"
 #include "frontend/clang/lower/FunctionLowering.h"
@@ -97,6 +98,16 @@ void describeDeviceAttributes(const FunctionDecl &Declaration, ir::Function &IRF
   }
   IRFunction.DeclaresBlock = hasAnnotation(Declaration, "block_size");
   IRFunction.DependsOnTarget = hasAnnotation(Declaration, "depends_on_target");
+}
+
+bool overridesEntryPoint(const FunctionDecl &Declaration, const api::Table &Table) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Declaration.getCanonicalDecl());
+  return Method && llvm::any_of(Method->overridden_methods(), [&](const CXXMethodDecl *Base) {
+           const api::Entry *Entry = Table.find(qualifiedName(*Base), Base->getNumParams() + 1);
+           return (Entry &&
+                   std::ranges::count(Entry->Actions, api::Verb::Bind, &api::Action::Kind)) ||
+                  overridesEntryPoint(*Base, Table);
+         });
 }
 
 bool isDeclaredNotToThrow(const FunctionDecl &Declaration) {
@@ -385,6 +396,7 @@ void ModuleLowering::describe(const FunctionDecl &Declaration, ir::Function &IRF
       Prototype->getExceptionSpecType() != EST_Unparsed && Prototype->isNothrow();
   IRFunction.HasErrors = Declaration.isInvalidDecl() || hasErrorIn(Declaration.getSourceRange());
   IRFunction.IsRemoved = hasAnnotation(Declaration, "removed");
+  IRFunction.IsEntryPoint = overridesEntryPoint(Declaration, Table);
   IRFunction.Where = Sources.location(Declaration.getLocation());
   IRFunction.Begin = Sources.location(Declaration.getBeginLoc());
   describeDeviceAttributes(Declaration, IRFunction);

@@ -1,5 +1,6 @@
 #include "frontend/clang/parse/IncludeWalk.h"
 
+#include "frontend/clang/recovery/Frameworks.h"
 #include "frontend/clang/scan/Tokens.h"
 
 #include "clang/Frontend/CompilerInvocation.h"
@@ -27,6 +28,7 @@ private:
 
   void read(const std::string &Path);
   void scanIncludes(const std::string &Path, StringRef Text);
+  void addFramework(StringRef StandIn);
 
   const ParseRequest &Request;
   const Invocation &Options;
@@ -82,6 +84,14 @@ void IncludeWalk::read(const std::string &Path) {
   }
 }
 
+/// A stand-in for PyTorch is a line or two, which includes what takes time to read.
+void IncludeWalk::addFramework(StringRef StandIn) {
+  if (StandIn.contains("cud"))
+    Pending.push_back({"frameworks/torch_cuda.h", /*IsAngled=*/true, Request.Path});
+  if (!StandIn.starts_with("pybind11/"))
+    Pending.push_back({"frameworks/torch.h", /*IsAngled=*/true, Request.Path});
+}
+
 IncludedFiles IncludeWalk::run() {
   read(Request.Path);
   scanIncludes(Request.Path, Options.Prologue);
@@ -99,6 +109,8 @@ IncludedFiles IncludeWalk::run() {
       read(Header->Path);
     else if (Header && SystemNames.insert(Next.Spelled).second)
       Result.SystemHeaders.push_back({Next.Spelled, Header->Path});
+    else if (StringRef StandIn = frameworkStandIn(Next.Spelled); !Header && !StandIn.empty())
+      addFramework(StandIn);
   }
   return std::move(Result);
 }

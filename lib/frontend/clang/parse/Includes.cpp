@@ -87,7 +87,8 @@ void IncludeFinder::InclusionDirective(SourceLocation Hash, const Token &, Strin
   // Clang's forced header asks for one of cuRAND's, which a small toolkit lacks and does not need.
   if (IncluderPath.ends_with("/__clang_cuda_runtime_wrapper.h") && Spelled.starts_with("curand"))
     return;
-  if (!Sources.isInSystemHeader(Hash))
+  // A copy of pybind11 in the tree needs Python's headers, and would clash with the stand-in.
+  if (!Sources.isInSystemHeader(Hash) && !Spelled.starts_with("pybind11/"))
     if (std::optional<std::string> Guess = Resolver.guess({Spelled, IsAngled, IncluderPath}))
       File = PP.getFileManager().getOptionalFileRef(*Guess);
   SourceLocation IncludeLoc = Sources.getExpansionLoc(Name.getBegin());

@@ -24,8 +24,8 @@ RequestFiles::RequestFiles(const ParseRequest &Request, const Invocation &Option
 
 std::optional<std::string> RequestFiles::computeReplacement(const std::string &Path) {
   bool HasRequestContents = Request.Contents && Path == Request.Path;
-  if (!HasRequestContents &&
-      (Options.isSystemPath(Path) || sys::fs::is_directory(Path) || isSpecial(Path)))
+  if (!HasRequestContents && (Options.isSystemPath(Path) || sys::fs::is_directory(Path) ||
+                              isSpecial(Path) || isHidden(Path)))
     return std::nullopt;
   std::optional<std::string> Text;
   SmallString<256> Real;

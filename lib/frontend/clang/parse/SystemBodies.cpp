@@ -1,5 +1,7 @@
 #include "frontend/clang/parse/SystemBodies.h"
 
+#include "frontend/clang/recovery/Frameworks.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
@@ -34,6 +36,8 @@ bool isInOpaqueClass(const FunctionDecl &Function) {
 bool canSkipBody(const Decl &D) {
   const FunctionDecl *Function = D.getAsFunction();
   if (!Function || !D.getASTContext().getSourceManager().isInSystemHeader(D.getLocation()))
+    return false;
+  if (isInFrameworkHeader(*Function))
     return false;
   // A library's device code is opaque to the analysis.
   if (Function->hasAttr<CUDAGlobalAttr>() ||

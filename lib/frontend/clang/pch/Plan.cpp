@@ -1,6 +1,7 @@
 #include "frontend/clang/pch/Plan.h"
 
 #include "frontend/clang/pch/Census.h"
+#include "frontend/clang/recovery/Frameworks.h"
 #include "support/Paths.h"
 
 #include "llvm/ADT/bit.h"
@@ -39,7 +40,8 @@ LayerPlanner::LayerPlanner(const IncludedFiles &Included, const Environment &Env
     : Headers(Included.SystemHeaders), ToolkitFolders(Env.ToolkitIncludes), Census(censusOf(Env)) {}
 
 bool LayerPlanner::isInToolkit(const Header &Included) const {
-  return any_of(ToolkitFolders, [&](StringRef Folder) { return isWithin(Included.Path, Folder); });
+  return isFrameworkHeader(Included.Path) ||
+         any_of(ToolkitFolders, [&](StringRef Folder) { return isWithin(Included.Path, Folder); });
 }
 
 unsigned LayerPlanner::usersOf(const Header &Included) const {

@@ -1,7 +1,10 @@
 #include "frontend/clang/recovery/StandIns.h"
 
+#include "frontend/clang/recovery/Frameworks.h"
+
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace clang;
 
@@ -23,6 +26,8 @@ static bool namesLibraryOf(StringRef Spelled, StringRef Message) {
       {"gtest/", "testing EXPECT_ ASSERT_ TEST TYPED_ GTEST_"},
       {"glog/", "google CHECK DCHECK LOG VLOG FLAGS_"},
       {"gflags/", "google gflags DEFINE_ FLAGS_"},
+      {"NvInfer", "nvinfer1 I"},
+      {"pybind11/", "pybind11 py:: PYBIND11_"},
       {"boost/", "boost BOOST_"}};
   for (const auto &[Header, Prefixes] : PrefixesByHeader)
     if (Spelled.starts_with(Header))
@@ -33,7 +38,11 @@ static bool namesLibraryOf(StringRef Spelled, StringRef Message) {
 }
 
 std::string standInPath(StringRef Spelled, StringRef ResourceDir) {
-  return (ResourceDir + "/dialect/stand-ins/" + Spelled).str();
+  std::string Folder = (ResourceDir + "/dialect/stand-ins/").str();
+  std::string Path = Folder + Spelled.str();
+  bool IsTensorRt = Spelled.starts_with("NvInfer") && !Spelled.contains('/');
+  StringRef General = IsTensorRt ? "NvInfer.h" : frameworkStandIn(Spelled);
+  return General.empty() || llvm::sys::fs::exists(Path) ? Path : Folder + General.str();
 }
 
 void excuseStandIns(IncludeLog &Includes, ArrayRef<CompilerError> Errors,
@@ -47,7 +56,10 @@ void excuseStandIns(IncludeLog &Includes, ArrayRef<CompilerError> Errors,
       return namesLibraryOf(Header.Spelled, Error.Message) ||
              llvm::any_of(Error.Locations, IsInHeader);
     });
-    if (!FellShort)
+    // To install PyTorch would change nothing.
+    bool IsAlwaysRead =
+        !frameworkStandIn(Header.Spelled).empty() && !Header.Spelled.starts_with("pybind11/");
+    if (!FellShort || IsAlwaysRead)
       llvm::erase(Includes.Missing, Header.Spelled);
   }
 }

@@ -26,6 +26,21 @@ bool isLaterDeclarator(ArrayRef<RawToken> Tokens, size_t Index) {
          is_contained({tok::equal, tok::semi, tok::l_square}, tokenAt(Tokens, Index + 1).Kind);
 }
 
+/// Whether it may be a function that is bound for Python, as in `m.def("name", &space::name)`.
+bool isBoundByName(ArrayRef<RawToken> Tokens, size_t Index) {
+  if (!is_contained({tok::comma, tok::r_paren}, tokenAt(Tokens, Index + 1).Kind))
+    return false;
+  size_t Before = Index - 1;
+  while (tokenAt(Tokens, Before).is(tok::coloncolon))
+    Before -= 2;
+  Before -= tokenAt(Tokens, Before).is(tok::amp);
+  RawToken Earlier = tokenAt(Tokens, Before - 1);
+  if (tokenAt(Tokens, Before).is(tok::l_paren))
+    return Earlier.Text == "TORCH_FN" || Earlier.Text == "TORCH_BOX";
+  return tokenAt(Tokens, Before).is(tok::comma) &&
+         (Earlier.is(tok::string_literal) || Earlier.Text == "kCUDA");
+}
+
 } // namespace
 
 /// Records the name if it seems to be called. In `Pool pool;` the first name counts too, since its
@@ -34,7 +49,8 @@ void Outline::addUse(ArrayRef<RawToken> Tokens, size_t Index) {
   RawToken Next = tokenAt(Tokens, Index + 1);
   bool IsTemplate =
       Next.is(tok::less) && Next.Offset == Tokens[Index].Offset + Tokens[Index].Text.size();
-  if (Next.is(tok::l_paren) || Next.is(tok::lesslessless) || Next.isName() || IsTemplate)
+  if (Next.is(tok::l_paren) || Next.is(tok::lesslessless) || Next.isName() || IsTemplate ||
+      isBoundByName(Tokens, Index))
     Uses.insert(Tokens[Index].Text);
 }
 

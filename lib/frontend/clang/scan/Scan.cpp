@@ -52,6 +52,8 @@ bool isCudaHeader(StringRef Spelled) {
                                            "npps.h",
                                            "nvml.h",
                                            "thrust/",
+                                           "ATen/cuda/",
+                                           "c10/cuda/",
                                            "cub/",
                                            "cooperative_groups",
                                            "device_launch_parameters.h"};
