@@ -33,16 +33,12 @@ struct cudnnContext;
 struct cusolverDnContext;
 struct cusparseContext;
 
-namespace __cuda_lint {
-void waitForStream(cudaStream_t);
-}
-
 namespace c10::cuda {
 
 DeviceIndex device_count();
 inline DeviceIndex current_device() { return ::__cuda_lint::currentDevice(); }
 inline void set_device(int __device) { ::__cuda_lint::setDevice(__device); }
-inline void device_synchronize() { ::__cuda_lint::waitForTensors(); }
+void device_synchronize();
 
 struct CUDAGuard : ::__cuda_lint::DeviceGuard { using ::__cuda_lint::DeviceGuard::DeviceGuard; };
 struct OptionalCUDAGuard : ::__cuda_lint::DeviceGuard { using ::__cuda_lint::DeviceGuard::DeviceGuard; };
@@ -56,7 +52,7 @@ struct CUDAStream {
   operator cudaStream_t() const { return __handle; }
   operator Stream() const { return {__handle}; }
   Stream unwrap() const { return {__handle}; }
-  void synchronize() const { ::__cuda_lint::waitForStream(__handle); }
+  void synchronize() const;
   bool query() const;
   StreamId id() const;
   Device device() const;

@@ -179,6 +179,8 @@ struct Context {
 };
 Context &globalContext();
 
+namespace native {}
+
 int get_num_threads();
 int get_thread_num();
 template <class __Body> void parallel_for(int64_t __begin, int64_t __end, int64_t, const __Body &__body) { __body(__begin, __end); }

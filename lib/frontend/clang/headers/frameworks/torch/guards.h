@@ -73,5 +73,5 @@ struct AutoNonVariableTypeMode { AutoNonVariableTypeMode(bool = true) {} };
 namespace torch::cuda {
 bool is_available();
 size_t device_count();
-inline void synchronize(int64_t = -1) { ::__cuda_lint::waitForTensors(); }
+void synchronize(int64_t = -1);
 } // namespace torch::cuda
