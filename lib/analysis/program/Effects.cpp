@@ -21,7 +21,8 @@ static bool addChange(Effects &Summary, Variable Changed) {
 static bool mergeEffects(Effects &Caller, const Effects &Callee) {
   bool Grew = false;
   for (auto Flag : {&Effects::UsesCuda, &Effects::TouchesGpu, &Effects::IsOpen,
-                    &Effects::QueriesError, &Effects::Launches, &Effects::ChangesAnyGlobal})
+                    &Effects::QueriesError, &Effects::Launches, &Effects::ChangesAnyGlobal,
+                    &Effects::ChoosesDevice, &Effects::SetsDevice})
     Grew |= Callee.*Flag && !std::exchange(Caller.*Flag, true);
   for (Variable Changed : Callee.Changes)
     Grew |= addChange(Caller, Changed);
@@ -57,6 +58,11 @@ static void addOwnEffects(Routine &Caller, const ir::Instruction &Step) {
                     return Operand.Side.Kind == api::Expression::Constant &&
                            Operand.Side.Value == api::DeviceSide;
                   });
+  if (const api::Action *Choice = Callee->action(api::Verb::SetContext);
+      Choice && Choice->Arguments[0].Kind != api::Expression::Unknown) {
+    May.ChoosesDevice = true;
+    May.SetsDevice |= Callee->Library != nullptr;
+  }
   May.QueriesError |= Callee->action(api::Verb::LastError) && Step.Result != ir::None &&
                       !Caller.flow().users(Step.Result).empty();
 }

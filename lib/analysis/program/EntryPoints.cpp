@@ -30,4 +30,21 @@ bool Routine::binds(const ir::Instruction &Step) const {
   return Callee && isBinder(*Callee, 0);
 }
 
+void LinkedProgram::compareEntryPoints() {
+  SmallVector<Routine *> Working, Guarded;
+  for (Unit &Home : Units)
+    for (Routine &Function : Home.Routines)
+      if (Function.IsEntryPoint && Function.Summary.TouchesGpu) {
+        Working.push_back(&Function);
+        if (Function.Summary.ChoosesDevice)
+          Guarded.push_back(&Function);
+      }
+  if (2 * Guarded.size() < Working.size())
+    return;
+  for (Routine *Function : Working)
+    for (const Routine *Other : Guarded)
+      if (Other != Function && (!Function->GuardedSibling || &Other->Home == &Function->Home))
+        Function->GuardedSibling = Other;
+}
+
 } // namespace cudalint::analysis

@@ -50,6 +50,7 @@ LinkedProgram::LinkedProgram(ArrayRef<const ir::Module *> Modules, const api::Ta
   }
   link();
   summarize();
+  compareEntryPoints();
   estimateCosts();
   Stored = std::make_unique<StoredValues>(*this);
   for (const Unit &Home : Units)

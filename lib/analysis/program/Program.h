@@ -38,6 +38,10 @@ struct Effects {
   /// It asks for the runtime's last error, and keeps the answer.
   bool QueriesError = false;
   bool Launches = false;
+  /// It makes a device current, perhaps only for the scope of a guard; and by a call of CUDA's own,
+  /// which nothing undoes.
+  bool ChoosesDevice = false;
+  bool SetsDevice = false;
   /// It may change more globals than `Changes` lists.
   bool ChangesAnyGlobal = false;
   /// The globals that it may change, or change something through.
@@ -62,6 +66,9 @@ struct Routine {
   bool IsInTable = false;
   /// Of an Original: a framework calls it, and has set up nothing of the program's before.
   bool IsEntryPoint = false;
+  /// For an entry point: another that chooses a device, if at least half of those that use the GPU
+  /// do.
+  const Routine *GuardedSibling = nullptr;
   Effects Summary;
   /// Of an Original: about how many steps a run of it takes, or 0 if no CUDA code leads to it.
   uint64_t Cost = 0;
@@ -129,6 +136,7 @@ private:
   void link();
   void describe(Routine &Declared) const;
   void summarize();
+  void compareEntryPoints();
   void estimateCosts();
 
   const api::Table &Api;
