@@ -2,6 +2,7 @@
 
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticParse.h"
+#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "llvm/ADT/SmallString.h"
@@ -35,6 +36,9 @@ void ErrorLog::EndSourceFile() {
 void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) {
   // After an error, the brace may be one that `OpenNamespaces` added.
   if (Info.getID() == diag::err_extraneous_closing_brace && !Errors.empty())
+    return;
+  // A stand-in only declares most templates, which may be given a lambda.
+  if (Info.getID() == diag::err_undefined_internal_type)
     return;
   if (Level >= DiagnosticsEngine::Error) {
     llvm::SmallString<128> Message;

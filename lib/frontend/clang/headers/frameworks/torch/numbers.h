@@ -61,6 +61,13 @@ struct Half {
 };
 __CUDA_LINT_FLOAT_OPERATORS(Half)
 
+// PyTorch builds with the operators of `__half` turned off, which would make these ambiguous.
+#define __CUDA_LINT_COMPARISON(Op) \
+  template <class __T, class = typename std::enable_if<std::is_same<__T, Half>::value>::type> \
+  C10_HOST_DEVICE bool operator Op(const __T &__a, const __T &__b) { return float(__a) Op float(__b); }
+__CUDA_LINT_COMPARISON(==) __CUDA_LINT_COMPARISON(!=) __CUDA_LINT_COMPARISON(<)
+__CUDA_LINT_COMPARISON(<=) __CUDA_LINT_COMPARISON(>) __CUDA_LINT_COMPARISON(>=)
+
 struct BFloat16 {
   __CUDA_LINT_FLOAT_MEMBERS(BFloat16, unsigned short)
 #ifdef __CUDACC__
