@@ -1,4 +1,5 @@
 // A resource is used while another device is current, or code takes one device for all.
+#include "analysis/queries/DeviceGuards.h"
 #include "checks/Check.h"
 #include "lint/Wording.h"
 
@@ -39,6 +40,13 @@ void reportResource(const Operation &Call, const DeviceFault &Fault, Reporter &R
 
 struct WrongDevice : Check {
   void onOperation(const Operation &Call, Reporter &Report) const override {
+    if (auto Missing = analysis::findMissingGuard(Call))
+      Report.warning({}, "this runs on the current device, which may not be that of the tensors")
+          .earlier(Missing->Sibling->Code.Where, "this entry point has a device guard")
+          .note({}, "add `const at::cuda::OptionalCUDAGuard guard(device_of(tensor));`")
+          .causedBy(Call.Where)
+          .oncePerRun(Missing->EntryPoint)
+          .unobservable("the tensors of one run may well be on the current device");
     if (!Call.WrongDevice)
       return;
     const DeviceFault &Fault = *Call.WrongDevice;
