@@ -1,5 +1,5 @@
 // Where a tensor's memory is, what it holds, and how long it lives.
-// RUN: %verify %s
+// RUN: %verify %s --checks=cuda-uninitialized-memory
 #include "Inputs/torch.h"
 
 #define COPY(in, out, count) copyAll<<<(count + 255) / 256, 256, 0, STREAM>>>(in, out, count)
@@ -124,4 +124,20 @@ void Cache::keptElsewhere(at::Tensor x, int copies) {
 void notOurs(at::Tensor x) {
   DENSE(x);
   C10_CUDA_CHECK(cudaFree(x.data_ptr())); // error: cuda-mismatched-free
+}
+
+__global__ void addAll(float *sums, const float *in) { atomicAdd(sums, in[threadIdx.x]); }
+at::Tensor sumIntoEmpty(at::Tensor x) {
+  DENSE(x);
+  auto stale = torch::empty({1}, x.options()), cleared = torch::empty({1}, x.options());
+  cleared.zero_();
+  addAll<<<1, 32, 0, STREAM>>>(cleared.data_ptr<float>(), x.data_ptr<float>());
+  addAll<<<1, 32, 0, STREAM>>>(stale.data_ptr<float>(), x.data_ptr<float>()); // error: cuda-uninitialized-memory
+  return stale + cleared;
+}
+
+at::Tensor indicesFromElsewhere();
+void dispatchOnUnseenType() {
+  auto indices = indicesFromElsewhere();
+  AT_DISPATCH_ALL_TYPES(indices.scalar_type(), "unseen", [&] { indices.data_ptr<int>(); });
 }

@@ -45,8 +45,15 @@ void DescribedCall::actOnTensors(State &Current, Evaluator &Evaluate, const api:
   };
   Tensors Model = tensorsOf(Run, Current, Where);
   switch (Action.Kind) {
-  case Verb::NewTensor:
-    return Model.create(Arg(0), Arg(1), Arg(2), {Arg(3), Arg(4), Arg(5), Arg(6)}, Arg(7));
+  case Verb::NewTensor: {
+    const Object &Storage =
+        Model.create(Arg(0), Arg(1), Arg(2), {Arg(3), Arg(4), Arg(5), Arg(6)}, Arg(7));
+    Run.data(Current).start(Storage);
+    // Python may read what is written there, so no such result is taken for lost.
+    Run.Data.markUsed(Storage);
+    Run.Data.noteOutput(Storage);
+    return;
+  }
   case Verb::ConvertTensor:
     if (Model.convert(Arg(0), Arg(1), {Arg(2), Arg(3), Arg(4), Arg(5)}))
       Streams(Mem, Current).waitForDevice();

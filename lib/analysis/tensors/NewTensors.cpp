@@ -61,8 +61,8 @@ static Term contiguityOfCopy(const Tensor &Source, const Tensor &Copy, bool IsSo
              : Copy.IsContiguous;
 }
 
-void Tensors::create(Term Holder, Term Sizes, Term Length, const TensorOptions &Options,
-                     Term Like) {
+const Object &Tensors::create(Term Holder, Term Sizes, Term Length, const TensorOptions &Options,
+                              Term Like) {
   Tensor *Model = Like.is(0) ? nullptr : &find(Like);
   Tensor &Made = addWithOptions(Options, Model);
   bool HasKnownOrder = flag(Options, HasOtherOrder).is(0);
@@ -82,6 +82,7 @@ void Tensors::create(Term Holder, Term Sizes, Term Length, const TensorOptions &
   if (!flag(Options, WritesResult).is(0))
     use(Made);
   deliver(Holder, Made);
+  return *Made.Storage;
 }
 
 bool Tensors::convert(Term Holder, Term SourceHolder, const TensorOptions &Options) {
@@ -116,6 +117,10 @@ bool Tensors::convert(Term Holder, Term SourceHolder, const TensorOptions &Optio
   if (IsSurelyCopy) {
     allocate(Made, IsPinned);
     use(Made);
+  } else if (Compacts && Source.Base == &Source && Source.OwnsStorage && holds(IsSameType) &&
+             holds(IsSameSide)) {
+    // Whether it is the source or a copy, it is gone once both are.
+    Made.Base = &Source;
   } else {
     // The result may be the source itself, which then lives on in it.
     Source.Base->OwnsStorage = false;

@@ -243,7 +243,8 @@ std::optional<TensorTypeClash> Tensors::findTypeClash(Term Holder, Term Type) {
   std::optional<Int> Number = known(Subject, &Tensor::Type);
   const ir::Type *Held = Number ? elementTypeOf(*Number) : nullptr;
   bool IsCertain = !Subject.Type.bounds().contains(Type->Constant);
-  if (!IsCertain && (!Held || Held == Asked))
+  // A dispatch on a type that was lost takes every arm, though the program may know it.
+  if (!IsCertain && (!Held || Held == Asked || Subject.Type->Confidence != Certainty::Free))
     return std::nullopt;
   return TensorTypeClash{&Subject, Held ? Held->Name : "", Asked->Name, IsCertain};
 }

@@ -31,8 +31,9 @@ public:
 
   // NewTensors.cpp
 
-  /// `Like` gives what is unset, unless it is 0.
-  void create(Term Holder, Term Sizes, Term Length, const TensorOptions &Options, Term Like);
+  /// `Like` gives what is unset, unless it is 0. Returns its memory.
+  const Object &create(Term Holder, Term Sizes, Term Length, const TensorOptions &Options,
+                       Term Like);
   /// Returns whether it may be a copy between the host and the device.
   bool convert(Term Holder, Term Source, const TensorOptions &Options);
 

@@ -26,6 +26,9 @@
 #include <stdio.h>
 #include <time.h>
 
+// Clang has these intrinsics, but cooperative groups take only nvcc to have them.
+#define _CG_CLUSTER_INTRINSICS_AVAILABLE
+
 // Clang has no __block_size__, and refuses the clusters that are empty or not portable.
 #undef __cluster_dims__
 #define __cluster_dims__(...) __attribute__((annotate("cluster_dims" __VA_OPT__(, ) __VA_ARGS__)))

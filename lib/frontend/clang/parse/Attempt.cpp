@@ -8,6 +8,7 @@
 #include "frontend/clang/parse/DeviceBodies.h"
 #include "frontend/clang/parse/IdleBodies.h"
 #include "frontend/clang/parse/LibraryInstances.h"
+#include "frontend/clang/parse/MemberTemplates.h"
 #include "frontend/clang/parse/RequestFiles.h"
 #include "frontend/clang/parse/Stopwatch.h"
 #include "frontend/clang/parse/SystemBodies.h"
@@ -38,8 +39,9 @@ namespace {
 class DeclCollector final : public SemaConsumer {
 public:
   DeclCollector(std::vector<Decl *> &Decls, IdleBodies *Idle, const IncludeLog &Includes,
-                const std::function<void()> &OnEndOfUnit)
-      : Decls(Decls), Idle(Idle), Includes(Includes), OnEndOfUnit(OnEndOfUnit) {}
+                MemberTemplates &Templates, const std::function<void()> &OnEndOfUnit)
+      : Decls(Decls), Idle(Idle), Includes(Includes), Templates(Templates),
+        OnEndOfUnit(OnEndOfUnit) {}
 
   void InitializeSema(Sema &S) override { Actions = &S; }
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
@@ -54,6 +56,7 @@ public:
     llvm::SaveAndRestore Outermost(Actions->TUScope, Actions->getCurScope());
     OnEndOfUnit();
   }
+  void HandleTagDeclDefinition(TagDecl *Class) override { Templates.addNamesOf(*Class); }
   /// These come from a precompiled header.
   void HandleInterestingDecl(DeclGroupRef) override {}
   bool shouldSkipFunctionBody(Decl *Function) override {
@@ -64,6 +67,7 @@ private:
   std::vector<Decl *> &Decls;
   IdleBodies *Idle;
   const IncludeLog &Includes;
+  MemberTemplates &Templates;
   const std::function<void()> &OnEndOfUnit;
   Sema *Actions = nullptr;
   size_t PendingChecked = 0;
@@ -91,7 +95,7 @@ public:
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &, StringRef) override {
-    return std::make_unique<DeclCollector>(Decls, Idle, Includes, OnEndOfUnit);
+    return std::make_unique<DeclCollector>(Decls, Idle, Includes, Templates, OnEndOfUnit);
   }
   void ExecuteAction() override;
   std::string predefines(const Preprocessor &PP) const;
@@ -105,6 +109,7 @@ private:
   IdleBodies *Idle;
   const ErrorLog &Log;
   AttemptOutcome &Outcome;
+  MemberTemplates Templates;
   std::function<void()> OnEndOfUnit;
   std::vector<Decl *> Decls;
   IncludeLog Includes;
@@ -181,12 +186,13 @@ void ParseAction::ExecuteAction() {
   auto &Targets = addCallbacks<TargetDependence>(PP, HasOneTarget);
   CompilerMacroViews &Macros = addCompilerMacros(PP);
   DeviceBodies *Bodies = addDeviceBodies(PP);
-  PP.setTokenWatcher([&Guard, Bodies, Namespaces = OpenNamespaces(PP, Log),
+  PP.setTokenWatcher([this, &Compiler, &Guard, Bodies, Namespaces = OpenNamespaces(PP, Log),
                       Launches = BracedLaunches(PP)](const Token &Tok) mutable {
     Guard.watch(Tok);
     Namespaces.watch(Tok);
     if (Bodies)
       Bodies->watch(Tok);
+    Templates.watch(Tok, Compiler.getSema());
     Launches.watch(Tok);
   });
 

@@ -23,6 +23,7 @@ StringRef frameworkStandIn(StringRef Spelled) {
       {"torch/headeronly/cuda/", Cuda},
       {"torch/extension.h", Python},
       {"torch/python.h", Python},
+      {"torch/torch.h", Python},
       {"torch/csrc/utils/pybind.h", Python},
       {"ATen/", Plain},
       {"c10/", Plain},

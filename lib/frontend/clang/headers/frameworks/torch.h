@@ -28,6 +28,7 @@
 #include <string>
 #include <tuple>
 #include <type_traits>
+#include <unistd.h>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -55,5 +56,5 @@ using namespace at;
 #include "torch/functions.h"
 #include "torch/dispatch.h"
 #include "torch/guards.h"
-#include "torch/library.h"
+#include "torch/registration.h"
 #include "torch/stable.h"

@@ -38,6 +38,8 @@ namespace c10::cuda {
 DeviceIndex device_count();
 inline DeviceIndex current_device() { return ::__cuda_lint::currentDevice(); }
 inline void set_device(int __device) { ::__cuda_lint::setDevice(__device); }
+inline cudaError_t SetDevice(int __device) { return set_device(__device), cudaSuccess; }
+inline cudaError_t MaybeSetDevice(int __device) { return SetDevice(__device); }
 void device_synchronize();
 
 struct CUDAGuard : ::__cuda_lint::DeviceGuard { using ::__cuda_lint::DeviceGuard::DeviceGuard; };
@@ -197,6 +199,9 @@ __CUDA_LINT_ATOMIC(gpuAtomicAddNoReturn, atomicAdd)
 __CUDA_LINT_ATOMIC(gpuAtomicMax, atomicUpdate)
 __CUDA_LINT_ATOMIC(gpuAtomicMin, atomicUpdate)
 __CUDA_LINT_ATOMIC(gpuAtomicMul, atomicUpdate)
+
+__device__ inline c10::Half __ldg(const c10::Half *__address) { return *__address; }
+__device__ inline c10::BFloat16 __ldg(const c10::BFloat16 *__address) { return *__address; }
 
 namespace at::native {
 template <class __T, class __Index> __device__ void fastAtomicAdd(__T *__first, __Index __index, __Index, __T __value, bool) {

@@ -2,6 +2,7 @@
 // and the builder and the runtime with parameters that take anything.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cuda_runtime_api.h>

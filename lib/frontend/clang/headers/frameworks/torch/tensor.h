@@ -28,6 +28,7 @@ void retainTensor(Handle);
 void releaseTensor(Handle);
 void useTensor(Handle);
 void forgetShape(Handle);
+void *untypedData(Handle);
 void *typedData(Handle, int __dtype);
 const int64_t *sizesOf(Handle);
 const int64_t *stridesOf(Handle);
@@ -103,7 +104,11 @@ namespace indexing {
 constexpr nullopt_t None = nullopt;
 constexpr struct EllipsisIndexType {} Ellipsis{};
 struct Slice {
-  Slice(__CUDA_LINT_ANY, __CUDA_LINT_ANY, __CUDA_LINT_ANY) {}
+  struct __Bound {
+    __Bound() = default;
+    template <class __T> __Bound(const __T &) {}
+  };
+  Slice(__Bound = {}, __Bound = {}, __Bound = {}) {}
 };
 using TensorIndex = ::__cuda_lint::Any;
 } // namespace indexing
@@ -176,9 +181,9 @@ public:
   Tensor &requires_grad_(bool = true) const { return const_cast<Tensor &>(*this); }
   Tensor &set_requires_grad(bool) const { return const_cast<Tensor &>(*this); }
 
-  void *data_ptr() const;
-  void *mutable_data_ptr() const;
-  const void *const_data_ptr() const;
+  void *data_ptr() const { return ::__cuda_lint::untypedData(this); }
+  void *mutable_data_ptr() const { return data_ptr(); }
+  const void *const_data_ptr() const { return data_ptr(); }
   template <class __T> __T *data_ptr() const {
     constexpr int __dtype = int(CppTypeToScalarType<typename std::remove_cv<__T>::type>::value);
     return static_cast<__T *>(::__cuda_lint::typedData(this, __dtype));

@@ -11,6 +11,10 @@
 #include <string>
 #include <vector>
 
+#ifndef Py_BEGIN_ALLOW_THREADS
+#define Py_BEGIN_ALLOW_THREADS {
+#define Py_END_ALLOW_THREADS }
+#endif
 #define PYBIND11_MODULE(Name, Variable, ...) static void __register_module_##Name(::pybind11::module_ &Variable)
 #define PYBIND11_EXPORT
 #define PYBIND11_MAKE_OPAQUE(...)
