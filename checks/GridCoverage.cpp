@@ -1,5 +1,6 @@
 // Work that a kernel's own guard or loop admits, and that no thread does or several do.
 #include "analysis/queries/SplitWork.h"
+#include "analysis/queries/Witnesses.h"
 #include "checks/Check.h"
 #include "lint/KernelFindings.h"
 #include "lint/Wording.h"
@@ -98,8 +99,14 @@ Draft &reportKernel(const KernelFault &Fault, const Operation &Call, Reporter &R
 }
 
 struct GridCoverage : Check {
+  KernelScrutiny needs() const override { return KernelScrutiny::Indices; }
+
   void onOperation(const Operation &Call, Reporter &Report) const override {
     for (const KernelFault *Fault : kernelFaults(Call, &KernelFault::isOfCoverage)) {
+      // They may well have tested that the block divides the size.
+      if (Fault->Kind == KernelFault::ShortGrid && !Fault->Arguments.empty() &&
+          hasUnfollowedCallers(Call))
+        continue;
       if (is_contained(
               {KernelFault::ShortGrid, KernelFault::NarrowBlock, KernelFault::RepeatedBlocks},
               Fault->Kind))

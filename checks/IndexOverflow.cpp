@@ -34,6 +34,8 @@ void report(const KernelFault &Fault, const Operation &Call, Reporter &Report) {
 }
 
 struct IndexOverflow : Check {
+  KernelScrutiny needs() const override { return KernelScrutiny::Indices; }
+
   void onOperation(const Operation &Call, Reporter &Report) const override {
     for (const KernelFault *Fault : kernelFaults(Call, &KernelFault::isOfOverflow))
       report(*Fault, Call, Report);

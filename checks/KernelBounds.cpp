@@ -54,6 +54,8 @@ void offerGuard(Draft &Finding, const KernelFault &Fault, const Routine &Kernel)
 }
 
 struct KernelBounds : Check {
+  KernelScrutiny needs() const override { return KernelScrutiny::Indices; }
+
   void onOperation(const Operation &Call, Reporter &Report) const override {
     for (const KernelFault *Fault : kernelFaults(Call, &KernelFault::isOfBounds))
       offerGuard(

@@ -27,6 +27,9 @@ struct LostResult : Check {
   }
 
   void onUnfetchedResult(const DeviceResult &Result, Reporter &Report) const override {
+    // A batched call writes through a table of pointers, and not to it.
+    if (Result.Buffer->Ty && Result.Buffer->Ty->pointee())
+      return;
     bool IsLaunch = Result.Computed.Step->Code == ir::Opcode::Launch;
     Report
         .warning({}, "what {0} leaves in {1} is never fetched, but the host goes on to read {2}",

@@ -11,6 +11,8 @@ namespace cudalint::checks {
 namespace {
 
 struct ParamAlignment : Check {
+  KernelScrutiny needs() const override { return KernelScrutiny::Indices; }
+
   void onOperation(const Operation &Call, Reporter &Report) const override {
     reportBindingRule(Call, "cuda-param-alignment", Report);
     for (const Use &Operand : Call.Uses)

@@ -32,14 +32,16 @@ void reportBetweenNodes(const StreamRace &Race, Reporter &Report) {
 
 void reportBetweenStreams(const StreamRace &Race, Reporter &Report) {
   const Work &Earlier = Race.Earlier;
+  std::string OnLater = onStream(Race.LaterStream), OnEarlier = onStream(Race.EarlierStream);
   Draft &Finding =
       Report
           .errorIf(isCertain(Race), {}, "{0} {1} {2} {3} while {4} may still be {5} it {6}",
                    Report.callee(), Race.Later.Writes ? "writes" : "reads", nameOf(*Earlier.Target),
-                   onStream(Race.LaterStream),
+                   OnLater,
                    Earlier.Queued.Step->Code == ir::Opcode::Launch ? "an earlier launch"
                                                                    : calleeAt(Earlier.Queued),
-                   Earlier.Writes ? "writing" : "reading", onStream(Race.EarlierStream))
+                   Earlier.Writes ? "writing" : "reading",
+                   OnEarlier == OnLater ? "on another stream" : OnEarlier)
           .about(Earlier.Target)
           .earlier(Earlier.Queued, "that work is queued here");
   if (Earlier.Unseen)

@@ -45,7 +45,8 @@ struct UncheckedStatus : Check {
                          .warning({}, "the status of {0} is {1}, so a failure goes unnoticed",
                                   Report.callee(), Loss)
                          .groupBy(formatv("{0}:{1}", Function.Name, Function.Where.Line),
-                                  formatv("the status of {0} is also {1}", Report.callee(), Loss));
+                                  formatv("the status of {0} is also {1}", Report.callee(), Loss),
+                                  Report.callee());
     if (Status.Flows.OverwritingStore)
       Finding.note(*Status.Flows.OverwritingStore, "it is overwritten here");
     if (languageOf(Report.function()) == Language::Java && Status.Callee->Library)

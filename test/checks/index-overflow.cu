@@ -50,3 +50,17 @@ void vectors(float *rows, int width) {
   rowsOfQuads<10><<<1, 32>>>(rows);
   anyRows<<<1, 32>>>(rows, width);
 }
+
+// Sizes that are loaded as `size_t` are meant to be large. A `uint64_t` may be any bits.
+__global__ void loadedSizes(float *table, const size_t *rows, int width) {
+  int row = rows[threadIdx.x];
+  table[row * width] = 0; // warning: cuda-index-overflow
+}
+__global__ void loadedKeys(float *table, const uint64_t *keys, int width) {
+  int row = keys[threadIdx.x];
+  table[row * width] = 0;
+}
+void anyData(float *table, const size_t *rows, const uint64_t *keys, int width) {
+  loadedSizes<<<1, 32>>>(table, rows, width);
+  loadedKeys<<<1, 32>>>(table, keys, width);
+}

@@ -21,6 +21,7 @@ struct SharedContext {
   KernelSummaries Kernels;
   /// The target lets kernels use pageable memory.
   bool HasPageableAccess = false;
+  KernelScrutiny Scrutiny = KernelScrutiny::Blocks;
   /// Held by the one run that is past `limits::ConcurrentSteps`.
   std::mutex LongRun;
   const Habits Uses{Program};

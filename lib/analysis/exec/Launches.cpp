@@ -39,7 +39,8 @@ public:
     findSwappedArguments();
     Description.Disagreements = Disagreements;
     if (Disagreements.empty() && !Current.hasFailed())
-      Run.Verdicts.check(Mem, Current, Run.Splitter, Run.Shared.Kernels, Arguments, Description);
+      Run.Verdicts.check(Mem, Current, Run.Splitter, Run.Shared.Kernels, Run.Shared.Scrutiny,
+                         Arguments, Description);
     findDataFaults(Run, Current, Request, Arguments, Op);
     forEachReach([&](size_t Parameter, const Object *Via, Value Address, const Reach &Usage) {
       const ir::Type *Ty =

@@ -31,11 +31,11 @@ static bool mayMisuseMemory(const Routine &Function, const StoredValues &Stored)
   return IsSurelyForHost && Stored.holdsGpuMemory(Function);
 }
 
-Roots::Roots(const LinkedProgram &Program) {
+Roots::Roots(const LinkedProgram &Program, function_ref<bool(const Routine *)> IsLeftOut) {
   for (const Unit &Home : Program.units())
     for (const Routine &Function : Home.Routines)
       if (Function.Definition == &Function && Function.Original == &Function &&
-          Function.isUsers() && Function.runsOnHost() &&
+          Function.isUsers() && Function.runsOnHost() && !IsLeftOut(&Function) &&
           (isWorthRunning(Function) || mayMisuseMemory(Function, Program.stored()) ||
            Program.stored().slots().destructorAfterMove(Function)))
         Functions.push_back(&Function);

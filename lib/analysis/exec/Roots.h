@@ -9,7 +9,7 @@ namespace cudalint::analysis {
 
 class Roots {
 public:
-  explicit Roots(const LinkedProgram &Program);
+  Roots(const LinkedProgram &Program, llvm::function_ref<bool(const Routine *)> IsLeftOut);
 
   /// First come the functions that nothing calls. Those that their runs did not enter follow in
   /// rounds, callers first. Empty when every function that uses CUDA has been run.

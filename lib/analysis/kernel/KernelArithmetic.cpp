@@ -84,7 +84,8 @@ Datum KernelExecutor::convert(const Frame &Function, const ir::Instruction &Step
     return {Value.Number ? isNonZero(Value.Number) : number(Value, To)};
   if (Value.Number && Value.Number->HasAddress)
     return Value;
-  bool Narrows = From.Size == 8 && To.Size == 4;
+  // A `uint64_t` is as often a hash, or packed fields.
+  bool Narrows = From.Size == 8 && To.Size == 4 && From.Name.contains("size_t");
   if (!isExact(Value.Number) && To.Size < From.Size)
     return {{},
             Value.sources() |

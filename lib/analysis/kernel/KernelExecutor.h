@@ -56,6 +56,8 @@ private:
     const DeviceSite *Caller;
     std::vector<Datum> Registers;
     std::vector<std::pair<ThreadState, Datum>> Returns;
+    /// For each block that returns from inside a loop: whether that depends on more than a bound.
+    std::map<uint32_t, bool> IsEarlyReturn;
   };
   /// The states that wait at each block.
   using Edges = std::map<uint32_t, llvm::SmallVector<ThreadState, 1>>;

@@ -326,21 +326,31 @@ private:
     return General;
   }
 
+  static bool isEarlyExit(const Guard *Last) {
+    if (!Last || !Last->Condition)
+      return false;
+    // It may be several tests, as `row >= rows || column >= columns`.
+    bool IsComparison = Last->Test || Last->Condition.findAtom([](const Atom &Part) {
+      return Part.Kind == Atom::NonNegative;
+    });
+    bool IsBound =
+        IsComparison && isExact(Last->Condition) && !Last->Condition.findAtom([](const Atom &Part) {
+          return Part.Kind == Atom::Rem || Part.Kind == Atom::BitAnd;
+        });
+    Sources From = sourcesOf(Last->Condition);
+    return !IsBound && hasAny(From, Sources::Pass) && !hasAny(From, Sources::Accumulator);
+  }
+
   /// A `return` of the kernel's own that no bound on the loop's variables leads to.
   const ir::Instruction *findEarlyReturn(const KernelExecutor::Edges &Exits) const {
     for (const auto &[Block, States] : Exits) {
-      ArrayRef<ir::Instruction> Instructions = Function.Running.Code.Blocks[Block].Instructions;
-      const Guard *Last = States.front().When;
-      if (Function.Caller || Instructions.front().Code != ir::Opcode::Return || !Last ||
-          !Last->Condition || is_contained(Graph.successors(Header), Block))
+      const ir::Instruction &First = Function.Running.Code.Blocks[Block].Instructions.front();
+      if (Function.Caller || First.Code != ir::Opcode::Return ||
+          is_contained(Graph.successors(Header), Block))
         continue;
-      bool IsBound =
-          Last->Test && isExact(Last->Condition) && !Last->Condition.findAtom([](const Atom &Part) {
-            return Part.Kind == Atom::Rem || Part.Kind == Atom::BitAnd;
-          });
-      if (!IsBound && hasAny(sourcesOf(Last->Condition), Sources::Pass) &&
-          !hasAny(sourcesOf(Last->Condition), Sources::Accumulator))
-        return &Instructions.front();
+      // The innermost loop decides, as those around it no longer know the condition.
+      if (Function.IsEarlyReturn.try_emplace(Block, isEarlyExit(States.front().When)).first->second)
+        return &First;
     }
     return nullptr;
   }

@@ -118,15 +118,31 @@ static bool findAdmittedEnd(LaunchChecker &Checker, const KernelAccess &Access, 
   return false;
 }
 
-/// Whether a branch, a minimum or a remainder anywhere in the kernel limits the variable.
-static bool isLimited(const AccessSummary &Kernel, Term Variable) {
+/// Whether the test is of another buffer's index, which an argument scales: `row * step - pad <
+/// height`.
+static bool testsScaledIndex(const Guard &Arm, Term Variable) {
+  return Arm.Test && any_of(concat<const Monomial>(Arm.Test.Left->Parts, Arm.Test.Right->Parts),
+                            [&](const Monomial &Part) {
+                              Term Summand = Part.Variable->Self;
+                              return mentions(Summand, Variable) &&
+                                     hasAny(sourcesOf(Summand), Sources::Arguments);
+                            });
+}
+
+/// Whether a branch, a minimum or a remainder anywhere in the kernel may limit the variable for the
+/// access.
+static bool isLimited(const AccessSummary &Kernel, const KernelAccess &Store, Term Variable) {
+  bool IsGuarded = false;
+  forEachCondition(Store.When, nullptr,
+                   [&](const Guard &Clause) { IsGuarded |= mentions(Clause.Condition, Variable); });
   auto Clamps = [&](const Atom &Part) {
     return (Part.Kind == Atom::Min || Part.Kind == Atom::BitAnd || Part.Kind == Atom::Choice) &&
            mentions(Part.Self, Variable);
   };
-  return any_of(Kernel.Branches,
+  return IsGuarded ||
+         any_of(Kernel.Branches,
                 [&](const Guard *Arm) {
-                  return mentions(Arm->Selector, Variable) ||
+                  return (mentions(Arm->Selector, Variable) && !testsScaledIndex(*Arm, Variable)) ||
                          (!isExact(Arm->Selector) && Arm->Test &&
                           hasAny(sourcesOf(Arm->Selector), Sources::Block));
                 }) ||
@@ -143,7 +159,7 @@ static bool findUnguardedStore(LaunchChecker &Checker, const KernelAccess &Acces
     });
   });
   if (!Access.Writes || !Quotient || !GrowsWithBlock || !mentions(Access.Offset, Thread) ||
-      isLimited(Checker.Kernel, Block))
+      isLimited(Checker.Kernel, Access, Block))
     return false;
   // A kernel that is told the rounded size has memory of that size.
   if (any_of(Checker.Values.Inputs, [&](const LaunchValues::Input &Given) {
@@ -154,10 +170,13 @@ static bool findUnguardedStore(LaunchChecker &Checker, const KernelAccess &Acces
   ConcreteLaunch *Launch = Checker.launchFor(Scenario::Equal);
   std::optional<Int> Dividend = Launch ? Launch->valueOf(Quotient->Args[0]) : std::nullopt;
   std::optional<Int> Divisor = Launch ? Launch->valueOf(Quotient->Args[1]) : std::nullopt;
+  if (Divisor && Quotient->Kind == Atom::ShiftRight)
+    Divisor = Int(1) << std::clamp<Int>(*Divisor, 0, 62);
   if (!Dividend || !Divisor || *Divisor < 2)
     return false;
   // The host has made sure that the block divides the size.
-  if (Int Rest = *Dividend % *Divisor; Rest == 0 || Rest == *Divisor - 1)
+  bool DividesSizeItself = Quotient->Args[0]->Constant == 0;
+  if (*Dividend % *Divisor == (DividesSizeItself ? 0 : *Divisor - 1))
     return false;
   std::optional<SomeThread> Last = Launch->findThread(
       SomeThread(*Launch).pin(Block, Launch->Grid[Axis] - 1).pin(Thread, Launch->Block[Axis] - 1),

@@ -8,7 +8,7 @@ using namespace llvm;
 namespace cudalint::analysis {
 
 static LaunchVerdict judge(const AccessSummary &Kernel, const LaunchValues &Values,
-                           const Scenarios &Sizes) {
+                           const Scenarios &Sizes, KernelScrutiny Depth) {
   LaunchChecker Checker(Kernel, Values, Sizes);
   if (!Checker.launchFor(Scenario::Equal))
     return {};
@@ -19,13 +19,15 @@ static LaunchVerdict judge(const AccessSummary &Kernel, const LaunchValues &Valu
       Find(Checker);
   findMisalignments(Checker);
   findOverflows(Checker);
-  findFaultsByReplay(Checker);
+  if (Depth == KernelScrutiny::Blocks)
+    findFaultsByReplay(Checker);
   return {std::move(Checker.Faults), Checker.Budget.Unanswered == 0};
 }
 
 void LaunchVerdicts::check(Memory &Mem, State &Current, const CaseSplitter &Splitter,
-                           KernelSummaries &Kernels, ArrayRef<Value> Arguments, Launch &Config) {
-  if (!Config.Summary->IsWhole)
+                           KernelSummaries &Kernels, KernelScrutiny Depth,
+                           ArrayRef<Value> Arguments, Launch &Config) {
+  if (!Config.Summary->IsWhole || Depth == KernelScrutiny::None)
     return;
   std::shared_ptr<const AccessSummary> Kernel = Kernels.accessesOf(*Config.Kernel);
   SmallVector<std::pair<const LaunchVerdict *, LaunchValues::Likelihoods>, 1> Cases;
@@ -40,7 +42,7 @@ void LaunchVerdicts::check(Memory &Mem, State &Current, const CaseSplitter &Spli
 
     auto [Entry, IsNew] = Known.try_emplace({Config.Kernel, std::move(Key)});
     if (IsNew)
-      Entry->second = judge(*Kernel, Values, Sizes);
+      Entry->second = judge(*Kernel, Values, Sizes, Depth);
     Cases.emplace_back(&Entry->second, Values.Likelihood);
   }
 

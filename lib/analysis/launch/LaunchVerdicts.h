@@ -3,6 +3,7 @@
 
 #include "analysis/Operation.h"
 #include "analysis/launch/KernelFault.h"
+#include "analysis/launch/KernelScrutiny.h"
 #include "analysis/state/CaseSplitter.h"
 #include "analysis/state/Memory.h"
 
@@ -15,7 +16,7 @@ public:
   /// Fills in the faults of `Config`, which must have its kernel, and whether it was checked.
   /// `Arguments` are as `gatherArguments` gives them.
   void check(Memory &Mem, State &Current, const CaseSplitter &Splitter, KernelSummaries &Kernels,
-             llvm::ArrayRef<Value> Arguments, Launch &Config);
+             KernelScrutiny Depth, llvm::ArrayRef<Value> Arguments, Launch &Config);
 
 private:
   /// By the kernel, and the Ids of the terms of its values and of the conditions on them.

@@ -34,6 +34,16 @@ static Trial tryLaunch(LaunchChecker &Checker, const KernelAccess &Access, Concr
   return {Fault};
 }
 
+/// Whether the fault stays when each of the host's sizes is a multiple of the alignment.
+static bool failsWithRoundSizes(LaunchChecker &Checker, const KernelAccess &Access,
+                                const SymbolSet &Open) {
+  ConcreteLaunch *Launch = Checker.launchFor(Scenario::PowerOfTwo);
+  auto IsRound = [&](const Atom *Size) {
+    return Launch->valueOf(Size->Self).value_or(1) % Access.Alignment == 0;
+  };
+  return Launch && all_of(Open, IsRound) && tryLaunch(Checker, Access, *Launch).Fault;
+}
+
 void findMisalignments(LaunchChecker &Checker) {
   for (const KernelAccess &Access : Checker.Kernel.Accesses) {
     const Buffer &Target = *Access.Target;
@@ -58,6 +68,9 @@ void findMisalignments(LaunchChecker &Checker) {
     addSymbols(Start, Open);
     Pattern Found = Checker.findPattern(
         Open, [&](ConcreteLaunch &Launch) { return tryLaunch(Checker, Access, Launch); });
+    if (Found.Kind == Pattern::Always && !Open.empty() &&
+        !failsWithRoundSizes(Checker, Access, Open))
+      Found.Kind = Pattern::WhenRagged;
     // Rows whose length is a multiple of the vector's are a usual, unspoken demand on the caller.
     // Arrays that are carved out of shared memory are not.
     bool IsCarvedOut = Found.Kind == Pattern::WhenRagged &&

@@ -1,5 +1,6 @@
 // Finds a thread whose access leaves a buffer of known size.
 #include "analysis/launch/LaunchChecker.h"
+#include "analysis/queries/Witnesses.h"
 #include "analysis/tensors/Tensor.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -38,7 +39,11 @@ public:
     addSymbols(Given.Number, Open);
     if (!areRelated(Limits))
       return !Target.isGlobal() && findWithAnyBlock(Limits, Open);
+    // As in `kernel<<<...>>>(batch + i * size)`, where the batch may have one item.
+    if (!Given.Number.is(0) && assumesSecondPass(Checker.Values.Constraints))
+      return false;
     addSymbols(Given.Bytes, Open);
+    findSwitches(Limits, Open);
     Pattern Found =
         Checker.findPattern(Open, [&](ConcreteLaunch &Launch) { return tryLaunch(Launch); });
     bool IsMeantToWork = Found.Kind == Pattern::Always ||
@@ -46,7 +51,8 @@ public:
                          (Found.Kind == Pattern::WhenUnequal && isGivenSeveralExtents());
     if (!IsMeantToWork)
       return false;
-    Found.Example.IsCertain = Found.Kind == Pattern::Always && Checker.areInputs(Open) &&
+    Found.Example.IsCertain = Found.Kind == Pattern::Always && Switches.empty() &&
+                              Checker.areInputs(Open) &&
                               Checker.areInputs(Checker.hostSymbols(Access.Offset, Limits.Others));
     if (Limits.Own.empty() && Given.Number.is(0) && Found.Example.Index >= 0)
       suggestGuard(Checker, Access,
@@ -57,12 +63,39 @@ public:
   }
 
 private:
+  /// No scenario happens to meet `if (mode == 2)`. If the caller is free to pass that value, and
+  /// nothing else depends on it, the search takes it.
+  void findSwitches(const Limiters &Limits, const SymbolSet &Open) {
+    for (const Guard *Clause : Limits.Others) {
+      const Atom *Test = Clause->Condition.atom();
+      if (!Test || Test->Kind != Atom::IsZero || Test->Args[0]->Parts.size() != 1)
+        continue;
+      auto [Sign, Variable] = Test->Args[0]->Parts.front();
+      const KernelInput *Input = Checker.Kernel.inputOf(*Variable);
+      if (!Input || magnitude(Sign) != 1 || Input->Ty->pointee())
+        continue;
+      Int Wanted = -Test->Args[0]->Constant * Sign;
+      Term Passed = Checker.Values.Inputs[Input - Checker.Kernel.Inputs.data()].Number;
+      SymbolSet Tied = symbolsOf(Passed);
+      Checker.Sizes.addRelated(Tied);
+      if (Passed && Passed.atom() && Tied.size() == 1 && Checker.areInputs(Tied) &&
+          !Open.contains(Tied.front()) &&
+          Checker.Values.Constraints.assuming(isZero(Passed - Wanted)))
+        Switches.emplace_back(Input->Self, Wanted);
+    }
+  }
+
   /// Whether all that limits the index is tied to the buffer's size. In `if (i < m) out[i] = 0` for
   /// a buffer of `n`, the caller knows how `m` and `n` are related, and we do not.
   bool areRelated(const Limiters &Limits) const {
     SymbolSet Tied = symbolsOf(Given.Bytes);
     Checker.Sizes.addRelated(Tied);
-    if (haveHiddenRelation(Tied.getArrayRef()))
+    // As in `threads / config.warpSize`: the kernel may well have that divisor as a constant.
+    auto HasUnseenDivisor = [](const Atom &Part) {
+      return Part.Kind == Atom::Div && Part.Args[1]->Confidence != Certainty::Free;
+    };
+    if (haveHiddenRelation(Tied.getArrayRef()) ||
+        (Target.isShared() && Given.Bytes.findAtom(HasUnseenDivisor)))
       return false;
     SymbolSet OfShape, OfArguments = symbolsOf(Given.Number);
     Checker.addHostSymbols(Access.Offset, &OfShape, &OfArguments);
@@ -85,10 +118,11 @@ private:
     // A buffer whose size is open is taken to suit an index that has constant limits.
     if (!Tied.empty() && OfArguments.empty() && OfShape.empty())
       return false;
-    // Under such a test the shape only divides the work.
+    // Under such a test the shape only divides the work; unless it was lost, and may be tied too.
     return all_of(OfArguments, IsTied) && all_of(OfShape, [&](const Atom *Symbol) {
              return IsTied(Symbol) ||
-                    (Target.isGlobal() && (TestsPlaceInGrid || DividesGrid(Symbol)));
+                    (Target.isGlobal() && Symbol->Self->Confidence != Certainty::Forgotten &&
+                     (TestsPlaceInGrid || DividesGrid(Symbol)));
            });
   }
 
@@ -122,26 +156,32 @@ private:
   }
 
   bool isUnderRoundedGrid(const Limiters &Limits) const {
-    return any_of(seq(3U), [&](unsigned Axis) {
-      return Limits.Variables.contains(Checker.Symbols.blockIdx(Axis).atom()) &&
-             findRoundedQuotient(Checker.Values.Grid[Axis]);
-    });
+    // A block's own memory is no fuller in the last block than in the others.
+    return (Target.isGlobal() || mentions(Access.Offset, Coordinate::BlockIdx)) &&
+           any_of(seq(3U), [&](unsigned Axis) {
+             return Limits.Variables.contains(Checker.Symbols.blockIdx(Axis).atom()) &&
+                    findRoundedQuotient(Checker.Values.Grid[Axis]);
+           });
   }
 
   Trial tryLaunch(ConcreteLaunch &Launch) const {
     std::optional<Int> Start = Launch.valueOf(Given.Number), Size = Launch.valueOf(Given.Bytes);
     if (!Start || !Size)
       return {.IsTelling = false};
+    SomeThread Any(Launch);
+    for (auto [Input, Number] : Switches)
+      Any.pin(Input, Number);
     auto FindWithin = [&](Interval Offsets) {
-      return Launch.findThread(Access.When, Access.Offset, [&](SomeThread &Thread) {
-        Term Offset = Thread(Access.Offset) + *Start;
-        SmallVector<Term, 2> Goals;
-        if (Offsets.Low > -Interval::Infinity)
-          Goals.push_back(isAtMost(Launch.constant(Offsets.Low), Offset));
-        if (Offsets.High < Interval::Infinity)
-          Goals.push_back(isAtMost(Offset, Launch.constant(Offsets.High)));
-        return Goals;
-      });
+      return Launch.findThread(Any, Access.When, Access.Offset, ConcreteLaunch::Reading::Surely,
+                               [&](SomeThread &Thread) {
+                                 Term Offset = Thread(Access.Offset) + *Start;
+                                 SmallVector<Term, 2> Goals;
+                                 if (Offsets.Low > -Interval::Infinity)
+                                   Goals.push_back(isAtMost(Launch.constant(Offsets.Low), Offset));
+                                 if (Offsets.High < Interval::Infinity)
+                                   Goals.push_back(isAtMost(Offset, Launch.constant(Offsets.High)));
+                                 return Goals;
+                               });
     };
     Int Bytes = Access.Bytes;
     // The element next to the buffer makes the clearest witness.
@@ -175,6 +215,8 @@ private:
   const KernelAccess &Access;
   const Buffer &Target;
   LaunchValues::Input Given;
+  /// Inputs of the kernel, each with the value that leads to the access.
+  SmallVector<std::pair<Term, Int>, 1> Switches;
 };
 
 } // namespace

@@ -53,6 +53,14 @@ public:
            });
   }
 
+  /// As in `i += gridDim.x * blockDim.x * deviceCount`.
+  bool sharesWithOtherGrids() const {
+    return any_of(Checker.Kernel.Inductions, [&](const Induction &Loop) {
+      return Loop.Step && mentions(Test.Left, Loop.Counter) &&
+             hasAny(sourcesOf(Loop.Step), Sources::Arguments);
+    });
+  }
+
 private:
   /// Then it is the bound that is too large, and the grid that keeps the kernel inside.
   bool isBeyondBuffer(ConcreteLaunch &Launch, Int Offset) const {
@@ -74,6 +82,15 @@ private:
              mentions(Other.Clause->Test.Left, Checker.Symbols.blockIdx(Other.Axis)) &&
              OtherBound && Fits(Bound, Other.Axis) && Fits(*OtherBound, Axis) && !Fits(Bound, Axis);
     });
+  }
+
+  /// Whether some thread has this index. That is easier to answer than who touches its element.
+  bool isGivenOut(ConcreteLaunch &Launch, Int Index) const {
+    auto HasIndex = [&](SomeThread &Candidate) {
+      return SmallVector<Term, 2>{isZero(Candidate(Test.Left) - Index)};
+    };
+    return Launch.findThread(SomeThread(Launch), &Clause, Test.Left, Reading::Possibly, HasIndex)
+        .has_value();
   }
 
   bool isTouched(ConcreteLaunch &Launch, Int Offset) const {
@@ -99,6 +116,8 @@ private:
     std::optional<Int> Offset = Missing.valueOf(Access.Offset);
     std::optional<Int> Index = Missing.valueOf(Test.Left), Bound = Missing.valueOf(Test.Right);
     if (!Offset || !Index || !Bound || !Launch.keepsToWidths(Missing, Access))
+      return std::nullopt;
+    if (Kind == KernelFault::WideStride && isGivenOut(Launch, *Index))
       return std::nullopt;
     if (!(Kind == KernelFault::ShortGrid && areAxesSwapped(Launch, *Bound)) &&
         (isBeyondBuffer(Launch, *Offset) || isTouched(Launch, *Offset)))
@@ -180,8 +199,9 @@ static bool boundsWork(const LaunchChecker &Checker, const Comparison &Test, uns
     return false;
   // A start that the host passes shows that the work is split over launches.
   bool HasStart = any_of(Test.Left->Parts, [](const Monomial &Part) {
-    return sourcesOf(Part.Variable->Self) == Sources::Arguments || Part.Coefficient < 0 ||
-           Part.Variable->isOperation();
+    Term Summand = Part.Variable->Self;
+    return (hasAny(sourcesOf(Summand), Sources::Arguments) && !variesInLaunch(Summand)) ||
+           Part.Coefficient < 0 || Part.Variable->isOperation();
   });
   // `threadIdx.x < 32` picks threads, and says nothing of how much work there is.
   bool IsOfWork = mentions(Test.Left, Checker.Symbols.blockIdx(Axis)) ||
@@ -226,7 +246,9 @@ static bool isShapeMadeFor(const LaunchChecker &Checker, const BoundedAccess &Wo
   if (IsSame(OfBound, OfGrid))
     return OfBlock.empty() || !OfGrid.empty();
   return !OfBound.empty() && !OfGrid.empty() && any_of(All, [&](const BoundedAccess &Other) {
-    return Other.Axis != Work.Axis && IsSame(OfGrid, Checker.hostSymbols(Other.Clause->Test.Right));
+    return Other.Axis != Work.Axis &&
+           !mentions(Other.Clause->Test.Left, Checker.Symbols.blockIdx(Work.Axis)) &&
+           IsSame(OfGrid, Checker.hostSymbols(Other.Clause->Test.Right));
   });
 }
 
@@ -236,7 +258,7 @@ void findUndoneWork(LaunchChecker &Checker) {
   SmallVector<BoundedAccess> All = findBoundedAccesses(Checker);
   for (const BoundedAccess &Work : All) {
     UndoneWorkSearch Search(Checker, Work, All);
-    if (!Search.strides() && !isShapeMadeFor(Checker, Work, All))
+    if (Search.strides() ? Search.sharesWithOtherGrids() : !isShapeMadeFor(Checker, Work, All))
       continue;
     SymbolSet Open = Checker.hostSymbols(Work.Access->Offset, Work.Clause);
     SmallVector<const ConcreteLaunch *> Tried;

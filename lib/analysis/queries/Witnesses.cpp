@@ -23,9 +23,25 @@ static void forEachVariable(Term Value, function_ref<void(const Atom &)> Visit) 
   });
 }
 
+/// Visits the atoms of a term, and the operands of those for which `Enters` is true. The conditions
+/// of a path share most of their atoms, so it pays not to enter one twice.
+static void walk(Term Value, function_ref<bool(const Atom &)> Enters) {
+  for (const Monomial &Part : Value->Parts)
+    for (const Atom *Factor : Part.Variable->Factors)
+      if (Enters(*Factor))
+        for (Term Argument : Factor->Args)
+          if (Argument)
+            walk(Argument, Enters);
+}
+
 static bool isWithin(Term Value, const Variables &Known) {
-  return !Value.findAtom(
-      [&](const Atom &Part) { return isVariable(Part) && !Known.contains(&Part); });
+  bool IsWithin = true;
+  walk(Value, [&](const Atom &Part) {
+    bool IsNew = !Known.contains(&Part);
+    IsWithin &= !(IsNew && isVariable(Part));
+    return IsWithin && IsNew;
+  });
+  return IsWithin;
 }
 
 static void addFit(Term Value, const ir::Type &Ty, SmallVectorImpl<Term> &Conditions) {
@@ -68,7 +84,7 @@ public:
     }
     std::vector<Formula> Clauses;
     for (Term Condition : Conditions) {
-      forEachVariable(Condition, [&](const Atom &Variable) { Relevant.insert(&Variable); });
+      walk(Condition, [&](const Atom &Part) { return Relevant.insert(&Part).second; });
       Clauses.push_back(Formula::holds(Condition));
     }
     for (const Path::Entry &Join : Joins)
@@ -99,6 +115,7 @@ private:
     return Conditions;
   }
 
+  /// The atoms of the conditions outside the merged branches.
   Variables Relevant;
   unsigned Visited = 0;
 };
@@ -112,8 +129,12 @@ static MapVector<unsigned, Formula> groupByVariables(std::vector<Formula> Clause
   DenseMap<const Atom *, unsigned> FirstUse;
   for (auto [Index, Clause] : enumerate(Clauses))
     Clause.forEachCondition([&](Term Condition) {
-      forEachVariable(Condition, [&](const Atom &Variable) {
-        Groups.join(FirstUse.try_emplace(&Variable, Index).first->second, Index);
+      walk(Condition, [&](const Atom &Part) {
+        if (!isVariable(Part) && !Part.Self.findAtom(isVariable))
+          return false;
+        auto [First, IsNew] = FirstUse.try_emplace(&Part, Index);
+        Groups.join(First->second, Index);
+        return IsNew;
       });
     });
   MapVector<unsigned, Formula> Grouped;
@@ -182,6 +203,30 @@ static bool isLowerBound(Term Condition) {
   const Atom *Test = Condition.atom();
   return Test && Test->Kind == Atom::NonNegative &&
          all_of(Test->Args[0]->Parts, [](const Monomial &Part) { return Part.Coefficient > 0; });
+}
+
+bool assumesSecondPass(Path Constraints) {
+  SmallVector<Site> Tests;
+  for (std::optional<Path::Entry> Step = Constraints.newest(); Step; Step = Step->Before.newest()) {
+    const auto *Branch = static_cast<const Decision *>(Step->Origin);
+    if (!Branch || Step->Condition->Confidence == Certainty::Free ||
+        !Branch->Branch.Frame->Running->flow().loopAt(Branch->Block))
+      continue;
+    // The first pass needed no assumption if the length is known to be positive.
+    bool NeedsTwo = isLowerBound(Step->Condition) && Step->Condition.atom()->Args[0]->Constant < -1;
+    if (NeedsTwo || is_contained(Tests, Branch->Branch))
+      return true;
+    Tests.push_back(Branch->Branch);
+  }
+  return false;
+}
+
+bool hasUnfollowedCallers(const Operation &Call) {
+  const Activation *Root = Call.Where.Frame;
+  while (Root->Caller)
+    Root = Root->Caller.Frame;
+  const Routine &Function = *Root->Running->Original;
+  return !Function.IsEntryPoint && any_of(Function.References, std::mem_fn(&Reference::IsCall));
 }
 
 /// The variables in what the operation is given. A test of one, as `if (data) release(data)`, is a

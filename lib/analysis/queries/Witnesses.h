@@ -30,6 +30,14 @@ Formula conditionsOn(Path Constraints, llvm::ArrayRef<Term> Values);
 /// The conditions under which each integer that the call is given fits its parameter's type.
 llvm::SmallVector<Term> argumentsFit(const Operation &Call);
 
+/// Whether the path is in, or past, a second pass of a loop whose length was lost or never seen.
+/// The program may well make one pass only.
+bool assumesSecondPass(Path Constraints);
+
+/// Whether the run began at a function that the program calls, so that it lacks what the callers
+/// have made sure of.
+bool hasUnfollowedCallers(const Operation &Call);
+
 /// The innermost called function that gets to the operation only if a value that was lost, or never
 /// seen, is just so; null if there is none. The caller may well have set that value to match:
 ///

@@ -6,6 +6,7 @@
 #include "analysis/replay/UnsetReads.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace llvm;
 
@@ -32,6 +33,32 @@ static Int openSide(const AccessSummary &Kernel) {
   return HasWarps ? 2 * WarpSize : 4;
 }
 
+/// The inputs that scale an index, and that the host does not tie to any of the kernel's bounds:
+/// the strides that a caller passes. The caller makes them large enough to keep rows apart.
+static SmallVector<size_t> findCallersStrides(const LaunchChecker &Checker) {
+  const AccessSummary &Kernel = Checker.Kernel;
+  SymbolSet Scales, Bounds, OfHost;
+  for (const KernelAccess &Access : Kernel.Accesses) {
+    for (const Monomial &Part : Access.Offset->Parts)
+      if (Access.Target->isGlobal() && variesInLaunch(Part.Variable->Self))
+        Scales.insert_range(Part.Variable->Factors);
+    forEachCondition(Access.When, nullptr, [&](const Guard &Clause) {
+      if (!variesInLaunch(Clause.Condition))
+        return;
+      addSymbols(Clause.Condition, Bounds);
+      Checker.addHostSymbols(Clause.Condition, &OfHost, &OfHost);
+    });
+  }
+  for (Term Size : concat<const Term>(Checker.Values.Grid, Checker.Values.Block))
+    addSymbols(Size, OfHost);
+  SmallVector<size_t> Strides;
+  for (auto [Index, Input, Given] : enumerate(Kernel.Inputs, Checker.Values.Inputs))
+    if (Scales.contains(Input.Self.atom()) && !Bounds.contains(Input.Self.atom()) &&
+        !(Given.Number && set_is_subset(symbolsOf(Given.Number), OfHost)))
+      Strides.push_back(Index);
+  return Strides;
+}
+
 namespace {
 
 /// The replays for one choice of the host's sizes.
@@ -50,6 +77,16 @@ public:
           {static_cast<int64_t>(Number.value_or(std::min(Guess, Input.Self.bounds().High))),
            !IsFixed});
     }
+  }
+
+  /// Makes each of the caller's strides so much larger than the last that no two rows meet.
+  Rehearsal &withRowsApart() {
+    Int Stride = 1;
+    for (size_t Index : findCallersStrides(Checker)) {
+      Stride = std::min<Int>(Stride * 65537, INT64_MAX);
+      Launch.Inputs[Index].Number = static_cast<int64_t>(Stride);
+    }
+    return *this;
   }
 
   /// Of the first block and its neighbours, and the last if the grid is constant.
@@ -190,7 +227,7 @@ void findFaultsByReplay(LaunchChecker &Checker) {
   if (any_of(Found, [&](const Sighting &Seen) { return First.dependsOnOpenInputs(Seen); })) {
     std::optional<Assignment> Unequal = Checker.Sizes.chooseForBlock(Side, /*AreEqual=*/false);
     std::vector<Sighting> Again =
-        Unequal ? Rehearsal(Checker, std::move(*Unequal), 1).replayFirstBlocks()
+        Unequal ? Rehearsal(Checker, std::move(*Unequal), 1).withRowsApart().replayFirstBlocks()
                 : std::vector<Sighting>();
     erase_if(Found, [&](const Sighting &Seen) {
       return First.dependsOnOpenInputs(Seen) &&

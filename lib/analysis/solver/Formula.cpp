@@ -28,9 +28,33 @@ std::optional<Int> Assignment::evaluate(const Atom &Part) const {
     return std::nullopt;
   if (Part.Kind == Atom::Choice)
     return evaluate(Part.Args[*First != 0 ? 1 : 2]);
+  if (Part.Kind == Atom::NonNegative || Part.Kind == Atom::IsZero)
+    return Part.Kind == Atom::IsZero ? *First == 0 : *First >= 0;
   std::optional<Int> Second = Part.Args[1] ? evaluate(Part.Args[1]) : Int(0);
   if (!Second)
     return std::nullopt;
+  // The usual cases are worked out here, as making terms of the operands costs far more.
+  if (*First >= 0 && *Second > 0)
+    switch (Part.Kind) {
+    case Atom::Div:
+      return *First / *Second;
+    case Atom::Rem:
+      return *First % *Second;
+    case Atom::BitAnd:
+      return *First & *Second;
+    case Atom::BitOr:
+      return *First | *Second;
+    case Atom::Min:
+      return std::min(*First, *Second);
+    case Atom::Max:
+      return std::max(*First, *Second);
+    case Atom::ShiftRight:
+      if (*Second < 64)
+        return *First >> *Second;
+      break;
+    default:
+      break;
+    }
   Terms &Pool = Part.Self.pool();
   return apply(Part.Kind, Pool.constant(*First), Part.Args[1] ? Pool.constant(*Second) : Term())
       .constant();

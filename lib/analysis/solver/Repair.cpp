@@ -22,10 +22,14 @@ class Repairer {
 public:
   Repairer(const Formula &Conditions, function_ref<Int(const Atom &)> Preferred) {
     addClauses(Conditions);
-    forEachAtom(Conditions, [&](const Atom &Part) {
-      if (isVariable(Part))
-        Values.set(Part, Preferred(Part));
-    });
+    for (const Formula *Clause : Clauses)
+      forEachAtom(*Clause, [&](const Atom &Part) {
+        if (!isVariable(Part))
+          return;
+        if (!Values.has(Part))
+          Values.set(Part, Preferred(Part));
+        ClausesOn[&Part].insert(Clause);
+      });
   }
 
   std::optional<Assignment> run() {
@@ -51,8 +55,9 @@ private:
 
   Int valueOf(const Atom &Variable) const { return Values.evaluate(Variable.Self).value_or(0); }
 
-  size_t countBroken() const {
-    return count_if(Clauses, [&](const Formula *Clause) { return !Values.satisfies(*Clause); });
+  int countBroken(ArrayRef<const Formula *> Among) const {
+    return static_cast<int>(
+        count_if(Among, [&](const Formula *Clause) { return !Values.satisfies(*Clause); }));
   }
 
   /// The least number that all divisors and masks in the clauses divide.
@@ -70,7 +75,7 @@ private:
     return Multiple;
   }
 
-  SmallVector<Int, 64> candidates(const Formula &Clause, const Atom &Variable) {
+  SmallVector<Int, 64> candidates(const Formula &Clause, const Atom &Variable, Int MultipleOfAll) {
     Int Now = valueOf(Variable), Step = std::max<Int>(magnitude(Now) / 2, 1);
     SmallVector<Int> Seeds{Now};
     // Where each comparison would tip, were it linear.
@@ -85,7 +90,7 @@ private:
         Seeds.push_back(Now - *Here * Step / (*There - *Here));
     });
     SmallVector<Int, 64> All;
-    for (Int Multiple : {Int(1), commonMultiple(&Clause), commonMultiple(Clauses)})
+    for (Int Multiple : {Int(1), commonMultiple(&Clause), MultipleOfAll})
       for (Int Seed : Seeds)
         for (Int Shift : {0, 1, -1})
           All.push_back((floorDiv(Seed, Multiple) + Shift) * Multiple);
@@ -100,7 +105,7 @@ private:
   /// The variable, and those that a clause which holds says are equal to it. They move together.
   SmallVector<const Atom *, 2> equatedWith(const Atom &Variable) const {
     SmallVector<const Atom *, 2> Equal{&Variable};
-    for (const Formula *Clause : Clauses) {
+    for (const Formula *Clause : ClausesOn.at(&Variable)) {
       const Atom *Test = Clause->Condition ? Clause->Condition.atom() : nullptr;
       if (!Test || Test->Kind != Atom::IsZero || Test->Args[0]->Parts.size() != 2 ||
           !Values.satisfies(*Clause))
@@ -125,17 +130,25 @@ private:
     });
     SmallVector<const Atom *, 2> Best;
     Int BestValue = 0;
-    std::pair<size_t, Int> Least{countBroken(), 0};
+    // By how many clauses more are broken, and how far the variable moves.
+    std::pair<int, Int> Least{0, 0};
+    Int MultipleOfAll = commonMultiple(Clauses);
     for (const Atom *Variable : Variables) {
       Int Now = valueOf(*Variable);
       SmallVector<const Atom *, 2> Moved = equatedWith(*Variable);
-      for (Int Candidate : candidates(Clause, *Variable)) {
+      SmallSetVector<const Formula *, 8> Affected;
+      for (const Atom *Each : Moved)
+        Affected.insert_range(ClausesOn.at(Each));
+      int BrokenNow = countBroken(Affected.getArrayRef());
+      for (Int Candidate : candidates(Clause, *Variable, MultipleOfAll)) {
         set(Moved, Candidate);
         bool IsAllowed =
             all_of(Moved, [&](const Atom *Each) { return Each->Bounds.contains(Candidate); });
         if (!IsAllowed || !Values.satisfies(Clause))
           continue;
-        if (std::pair Cost(countBroken(), magnitude(Candidate - Now)); Cost < Least)
+        if (std::pair Cost(countBroken(Affected.getArrayRef()) - BrokenNow,
+                           magnitude(Candidate - Now));
+            Cost < Least)
           std::tie(Least, Best, BestValue) = std::tuple(Cost, Moved, Candidate);
       }
       set(Moved, Now);
@@ -150,6 +163,7 @@ private:
   }
 
   SmallVector<const Formula *> Clauses;
+  DenseMap<const Atom *, SmallSetVector<const Formula *, 4>> ClausesOn;
   Assignment Values;
   unsigned Cuts = 0;
 };

@@ -20,12 +20,24 @@ static bool exceeds(Path Constraints, Term Length, Term Distance) {
   return Constraints.range(Constraints.resolve(Length - Distance)).Low > 0;
 }
 
-static bool coversBuffer(Path Constraints, const Work &Item) {
+static bool isAsLongAsBuffer(Path Constraints, const Work &Item) {
   Term Size = Item.Target->Bytes.Number;
-  return Item.Bytes && Size && Item.Offset.is(0) && exceeds(Constraints, Item.Bytes, Size - 1);
+  return Item.Bytes && Size && exceeds(Constraints, Item.Bytes, Size - 1);
+}
+
+static bool coversBuffer(Path Constraints, const Work &Item) {
+  return Item.Offset.is(0) && isAsLongAsBuffer(Constraints, Item);
+}
+
+/// A later slice of a buffer that has only one. The path gets there as a loop's counter was lost.
+static bool isImpossibleSlice(Path Constraints, const Work &Item) {
+  return Item.Offset && Item.Offset->Confidence == Certainty::Forgotten &&
+         isAsLongAsBuffer(Constraints, Item);
 }
 
 static bool overlap(Path Constraints, const Work &First, const Work &Second) {
+  if (isImpossibleSlice(Constraints, First) || isImpossibleSlice(Constraints, Second))
+    return false;
   if (!First.Bytes || !Second.Bytes)
     return coversBuffer(Constraints, First) || coversBuffer(Constraints, Second);
   if (Constraints.range(First.Bytes).High <= 0 || Constraints.range(Second.Bytes).High <= 0)

@@ -1,0 +1,105 @@
+// Kernels that are right because of what their callers see to, each beside a twin that is not.
+// RUN: %verify %s --checks=-*,cuda-kernel-*,cuda-grid-coverage,cuda-param-alignment,cuda-uninitialized-memory
+
+#include "Inputs/support.h"
+
+__device__ int place() { return blockIdx.x * blockDim.x + threadIdx.x; }
+
+// A batch whose length we do not see may have one item.
+int imagesInBatch();
+bool hasMoreImages();
+__global__ void clearImage(float *image) { image[place()] = 0; }
+__global__ void clearEach(float *image) {
+  image[place()] = 0; // error: cuda-kernel-bounds
+}
+void clearBatches() {
+  float *batch;
+  CHECK(cudaMalloc(&batch, 1024 * sizeof(float)));
+  for (int i = 0, count = imagesInBatch(); i < count; ++i)
+    clearImage<<<4, 256>>>(batch + 1024 * i);
+  for (int i = 0; hasMoreImages(); ++i)
+    clearImage<<<4, 256>>>(batch + 1024 * i);
+  for (int i = 0; i < 2; ++i)
+    clearEach<<<4, 256>>>(batch + 1024 * i);
+}
+
+// The caller's strides keep the rows apart, whichever they are.
+__global__ void fillStrided(float *out, int columns, int rowStride, int planeStride) {
+  for (int column = threadIdx.x; column < columns; column += blockDim.x)
+    out[blockIdx.x * planeStride + threadIdx.y * rowStride + column] = column;
+}
+__global__ void fillOneRow(float *out, int columns, int planeStride) {
+  for (int column = threadIdx.x; column < columns; column += blockDim.x)
+    out[blockIdx.x * planeStride + column] += threadIdx.y; // warning: cuda-kernel-race
+}
+void fillPlanes(float *out, int planes, int columns, int rowStride, int planeStride) {
+  fillStrided<<<planes, dim3(32, 8)>>>(out, columns, rowStride, planeStride);
+  fillOneRow<<<planes, dim3(32, 8)>>>(out, columns, planeStride);
+}
+
+// The width of a group picks its last thread, and some width picks one in each block.
+__global__ void sumGroups(const float *in, float *out, int width) {
+  __shared__ float sums[64];
+  if (threadIdx.x % width == width - 1)
+    sums[threadIdx.x / width] = in[place()];
+  __syncthreads();
+  out[place()] = sums[0];
+}
+void launchGroups(const float *in, float *out, int width) { sumGroups<<<8, 64>>>(in, out, width); }
+
+// The host asks for the warp's size, and the kernel knows it.
+int warpSizeOfDevice();
+__global__ void sumWarps(float *out) {
+  extern __shared__ float ofWarps[];
+  if (threadIdx.x % 32 == 0)
+    ofWarps[threadIdx.x / 32] = out[place()];
+}
+void launchWarps(float *out) { sumWarps<<<8, 256, 256 / warpSizeOfDevice() * sizeof(float)>>>(out); }
+
+// Other devices' grids have the indices between.
+__global__ void shareOut(float *out, int n, int device, int devices) {
+  int threads = gridDim.x * blockDim.x;
+  for (int i = device * threads + place(); i < n; i += threads * devices)
+    out[i] = 0;
+}
+void launchOnFirst(float *out, int n) { shareOut<<<8, 256>>>(out, n, 0, 2); }
+
+// No thread gets to this `return`.
+__global__ void guardedTwice(float *out, int rows, int columns) {
+  for (int row = place(); row < rows; row += gridDim.x * blockDim.x)
+    for (int column = threadIdx.y; column < columns; column += blockDim.y) {
+      if (row >= rows || column >= columns)
+        return;
+      out[row * columns + column] = 0;
+    }
+}
+void launchGuarded(float *out, int rows, int columns) { guardedTwice<<<8, dim3(16, 16)>>>(out, rows, columns); }
+
+// The caller may pick either arm, unless it has ruled one out.
+template <int Width> __global__ void loadBoxes(const float *in, float *out, int hasLabels) {
+  __shared__ float boxes[64 * 5];
+  if (hasLabels == 1)
+    boxes[threadIdx.x * Width] = in[threadIdx.x]; // warning: cuda-kernel-bounds
+  out[threadIdx.x] = 0;
+}
+__global__ void loadPlainBoxes(const float *in, int hasLabels) {
+  __shared__ float boxes[64 * 5];
+  if (hasLabels == 1)
+    boxes[threadIdx.x * 6] = in[threadIdx.x];
+}
+void launchBoxes(const float *in, float *out, int hasLabels) {
+  loadBoxes<6><<<1, 64>>>(in, out, hasLabels);
+  if (hasLabels > 1)
+    loadPlainBoxes<<<1, 64>>>(in, hasLabels);
+}
+
+// The input's index is tested, but not the output's, and a shift rounds the grid up.
+__global__ void sample(const float *in, float *out, int length, int step) {
+  float value = 0;
+  if (place() * step < length)
+    value = in[place() * step];
+  out[place()] = value; // warning: cuda-kernel-bounds
+}
+void launchSample(const float *in, float *out, int count, int length, int step) {
+  sample<<<(count + 63) >> 6, 64>>>(in, out, length, step);
+}
