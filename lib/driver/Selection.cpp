@@ -9,6 +9,8 @@
 
 #include "llvm/ADT/DenseSet.h"
 
+#include <unordered_set>
+
 using namespace llvm;
 
 namespace cudalint::driver {
@@ -124,12 +126,14 @@ public:
     if (Error Failure = addCallers())
       return Failure;
     MemberSearch Members(Project, Parsed);
-    if (Error Failure = parse(select(Members.filesToParse(), [&](const workspace::File *Next) {
-          return isCompiled(*Next) && !isTried(Next);
-        })))
+    Files Setters = select(Members.filesToParse(), [&](const workspace::File *Next) {
+      return isCompiled(*Next) && !isTried(Next);
+    });
+    if (Error Failure = parse(Setters))
       return Failure;
     if (Error Failure = addCallees())
       return Failure;
+    markSupporting(Setters);
     Members.markUnseenUses();
     noteUnreadCallees();
     return std::move(Parsed);
@@ -228,17 +232,44 @@ private:
     return Error::success();
   }
 
+  void markSupporting(ArrayRef<const workspace::File *> Added) {
+    for (const workspace::File *Next : Added)
+      Parsed[Next->Path].IsSupporting = !Next->isLinted();
+  }
+
+  /// What the units import. Of a supporting unit, only what is needed by the part of it that the
+  /// others use: a library's central file names all the rest of it.
+  std::vector<std::pair<const Unit *, const Import *>> neededImports() const {
+    std::vector<std::pair<const Unit *, const Import *>> Needed, Open;
+    for (const Unit &User : make_second_range(Parsed))
+      for (const Import &Wanted : User.Summary.Imports)
+        (!User.IsSupporting || Wanted.IsAlwaysNeeded ? Needed : Open).emplace_back(&User, &Wanted);
+    std::unordered_set<uint64_t> Used;
+    for (size_t Done = 0; Done < Needed.size() && !Open.empty();) {
+      for (; Done < Needed.size(); ++Done)
+        Used.insert(Needed[Done].second->Symbol);
+      erase_if(Open, [&](auto Entry) {
+        bool IsUsed =
+            any_of(Entry.second->Users, [&](uint64_t Symbol) { return Used.contains(Symbol); });
+        if (IsUsed)
+          Needed.push_back(Entry);
+        return IsUsed;
+      });
+    }
+    return Needed;
+  }
+
   Error addCallees() {
     for (unsigned Depth = 0; Depth < CalleeDepth; ++Depth) {
       SymbolIndex Known(Parsed);
       SetVector<const workspace::File *> Callees;
-      for (const Unit &User : make_second_range(Parsed))
-        for (const Import &Wanted : User.Summary.Imports)
-          Callees.insert_range(candidates(User, Wanted, Known.definers(User, Wanted)));
+      for (auto [User, Wanted] : neededImports())
+        Callees.insert_range(candidates(*User, *Wanted, Known.definers(*User, *Wanted)));
       if (Callees.empty())
         break;
       if (Error Failure = parse(Callees.getArrayRef()))
         return Failure;
+      markSupporting(Callees.getArrayRef());
     }
     return Error::success();
   }

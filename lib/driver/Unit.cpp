@@ -2,6 +2,7 @@
 
 #include "driver/CudaUse.h"
 #include "driver/HeaderSearch.h"
+#include "driver/Linkage.h"
 #include "ir/Stored.h"
 #include "workspace/Bindings.h"
 
@@ -22,7 +23,8 @@ static void fields(auto &Visit, frontend::HeaderLookup &Lookup) {
 namespace cudalint::driver {
 
 static void fields(auto &Visit, Import &Needed) {
-  Visit(Needed.Symbol, Needed.Name, Needed.Class, Needed.DeclaredIn);
+  Visit(Needed.Symbol, Needed.Name, Needed.Class, Needed.DeclaredIn, Needed.Users,
+        Needed.IsAlwaysNeeded);
 }
 
 static void fields(auto &Visit, MemberUse &Use) {
@@ -74,56 +76,6 @@ void fields(auto &Visit, ParseOutput &Result) {
   // The IR is last, so that it is not copied again as the bytes grow.
   Visit(Result.Summary, Result.SharedLogs, Result.UsedSharedHeader, Result.HeaderSeconds,
         Result.ParseSeconds, Result.LowerSeconds, Result.Ir);
-}
-
-/// `Pool` for `gpu::Pool::~Pool`, as a text scan would name it.
-std::string unqualified(StringRef Name) { return Name.substr(Name.find_last_of(":~") + 1).str(); }
-
-std::string classOf(const ir::Function &Method) {
-  bool HasObject = is_contained(map_range(Method.Params, std::mem_fn(&ir::Parameter::Role)),
-                                ir::Parameter::This);
-  return HasObject ? unqualified(Method.Name.rsplit("::").first) : "";
-}
-
-/// Whether a parameter can hold CUDA's memory itself, as `float *` and `void *` can. `const char *`
-/// is nearly always text.
-bool isBuffer(const ir::Parameter &Param) {
-  const ir::Type *Element = Param.Ty->IsReference ? nullptr : Param.Ty->pointee();
-  return Element && Param.Role != ir::Parameter::Result && Element->Kind != ir::Type::Record &&
-         !(Element->IsConst && Element->Canonical == "char");
-}
-
-void summarizeLinkage(const ir::Module &Lowered, UnitSummary &Summary) {
-  auto Add = [&](const auto &Entity, bool IsDefined, const std::string &Class) {
-    if (Entity.Linkage == ir::Function::Internal || Entity.Symbol.empty())
-      return;
-    uint64_t Symbol = xxh3_64bits(Entity.Symbol);
-    if (IsDefined)
-      Summary.Symbols.push_back(Symbol);
-    else
-      Summary.Imports.push_back({Symbol, unqualified(Entity.Name), Class,
-                                 Entity.Where ? Entity.Where.File->Path.str() : ""});
-  };
-  for (const ir::Function &Function : Lowered.Functions) {
-    if (Function.Origin != ir::Function::User)
-      continue;
-    if (Function.Symbol == "main") {
-      Summary.HasMain |= Function.isDefined();
-      continue;
-    }
-    Add(Function, Function.isDefined(), classOf(Function));
-    bool IsExported =
-        Function.isDefined() && Function.Linkage != ir::Function::Internal &&
-        (Function.Linkage == ir::Function::External || Function.Where.File == Lowered.Main);
-    if (IsExported)
-      Summary.Exports.push_back(unqualified(Function.Name));
-    if (IsExported && any_of(Function.Params, isBuffer))
-      Summary.BufferExports.push_back(unqualified(Function.Name));
-  }
-  for (const ir::Global &Global : Lowered.Globals)
-    if (Global.Where || Global.IsDefined)
-      Add(Global, Global.IsDefined, /*Class=*/"");
-  sort(Summary.Exports);
 }
 
 CoveredFile copyCoverage(const ir::FileCoverage &File) {

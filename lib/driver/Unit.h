@@ -17,6 +17,11 @@ struct Import {
   /// For a method, its class, unqualified.
   std::string Class;
   std::string DeclaredIn;
+  /// The unit's own symbols that lead to it, sorted; unless `IsAlwaysNeeded`.
+  std::vector<uint64_t> Users;
+  /// It may fill a member or a global with memory, whoever calls it; or it has too many users to
+  /// list.
+  bool IsAlwaysNeeded = false;
 };
 
 /// As `ir::FileCoverage`, but owning its text.
@@ -101,6 +106,8 @@ struct Unit {
   UnitSummary Summary;
   /// The stored IR, if it could not be written to the cache.
   std::string UncachedIr;
+  /// It was not asked for, and is read only for what it defines or stores.
+  bool IsSupporting = false;
 
   llvm::StringRef path() const { return Command.Request.Path; }
 };
