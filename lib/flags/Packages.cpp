@@ -60,8 +60,6 @@ constexpr Package Packages[] = {
     {"PyPI's nvidia-cuda-nvrtc", "nvrtc.h"},
     {"PyPI's nvidia-cudnn-cu13", "cudnn.h"},
     {"PyPI's nvidia-nccl-cu13", "nccl.h"},
-    {"PyPI's torch",
-     "torch/extension.h torch/torch.h ATen/ATen.h ATen/cuda/CUDAContext.h c10/cuda/CUDAGuard.h"},
     {"MATLAB", "mex.h"},
 };
 

@@ -73,10 +73,19 @@ std::vector<std::pair<std::string, std::string>> candidateRoots(StringRef Resour
     Candidates.emplace_back(Prefix, "CONDA_PREFIX");
   for (const std::string &Root : pythonPackages(sys::path::parent_path(ResourceDir)))
     Candidates.emplace_back(Root, "NVIDIA's Python packages");
+  if (std::string Folder = downloadedToolkitFolder(); !Folder.empty())
+    Candidates.emplace_back(Folder, "'cuda-lint headers'");
   return Candidates;
 }
 
 } // namespace
+
+std::string downloadedToolkitFolder() {
+  if (std::string Data = environmentVariable("XDG_DATA_HOME"); sys::path::is_absolute(Data))
+    return joinPath(Data, "cuda-lint/cuda");
+  SmallString<256> Home;
+  return sys::path::home_directory(Home) ? joinPath(Home, ".local/share/cuda-lint/cuda") : "";
+}
 
 bool CudaToolkit::hasHeader(StringRef Spelled) const {
   auto HasHeader = [&](StringRef Folder) { return sys::fs::exists(joinPath(Folder, Spelled)); };
@@ -120,9 +129,9 @@ Expected<CudaToolkit> findToolkit(StringRef ResourceDir) {
   for (const auto &[Root, Origin] : candidateRoots(ResourceDir))
     if (std::vector<std::string> Includes = includesBelow(Root); !Includes.empty())
       return CudaToolkit{Includes, Origin};
-  return createStringError("no CUDA toolkit found: set CUDA_HOME to the folder that holds "
-                           "include/cuda_runtime.h (the headers are enough), or install the "
-                           "'headers' extra of cuda-lint's Python package");
+  return createStringError(
+      "no CUDA toolkit found: run 'cuda-lint headers' to download its headers, or set CUDA_HOME to "
+      "the folder that holds include/cuda_runtime.h");
 }
 
 } // namespace cudalint::flags

@@ -29,9 +29,12 @@ struct CudaToolkit {
   mutable llvm::StringMap<bool> HeaderCache;
 };
 
+/// Where `cuda-lint headers` puts them; empty if the user has no home folder.
+std::string downloadedToolkitFolder();
+
 /// Tries CUDA_HOME, CUDA_PATH, nvcc on PATH, /usr/local/cuda, the distribution's folders, conda's,
-/// and NVIDIA's Python packages in the installation that `ResourceDir` belongs to. A variable that
-/// names a folder with no toolkit is an error.
+/// NVIDIA's Python packages in the installation that `ResourceDir` belongs to, and the download. A
+/// variable that names a folder with no toolkit is an error.
 llvm::Expected<CudaToolkit> findToolkit(llvm::StringRef ResourceDir);
 
 } // namespace cudalint::flags

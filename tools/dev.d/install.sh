@@ -9,7 +9,9 @@ declare -a build_packages=(
   cmake ninja-build ccache libzstd-dev zlib1g-dev python3-pip ca-certificates
 ) test_packages=(
   llvm-22-tools libclang-rt-22-dev clang-tidy-22 libgtest-dev libgmock-dev python3 g++ make git
-  bear meson patch pre-commit neovim zsh fish
+  bear meson patch pre-commit neovim zsh fish python3-yaml
+) browser_packages=(
+  chromium chromium-driver python3-selenium
 )
 
 as_root() {
@@ -90,17 +92,10 @@ is_toolkit() {
 }
 
 fetch_cuda_headers() {
-  local wheels=$deps/wheels
-  echo "Fetching NVIDIA's CUDA 13 packages (about 1 GB) for their headers" >&2
-  rm -rf "$wheels" "$deps/cuda"
-  pip_install --no-deps --no-cache-dir --only-binary=:all: --target "$wheels" \
-    -r "$root/tools/dev.d/cuda-headers.txt" ||
+  install_packages python3-pip ca-certificates
+  rm -rf "$deps/cuda"
+  /usr/bin/python3 "$root/tools/cuda-lint/headers/fetch.py" "$deps/cuda" ||
     die "could not fetch the CUDA headers. Install a toolkit, and set CUDA_HOME to it"
-  # Clang takes a folder for a toolkit only if it has a bin/.
-  mkdir -p "$wheels/cuda/bin"
-  mv "$wheels/nvidia/cu13/include" "$wheels/cuda/include"
-  mv "$wheels/cuda" "$deps/cuda"
-  rm -rf "$wheels"
 }
 
 # provide_cuda_headers MAJOR: sets CUDA_HOME to a toolkit of that version or later.
@@ -116,6 +111,20 @@ provide_cuda_headers() {
   done
   fetch_cuda_headers
   export CUDA_HOME=$deps/cuda
+}
+
+# The tests that need one of these are left out where it cannot be had.
+provide_optional_test_tools() {
+  # Ubuntu has Chromium only as a snap.
+  if is_available chromium-driver; then
+    install_packages "${browser_packages[@]}"
+  fi
+  if [[ ! -x $deps/conda/bin/actionlint ]] && command -v micromamba >/dev/null; then
+    echo "Installing code-server and actionlint in $deps/conda" >&2
+    micromamba create --quiet --yes --override-channels -c conda-forge -p "$deps/conda" \
+      code-server=4.114 actionlint=1.7 >&2 || echo "tools/dev: warning: they could not be installed" >&2
+  fi
+  export PATH=$PATH:$deps/conda/bin
 }
 
 # The runtime's headers of CUDA 12, for the test that linting takes those too.
