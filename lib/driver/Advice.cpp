@@ -78,10 +78,13 @@ void proposeFolders(ArrayRef<ReportedFile> Files, const workspace::Tree &Tree,
 }
 
 /// Most trees have code that is rightly switched off, so only the largest part of it is tried.
-std::optional<Proposal> proposeForInactiveCalls(report::Report &Result, const FileViews &Views) {
+std::optional<Proposal> proposeForInactiveCalls(report::Report &Result, const FileViews &Views,
+                                                const workspace::Tree &Tree) {
   std::vector<ReportedFile> Files;
   for (report::FileReport &Entry : Result.Files)
-    if (Entry.Status == FileStatus::Analysed && Entry.CallsInactive)
+    // For a header that is only included, the advice is not worth a second parse.
+    if (const workspace::File *Known = Tree.find(Entry.File);
+        Known && Known->isLinted() && Entry.Status == FileStatus::Analysed && Entry.CallsInactive)
       Files.push_back({&Entry, Views.best(Entry.File)});
   std::vector<Proposal> All =
       proposeMacros(Files, Proposal::EnableCalls, &CoveredFile::EnablingMacros);
@@ -218,7 +221,7 @@ Error tryAdvice(report::Report &Result, const Units &Parsed, const FileViews &Vi
   std::ranges::sort(Proposals, {}, [](const Proposal &Next) {
     return std::tuple(-std::ssize(Next.Files), Next.Folder, Next.Macros);
   });
-  if (std::optional<Proposal> Enabling = proposeForInactiveCalls(Result, Views))
+  if (std::optional<Proposal> Enabling = proposeForInactiveCalls(Result, Views, Project.Files))
     Proposals.push_back(std::move(*Enabling));
 
   size_t Allowed =

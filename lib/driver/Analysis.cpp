@@ -33,7 +33,8 @@ static void fields(auto &Visit, report::FaultyCall &Call) {
 
 static void fields(auto &Visit, report::Finding &Finding) {
   Visit(Finding.Where, Finding.Check, Finding.Level, Finding.Message, Finding.Notes, Finding.Fixes,
-        Finding.Call, Finding.Group, Finding.RepeatNote, Finding.Function, Finding.WrapperChain);
+        Finding.Call, Finding.Group, Finding.RepeatNote, Finding.RepeatSubject, Finding.Function,
+        Finding.WrapperChain);
 }
 
 static void fields(auto &Visit, lint::Shortfall &Gap) { Visit(Gap.File, Gap.Reason); }
@@ -106,6 +107,23 @@ uint64_t sizeOf(const Group &Members) {
   for (const Unit *Member : Members)
     Size += Member->Summary.IrSize;
   return Size;
+}
+
+/// Those that only supporting units have read, and that were not asked for. Sorted.
+std::vector<std::string> supportingFiles(const Group &Members, const workspace::Tree &Files) {
+  if (none_of(Members, std::mem_fn(&Unit::IsSupporting)))
+    return {};
+  std::map<StringRef, bool> IsChecked;
+  for (const Unit *Member : Members)
+    for (const CoveredFile &Read : Member->Summary.Covered) {
+      const workspace::File *Known = Files.find(Read.Path);
+      IsChecked[Read.Path] |= !Member->IsSupporting || (Known && Known->isLinted());
+    }
+  std::vector<std::string> Paths;
+  for (auto [Path, Checked] : IsChecked)
+    if (!Checked)
+      Paths.push_back(Path.str());
+  return Paths;
 }
 
 void markHiddenMembers(ir::Module &Module, const HiddenMembers &Hidden) {
@@ -192,6 +210,7 @@ private:
       Key(Member->Summary.Ir);
     for (auto [Member, IsSet] : hiddenFrom(Jobs[Index]))
       Key(Member, IsSet);
+    Key(supportingFiles(membersOf(Index), Project.Files));
     return digest(Key.Bytes);
   }
 
@@ -260,6 +279,7 @@ private:
     }
     lint::LintOptions Options = Task.Settings->Lint;
     Options.Threads = Threads;
+    Options.SupportingFiles = supportingFiles(*Task.Members, Project.Files);
     DeviceSources Device(Project, Commands, Store, Parsed);
     GroupResult Result{
         lint::runChecks(checks::catalogue(), Modules, Task.Settings->table(), Device, Options),

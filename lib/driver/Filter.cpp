@@ -112,6 +112,15 @@ static void makeFileNotes(report::Report &Result) {
   erase_if(Result.Findings, IsNote);
 }
 
+static void applySeverities(std::vector<report::Finding> &Findings,
+                            const workspace::LoadedProject &Project) {
+  for (report::Finding &Finding : Findings) {
+    const workspace::Severities &Levels = Project.Scopes.of(Finding.Where.File).Levels;
+    if (auto Found = Levels.find(Finding.Check); Found != Levels.end())
+      Finding.OriginalLevel = std::exchange(Finding.Level, Found->second);
+  }
+}
+
 void filter(Outcome &Linted, const workspace::LoadedProject &Project,
             const Baselines &LoadedBaselines) {
   report::Report &Result = Linted.Report;
@@ -120,6 +129,7 @@ void filter(Outcome &Linted, const workspace::LoadedProject &Project,
                    [&](StringRef Path) { return idleChecks(Project.Scopes.of(Path)); });
   makeFileNotes(Result);
   applyBaselines(Linted, Project, LoadedBaselines, Text);
+  applySeverities(Result.Findings, Project);
   vetFixes(Result.Findings, Project, Text);
   // Nothing is reported in an excluded file, so the uses of a macro from one stay where they are.
   for (report::Finding &Finding : Result.Findings)

@@ -6,7 +6,7 @@
 
 namespace cudalint::driver {
 
-/// Each finding is compared with the baseline that its settings name.
+/// Each finding is compared with the baseline that its settings name, and gets their severity.
 void filter(Outcome &Linted, const workspace::LoadedProject &Project,
             const Baselines &LoadedBaselines);
 

@@ -5,6 +5,7 @@
 #include "driver/Causes.h"
 #include "driver/FileStatus.h"
 #include "driver/Filter.h"
+#include "driver/VetFixes.h"
 #include "workspace/Survey.h"
 
 #include "llvm/Support/BuryPointer.h"
@@ -67,7 +68,7 @@ std::vector<ReadFile> filesRead(const workspace::LoadedProject &Project, const U
   const workspace::Tree &Files = Project.Files;
   std::vector<ReadFile> Result;
   for (const workspace::File &File : Files.files())
-    Result.push_back({File.Path, File.IsRequested, File.IsIgnored});
+    Result.push_back({File.Path, File.IsRequested, File.IsIgnored, isEditable(&File, Files)});
   // The scan does not see an include whose name comes from a macro.
   for (const Unit &Reader : make_second_range(Parsed))
     for (const CoveredFile &Included : Reader.Summary.Covered)

@@ -19,6 +19,8 @@ struct ReadFile {
   /// As in `workspace::File`.
   bool IsRequested = false;
   bool IsIgnored = false;
+  /// As `isEditable` says.
+  bool IsEditable = false;
 };
 
 struct Outcome {

@@ -13,16 +13,6 @@ namespace tok = clang::tok;
 namespace cudalint::driver {
 namespace {
 
-/// An include or a link can lead to a dependency outside the project, and to a build's copy of one
-/// in an ignored or hidden folder. Such a file is changed only if it is itself named.
-bool isEditable(const workspace::File *Edited, const workspace::Tree &Files) {
-  return Edited && !Edited->IsExcluded && any_of(Files.roots(), [&](StringRef Root) {
-           bool IsHidden = StringRef(Edited->Path).substr(Root.size()).contains("/.");
-           return isWithin(Edited->Path, Root) &&
-                  (Edited->IsRequested || !(Edited->IsIgnored || IsHidden));
-         });
-}
-
 /// Whether `MACRO(x);` is a single statement, so that it can be the body of an `if` or a loop.
 bool isOneStatement(StringRef Macro, const Configurations &Builds, unsigned Nesting = 0) {
   constexpr unsigned MaxNesting = 8;
@@ -165,6 +155,14 @@ private:
 };
 
 } // namespace
+
+bool isEditable(const workspace::File *Edited, const workspace::Tree &Files) {
+  return Edited && !Edited->IsExcluded && any_of(Files.roots(), [&](StringRef Root) {
+           bool IsHidden = StringRef(Edited->Path).substr(Root.size()).contains("/.");
+           return isWithin(Edited->Path, Root) &&
+                  (Edited->IsRequested || !(Edited->IsIgnored || IsHidden));
+         });
+}
 
 void vetFixes(MutableArrayRef<report::Finding> Findings, const workspace::LoadedProject &Project,
               report::Sources &Text) {

@@ -4,6 +4,7 @@
 #include "analysis/dataflow/ByteCounts.h"
 #include "analysis/dataflow/Formats.h"
 #include "analysis/dataflow/Statuses.h"
+#include "analysis/launch/KernelScrutiny.h"
 #include "lint/Reporter.h"
 
 namespace cudalint::analysis {
@@ -17,6 +18,8 @@ namespace cudalint::lint {
 class Check {
 public:
   virtual ~Check() = default;
+
+  virtual analysis::KernelScrutiny needs() const { return analysis::KernelScrutiny::None; }
 
   // On each path that the analysis runs.
   virtual void onOperation(const Operation &, Reporter &) const {}

@@ -62,6 +62,20 @@ static bool standsAtItsCall(const report::Finding &Finding) {
                    Where.Line <= Call->LastLine);
 }
 
+/// Each launch and each instance of a kernel may show one fault at another access of its line.
+static void keepOneForEachLineOfKernel(std::vector<Draft> &All) {
+  std::map<std::tuple<std::string, uint32_t, std::string>, report::Severity> Shown;
+  erase_if(All, [&](const Draft &Entry) {
+    const report::Finding &Finding = Entry.Result;
+    if (standsAtItsCall(Finding) || !StringRef(Finding.Call->Api).contains("Launch") ||
+        !Finding.WrapperChain.empty())
+      return false;
+    auto [First, IsFirst] =
+        Shown.try_emplace({Finding.Where.File, Finding.Where.Line, Finding.Check}, Finding.Level);
+    return !IsFirst && Finding.Level <= First->second;
+  });
+}
+
 std::vector<report::Finding> Collector::take(StandaloneRunner RunAlone) {
   std::vector<Draft> All;
   for (std::deque<Draft> &Run : Runs) {
@@ -83,6 +97,8 @@ std::vector<report::Finding> Collector::take(StandaloneRunner RunAlone) {
   All.erase(
       llvm::unique(All, [](const Draft &A, const Draft &B) { return placeOf(A) == placeOf(B); }),
       All.end());
+
+  keepOneForEachLineOfKernel(All);
 
   std::set<std::pair<std::string, uint32_t>> Explained;
   for (const Draft &Entry : All)

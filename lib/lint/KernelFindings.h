@@ -34,6 +34,7 @@ Draft &inThread(Draft &Finding, const KernelFault &Fault, const Operation &Call)
 /// A check whose faults a replay finds, with a launch or without one.
 class ReplayCheck : public Check {
 public:
+  KernelScrutiny needs() const override { return KernelScrutiny::Blocks; }
   void onOperation(const Operation &Call, Reporter &Report) const override;
   void onKernelFault(const KernelFault &Fault, Reporter &Report) const override;
 

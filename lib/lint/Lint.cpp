@@ -31,6 +31,11 @@ namespace {
 
 using EnabledChecks = std::vector<std::pair<StringRef, std::unique_ptr<Check>>>;
 
+bool isSupporting(const Routine &Function, const LintOptions &Options) {
+  return Function.Code.Where &&
+         binary_search(Options.SupportingFiles, Function.Code.Where.File->Path);
+}
+
 /// Gives the events of one run, or of one module's text, to every check.
 class Dispatcher : public EventObserver {
 public:
@@ -115,7 +120,8 @@ public:
     CheckingMacros Checkers(Program, Home);
     ByteCounts Counts(Home);
     for (const Routine &Function : Home.Routines)
-      if (Function.Code.isDefined() && Function.Original == &Function && Function.isUsers())
+      if (Function.Code.isDefined() && Function.Original == &Function && Function.isUsers() &&
+          !isSupporting(Function, Options))
         scan(Program, Function, Checkers, Counts);
     for (const ir::RemovedUse &Item : Home.Code.RemovedUses)
       dispatch({Item.Where}, &Check::onRemovedUse, Item);
@@ -295,7 +301,9 @@ LintResult runChecks(ArrayRef<CheckInfo> Catalogue, ArrayRef<const ir::Module *>
                      const api::Table &Api, DeviceCode &Code, const LintOptions &Options) {
   EnabledChecks Checks = enabledChecks(Catalogue, Options);
   LinkedProgram Program(Modules, Api);
-  SharedContext Shared{Program, Code, {}, Options.PageableMemoryAccess};
+  SharedContext Shared{Program, Code, {}, Options.PageableMemoryAccess, KernelScrutiny::None};
+  for (const std::unique_ptr<Check> &Enabled : make_second_range(Checks))
+    Shared.Scrutiny = std::max(Shared.Scrutiny, Enabled->needs());
   LintResult Result;
   Collector Findings;
   CallTally Tally;
@@ -313,7 +321,8 @@ LintResult runChecks(ArrayRef<CheckInfo> Catalogue, ArrayRef<const ir::Module *>
   WholeProgram.reportHolderLeaks();
   Findings.add(std::move(WholeProgram.Drafts));
 
-  Roots Starts(Program);
+  auto IsSupporting = [&](const Routine *Function) { return isSupporting(*Function, Options); };
+  Roots Starts(Program, IsSupporting);
   Coverage Covered;
   SmallPtrSet<const ir::Function *, 16> Launched;
   // A round sees the coverage of earlier rounds alone, so the order of its runs does not matter.
@@ -344,6 +353,9 @@ LintResult runChecks(ArrayRef<CheckInfo> Catalogue, ArrayRef<const ir::Module *>
   Result.Checked = Tally.byFile();
 
   std::vector<const Routine *> Unlaunched = findUnlaunchedKernels(Program, Launched);
+  erase_if(Unlaunched, IsSupporting);
+  if (Shared.Scrutiny == KernelScrutiny::None)
+    Unlaunched.clear();
   forEachIndex(Unlaunched.size(), Options.Threads, [&](size_t Index) {
     Dispatcher Events(Program, Checks, Options);
     Events.checkAlone(*Unlaunched[Index]);

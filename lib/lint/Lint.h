@@ -32,6 +32,9 @@ struct LintOptions {
   /// Report the dropped statuses of releases, events and queries too.
   bool AllStatuses = false;
   unsigned Threads = 1;
+  /// The files whose functions are followed when they are called, but not checked for their own
+  /// sake. Sorted.
+  std::vector<std::string> SupportingFiles;
 };
 
 /// A function that the analysis could not finish.

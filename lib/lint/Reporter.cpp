@@ -69,7 +69,8 @@ Draft &Draft::about(const Object *Obj, StringRef Detail) {
                  nameOf(*Obj), Verb, Detail);
 }
 
-Draft &Draft::groupBy(std::string Key, std::string Text) {
+Draft &Draft::groupBy(std::string Key, std::string Text, std::string Subject) {
+  Result.RepeatSubject = std::move(Subject);
   Result.Group = std::move(Key);
   Result.RepeatNote = std::move(Text);
   return *this;

@@ -54,7 +54,8 @@ public:
   /// Says where the object comes from. Only the first such finding of a run about it is kept.
   Draft &about(const Object *Subject, llvm::StringRef Detail = {});
   /// A file's findings with one key become one, in which the later are notes with this text.
-  Draft &groupBy(std::string Key, std::string AsNote);
+  /// Those with a `Subject` are listed by it, on one line.
+  Draft &groupBy(std::string Key, std::string AsNote, std::string Subject = "");
   Draft &fix(bool IsSafe, std::string Description, Place Replaced, std::string Replacement);
   Draft &insert(bool IsSafe, std::string Description, ir::Location Location, std::string Inserted);
   /// Its fixes are safe only if this code is the same in every configuration.

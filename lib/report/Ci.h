@@ -24,4 +24,8 @@ void writeSarif(llvm::raw_ostream &Out, const Report &Result, llvm::StringRef Fo
 void writeGitHub(llvm::raw_ostream &Out, const Report &Result, llvm::StringRef Folder,
                  Sources &Text);
 
+/// GitLab's Code Quality report. Paths are relative to `Folder`.
+void writeGitLab(llvm::raw_ostream &Out, const Report &Result, llvm::StringRef Folder,
+                 Sources &Text);
+
 } // namespace cudalint::report

@@ -26,6 +26,8 @@ struct Span {
 struct Note {
   Span Where;
   std::string Message;
+  /// If it stands for a repeat of its finding, the repeat's `RepeatSubject`.
+  std::string Subject;
 
   auto operator<=>(const Note &) const = default;
 };
@@ -96,11 +98,15 @@ struct Finding {
   /// `WrapperChain` too, the finding is one use of a faulty macro; see `foldMacroUses`.
   std::string Group;
   std::string RepeatNote;
+  /// What sets it apart from the rest of its group, if a name is enough: the function called.
+  std::string RepeatSubject;
   /// The enclosing function.
   std::string Function;
   /// For a fault caused by a caller, the call chain from the inside out: the place where the fault
   /// shows, then each wrapper's call, up to but not including `Where`.
   std::vector<Span> WrapperChain;
+  /// The level that the check gave it, if the user's settings have replaced that.
+  std::optional<Severity> OriginalLevel;
 
   auto operator<=>(const Finding &) const = default;
 };

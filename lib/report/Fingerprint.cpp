@@ -35,8 +35,8 @@ Fingerprint fingerprint(const Finding &F, const SourceText &Text) {
   size_t First = Before == StringRef::npos ? 0 : Before + 1;
   size_t Last = std::min(Code.find_first_of(StatementEnds, End), Code.size());
   return {
-      hashOf({F.Check, name(F.Level).str(), withoutSpaces(Code.slice(First, Begin)),
-              withoutSpaces(Code.slice(Begin, Last))}),
+      hashOf({F.Check, name(F.OriginalLevel.value_or(F.Level)).str(),
+              withoutSpaces(Code.slice(First, Begin)), withoutSpaces(Code.slice(Begin, Last))}),
       hashOf({withoutSpaces(reverse(Code.take_front(First)), ContextSize)}).substr(HashSize / 2) +
           hashOf({withoutSpaces(Code.drop_front(Last), ContextSize)}).substr(HashSize / 2)};
 }

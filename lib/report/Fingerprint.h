@@ -13,7 +13,7 @@ inline constexpr int FingerprintVersion = 1;
 
 /// Neither part depends on white space, comments, the file's name or the message's words.
 struct Fingerprint {
-  /// A hash of the check, the severity, the faulty text and the statement around it.
+  /// A hash of the check, the severity that it gave, the faulty text and the statement around it.
   std::string Statement;
   /// Hashes of the code just before and just after. They only tell identical statements apart.
   std::string Context;

@@ -53,8 +53,7 @@ void writeGitHub(raw_ostream &Out, const Report &Result, StringRef Folder, Sourc
   for (const Finding &F : Result.Findings)
     annotate(Out, F, Folder, Text);
   for (const FileReport &File : Result.Files)
-    if (File.Status == FileStatus::Partial || File.Status == FileStatus::Failed ||
-        File.HasUnreadCuda)
+    if (File.hasGap())
       Out << (File.Status == FileStatus::Failed ? "::error" : "::notice")
           << " file=" << asProperty(relativePath(File.File, Folder)) << ",title=cuda-lint "
           << name(File.Status) << "::" << asMessage(File.Reason) << '\n';

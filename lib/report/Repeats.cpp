@@ -50,7 +50,7 @@ void foldRepeats(std::vector<Finding> &Findings) {
       Folded.push_back(std::move(F));
       continue;
     }
-    Folded[It->second].Notes.push_back({F.Where, F.RepeatNote});
+    Folded[It->second].Notes.push_back({F.Where, F.RepeatNote, F.RepeatSubject});
     append_range(Folded[It->second].Fixes, F.Fixes);
   }
   Findings = std::move(Folded);

@@ -37,6 +37,11 @@ struct FileReport {
   std::string Cause;
   /// The flag or package that would help most; empty if none is known to.
   std::string Advice;
+
+  /// Whether it may hold CUDA that was not checked.
+  bool hasGap() const {
+    return Status == FileStatus::Partial || Status == FileStatus::Failed || HasUnreadCuda;
+  }
 };
 
 inline constexpr llvm::StringLiteral NoCudaChecked = "No CUDA was checked";
@@ -64,12 +69,19 @@ llvm::StringRef name(Severity Level);
 /// `Path` relative to `Folder`. Both are absolute.
 std::string relativePath(llvm::StringRef Path, llvm::StringRef Folder);
 
+/// As "1 file" or "2 files".
+std::string pluralize(size_t Count, llvm::StringRef Noun);
+/// The counts of findings, files, calls and launches, on one line.
+std::string summarize(const Report &Result);
+
 struct TextStyle {
   /// The folder that paths are shown from.
   std::string Folder;
   bool HasColour = false;
-  /// Whether to list every file that was not seen in full, or only the first few.
-  bool ListsAllFiles = false;
+  /// Whether to list every file that was not seen in full, and to show each repeat's source.
+  bool IsVerbose = false;
+  /// How the findings are shown. `Statistics` only counts them.
+  enum : uint8_t { Excerpts, OneLine, Statistics } Layout = Excerpts;
 };
 
 /// Gives a file's text as the front end read it, or nothing.

@@ -53,6 +53,7 @@ Excerpt excerpt(StringRef Line, size_t Begin, size_t End) {
 
   Excerpt Result{First > 0 ? "..." : ""};
   size_t Column = Result.Begin = Result.End = Result.Text.size();
+  Result.BeginByte = Result.EndByte = Column;
   StringRef Rest = Line.drop_front(First);
   auto Offset = [&] { return Line.size() - Rest.size(); };
   while (!Rest.empty() && Offset() < First + LongestLine) {
@@ -61,15 +62,24 @@ Excerpt excerpt(StringRef Line, size_t Begin, size_t End) {
         Rest.consume_front("\t") ? Glyph{std::string(TabStop, ' '), TabStop} : takeGlyph(Rest);
     Result.Text += Current.Text;
     Column += Current.Width;
-    if (Offset() <= Begin)
+    if (Offset() <= Begin) {
       Result.Begin = Column;
-    if (Offset() <= End)
+      Result.BeginByte = Result.Text.size();
+    }
+    if (Offset() <= std::max(Begin, End)) {
       Result.End = Column;
+      Result.EndByte = Result.Text.size();
+    }
   }
   if (!Rest.empty())
     Result.Text += "...";
   Result.End = std::max(Result.End, Result.Begin + 1);
   return Result;
+}
+
+Excerpt excerpt(StringRef Line, const Span &Where) {
+  size_t End = Where.EndLine > Where.Line ? Line.size() : std::max(Where.EndColumn, 1U) - 1;
+  return excerpt(Line, std::max(Where.Column, 1U) - 1, End);
 }
 
 } // namespace cudalint::report

@@ -3,10 +3,12 @@
 #include "report/Report.h"
 #include "report/Terminal.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <map>
@@ -21,8 +23,20 @@ constexpr size_t MaxGroupsListed = 10;
 constexpr StringLiteral Bold = "1", Red = "1;31", Green = "1;32", Yellow = "1;33", Magenta = "1;35",
                         Cyan = "1;36";
 
-std::string pluralize(size_t Count, StringRef Noun) {
-  return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
+StringRef colourOf(Severity Level) { return Level == Severity::Error ? Red : Magenta; }
+
+bool isListedRepeat(const Note &N) { return !N.Subject.empty(); }
+
+/// As "likewise 'cudaMemcpy' (lines 7, 9), 'cudaMemset' (line 8)"; empty if there are none.
+std::string listRepeats(const Finding &F) {
+  MapVector<StringRef, SmallVector<std::string>> Lines;
+  for (const Note &N : make_filter_range(F.Notes, isListedRepeat))
+    Lines[N.Subject].push_back(utostr(N.Where.Line));
+  std::string Text;
+  for (const auto &[Subject, Numbers] : Lines)
+    Text += formatv("{0} {1} (line{2} {3})", Text.empty() ? "likewise" : ",", Subject,
+                    Numbers.size() > 1 ? "s" : "", join(Numbers, ", "));
+  return Text;
 }
 
 using FileGroup = SmallVector<const FileReport *, 1>;
@@ -51,18 +65,64 @@ public:
   TextWriter(raw_ostream &Out, const TextStyle &Style, SourceReader Read)
       : Out(Out), Style(Style), Read(Read) {}
 
+  void writeFindings(const Report &Result, Severity Level) {
+    for (const Finding &F : Result.Findings)
+      if (F.Level == Level && Style.Layout != TextStyle::Statistics)
+        Style.Layout == TextStyle::OneLine ? writeOneLine(F) : writeFinding(F);
+  }
+
+  void writeOneLine(const Finding &F) {
+    writeHeading(F.Where, name(F.Level), colourOf(F.Level));
+    Out << printable(F.Message);
+    for (const std::string &Remark : {listRepeats(F), F.Verdict})
+      if (!Remark.empty())
+        Out << "; " << printable(Remark);
+    Out << " [" << F.Check << "]\n";
+  }
+
+  /// A line for each check and severity, the commonest first.
+  void writeStatistics(const Report &Result) {
+    struct Row {
+      size_t Count = 0;
+      size_t Fixable = 0;
+    };
+    MapVector<std::pair<StringRef, Severity>, Row> Rows;
+    for (const Finding &F : Result.Findings) {
+      Row &Counts = Rows[{F.Check, F.Level}];
+      ++Counts.Count;
+      Counts.Fixable += any_of(F.Fixes, std::mem_fn(&Fix::IsSafe));
+    }
+    auto Sorted = Rows.takeVector();
+    sort(Sorted, [](const auto &Left, const auto &Right) {
+      return std::tie(Right.second.Count, Left.first) < std::tie(Left.second.Count, Right.first);
+    });
+    for (const auto &[Key, Counts] : Sorted) {
+      Out << format_decimal(static_cast<int64_t>(Counts.Count), 6) << "  "
+          << paint(colourOf(Key.second), formatv("{0,-7}", name(Key.second))) << "  " << Key.first;
+      if (Counts.Fixable)
+        Out << " (" << Counts.Fixable << " with a safe fix)";
+      Out << '\n';
+    }
+  }
+
   void writeFinding(const Finding &F) {
-    writeHeading(F.Where, name(F.Level), F.Level == Severity::Error ? Red : Magenta);
+    writeHeading(F.Where, name(F.Level), colourOf(F.Level));
     Out << paint(Bold, printable(F.Message)) << " [" << F.Check << "]\n";
     writeSource(F.Where, replacementAt(F));
     const Span *LastShown = &F.Where;
     for (const Note &N : F.Notes) {
+      if (isListedRepeat(N) && !Style.IsVerbose)
+        continue;
       writeHeading(N.Where.Line ? N.Where : F.Where, "note", Cyan);
       Out << printable(N.Message) << '\n';
       if (N.Where.File != LastShown->File || N.Where.Line != LastShown->Line) {
         writeSource(N.Where, nullptr);
         LastShown = &N.Where;
       }
+    }
+    if (auto First = find_if(F.Notes, isListedRepeat); First != F.Notes.end() && !Style.IsVerbose) {
+      writeHeading(First->Where, "note", Cyan);
+      Out << printable(listRepeats(F)) << '\n';
     }
     if (F.Verdict.empty())
       return;
@@ -75,7 +135,7 @@ public:
   void writeFiles(const Report &Result, StringRef Label, StringRef Colour,
                   function_ref<bool(const FileReport &)> IsListed) {
     std::vector<FileGroup> Groups = groupByCause(Result, IsListed);
-    size_t Shown = Style.ListsAllFiles ? Groups.size() : std::min(Groups.size(), MaxGroupsListed);
+    size_t Shown = Style.IsVerbose ? Groups.size() : std::min(Groups.size(), MaxGroupsListed);
     for (const FileGroup &Group : ArrayRef(Groups).take_front(Shown))
       writeGroup(Group, Label, Colour);
     size_t Hidden = 0;
@@ -109,7 +169,7 @@ private:
     if (!First.Advice.empty())
       Out << "; " << printable(First.Advice);
     Out << '\n';
-    if (!IsShared || !Style.ListsAllFiles)
+    if (!IsShared || !Style.IsVerbose)
       return;
     for (const FileReport *File : Group) {
       Out.indent(2);
@@ -157,9 +217,7 @@ private:
     std::optional<StringRef> Line = lineAt(Where);
     if (!Line)
       return;
-    size_t Begin = std::max(Where.Column, 1U) - 1;
-    size_t End = Where.EndLine > Where.Line ? Line->size() : std::max(Where.EndColumn, 1U) - 1;
-    Excerpt Snippet = excerpt(*Line, Begin, End);
+    Excerpt Snippet = excerpt(*Line, Where);
     unsigned Gutter = std::max<size_t>(5, utostr(Where.Line).size());
     auto WriteUnder = [&](size_t Column, const Twine &Text) {
       Out.indent(Gutter) << " | " << std::string(Column, ' ') << paint(Green, Text) << '\n';
@@ -184,50 +242,11 @@ private:
   StringMap<Source> Sources;
 };
 
-std::string summarizeFindings(const Report &Result) {
-  SmallVector<std::string> Parts;
-  for (Severity Level : {Severity::Error, Severity::Warning})
-    if (size_t Count = Result.count(Level))
-      Parts.push_back(pluralize(Count, name(Level)));
-  return Parts.empty() ? "No findings" : join(Parts, " and ");
-}
-
-std::string summarizeFiles(const Report &Result) {
-  std::string Text =
-      pluralize(Result.count(FileStatus::Analysed) + Result.count(FileStatus::Partial), "file");
-  SmallVector<std::string> Parts;
-  for (FileStatus Status : {FileStatus::Partial, FileStatus::Failed, FileStatus::Skipped})
-    if (size_t Count = Result.count(Status))
-      Parts.push_back(
-          (Twine(Count) + (Status == FileStatus::Partial ? " " : " more ") + name(Status)).str());
-  if (size_t Count = Result.countUnread())
-    Parts.push_back(utostr(Count) + " of them with CUDA that is not read");
-  return Parts.empty() ? Text : Text + " (" + join(Parts, ", ") + ")";
-}
-
-std::string summarizeCalls(const Report &Result) {
-  size_t Inactive = Result.total(&FileReport::CallsInactive);
-  size_t Seen = Result.total(&FileReport::CallsSeen);
-  std::string Text = utostr(Seen) + " of " +
-                     pluralize(Result.total(&FileReport::CallsWritten) - Inactive, "CUDA call") +
-                     " seen";
-  if (Seen)
-    Text += ", " + utostr(Result.total(&FileReport::CallsChecked)) + " checked with known operands";
-  if (Inactive)
-    Text += ", " + utostr(Inactive) + " more under a false #if";
-  if (size_t Launches = Result.total(&FileReport::Launches))
-    Text += "; " + utostr(Result.total(&FileReport::LaunchesChecked)) + " of " + utostr(Launches) +
-            (Launches == 1 ? " launch checked against its kernel"
-                           : " launches checked against their kernels");
-  return Text;
-}
-
 } // namespace
 
 void writeText(raw_ostream &Out, const Report &Result, const TextStyle &Style, SourceReader Read) {
   TextWriter Writer(Out, Style, Read);
-  for (const Finding &F : Result.Findings)
-    Writer.writeFinding(F);
+  Writer.writeFindings(Result, Severity::Warning);
   Writer.writeAssumedMacros(Result);
   Writer.writeFiles(Result, "note", Cyan, [](const FileReport &File) {
     return File.Status == FileStatus::Analysed && !File.Reason.empty();
@@ -235,16 +254,11 @@ void writeText(raw_ostream &Out, const Report &Result, const TextStyle &Style, S
   Writer.writeFiles(Result, "partial", Yellow,
                     [](const FileReport &File) { return File.Status == FileStatus::Partial; });
   Writer.writeFiles(Result, "skipped", Yellow, std::mem_fn(&FileReport::HasUnreadCuda));
-  if (Result.HasCheckedCuda)
-    Out << summarizeFindings(Result) << " in ";
-  else if (Result.Findings.empty())
-    Out << NoCudaChecked << ": parsed ";
-  else
-    Out << NoCudaChecked << ": " << summarizeFindings(Result) << " in ";
-  Out << summarizeFiles(Result) << "; " << summarizeCalls(Result);
-  if (size_t Stale = Result.StaleBaselineEntries)
-    Out << "; " << Stale << " stale baseline " << (Stale == 1 ? "entry" : "entries");
-  Out << '\n';
+  // The end of the output is what stays on the screen.
+  Writer.writeFindings(Result, Severity::Error);
+  if (Style.Layout == TextStyle::Statistics)
+    Writer.writeStatistics(Result);
+  Out << summarize(Result) << '\n';
 }
 
 } // namespace cudalint::report

@@ -21,10 +21,12 @@ struct LintRequest {
   /// For some unsaved files, another path by which an include may name the file.
   llvm::StringMap<std::string> Aliases;
 
-  /// The settings to use; empty for each file's nearest .cuda-lint.yaml. The next five add to them.
+  /// The settings to use; empty for each file's nearest .cuda-lint.yaml. The next six add to them.
   std::string SettingsFile;
   /// Lists of globs, as `applyCheckGlobs` takes them.
   std::vector<std::string> Checks;
+  /// Lists of `GLOB=LEVEL`, as `applySeverityList` takes them.
+  std::vector<std::string> Severities;
   /// Patterns as in .gitignore.
   std::vector<std::string> Excludes;
   std::vector<std::string> ApiFiles;

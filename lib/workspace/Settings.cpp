@@ -69,6 +69,7 @@ private:
                                return applyCheckGlobs(Globs, Checks);
                              });
                            }},
+                          {"severity", [&](yaml::Node *Value) { return readSeverities(Value); }},
                           {"exclude",
                            [&](yaml::Node *Value) {
                              return readList(Value, [&](StringRef Pattern) {
@@ -92,6 +93,27 @@ private:
           [&](yaml::Node *Value) { return readBool(Value, Lint.PageableMemoryAccess); }},
          {"report-unused-nolint",
           [&](yaml::Node *Value) { return readBool(Value, Result.ReportsUnusedNolint); }}});
+  }
+
+  Error readSeverities(yaml::Node *Value) {
+    if (!Value || isa<yaml::NullNode>(Value))
+      return Error::success();
+    auto *Map = dyn_cast<yaml::MappingNode>(Value);
+    if (!Map)
+      return errorAt(Value, "expected 'CHECK: error' or 'CHECK: warning'");
+    for (yaml::KeyValueNode &Entry : *Map) {
+      std::string Glob;
+      if (Error Failure = readScalar(Entry.getKey(), [&](StringRef Text) {
+            Glob = Text;
+            return Error::success();
+          }))
+        return Failure;
+      if (Error Failure = readScalar(Entry.getValue(), [&](StringRef Level) {
+            return applySeverity(Glob, Level, Result.Levels);
+          }))
+        return Failure;
+    }
+    return Error::success();
   }
 
   Error readBaseline(yaml::Node *Value) {
@@ -272,6 +294,9 @@ Expected<Settings> loadSettings(StringRef Path, const LintRequest &Request) {
     if (Error Failure = applyCheckGlobs(Globs, Checks))
       return Failure;
   Result.Lint.Checks.assign(Checks.begin(), Checks.end());
+  for (const std::string &Items : Request.Severities)
+    if (Error Failure = applySeverityList(Items, Result.Levels))
+      return Failure;
   if (Request.Architecture)
     Result.Lint.Architecture = Request.Architecture;
   if (!Request.BaselineFile.empty())

@@ -15,6 +15,7 @@ struct Settings {
   /// The settings file; empty if there is none.
   std::string Path;
   lint::LintOptions Lint;
+  Severities Levels;
   IgnoreRules Excludes;
   flags::CompileFlags Flags;
   /// The API table with the user's descriptions added; null if there are none.

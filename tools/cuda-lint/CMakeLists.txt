@@ -2,7 +2,7 @@ include(Embed)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(cuda-lint ${sources})
-set_source_files_properties(Lint.cpp Main.cpp PROPERTIES
+set_source_files_properties(Main.cpp Output.cpp PROPERTIES
   COMPILE_DEFINITIONS CUDA_LINT_VERSION="${PROJECT_VERSION}")
 
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/checks/cuda-*.md)
@@ -15,3 +15,7 @@ cuda_lint_link_clang(cuda-lint)
 # Relocating Clang's tables would take half of the time that the program needs to start.
 target_link_options(cuda-lint PRIVATE -no-pie)
 install(TARGETS cuda-lint)
+
+foreach(name fetch.py packages.txt)
+  configure_file(headers/${name} ${CUDA_LINT_RESOURCE_DIR}/headers/${name} COPYONLY)
+endforeach()

@@ -31,7 +31,7 @@ void offer(ArrayRef<StringRef> Choices, StringRef Word, StringRef Prefix) {
 }
 
 void offerValues(const Option &Spec, StringRef Word, StringRef Prefix) {
-  if (Spec.Value == "GLOBS")
+  if (Spec.Value.starts_with("GLOB"))
     offer(checkNames(), Word, Prefix.substr(Prefix.rfind(',') + 1).ltrim('-'));
   else
     offer(Spec.Apply.Choices, Word, Prefix);

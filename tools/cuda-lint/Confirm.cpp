@@ -1,7 +1,7 @@
 // `cuda-lint confirm [PATH...] [-- PROGRAM ARGS...]`
 
 #include "Console.h"
-#include "Subcommand.h"
+#include "Output.h"
 #include "confirm/fixtures/Harness.h"
 #include "confirm/run/Program.h"
 #include "report/Terminal.h"
@@ -57,6 +57,8 @@ Examples:
   }
 
   Expected<ExitStatus> run(const Arguments &Parsed) override {
+    if (Error Failure = checkOutput(Parsed))
+      return Failure;
     return Parsed.Trailing.empty() ? runFixtures(Parsed) : runProgram(Parsed);
   }
 
@@ -75,19 +77,22 @@ private:
     if (!Result)
       return Result.takeError();
     confirm::Command Program{.Words = Parsed.Trailing,
-                             .PrintsToStandardError = Parsed.Output != Format::Text};
+                             .PrintsToStandardError = !Parsed.printsText()};
     Expected<std::string> Summary =
         confirm::confirmFindings(*Result, Program, Table, *Host, {Seconds, LogPath, UsesSanitizer});
     if (!Summary)
       return Summary.takeError();
     ExitStatus Status = print(*Result, Parsed);
-    (Parsed.Output == Format::Text ? outs() : errs()) << report::printable(*Summary) << '\n';
+    (Parsed.printsText() ? outs() : errs()) << report::printable(*Summary) << '\n';
     return Status;
   }
 
   Expected<ExitStatus> runFixtures(const Arguments &Parsed) const {
     if (Parsed.Output != Format::Text && Parsed.Output != Format::Json)
       return createStringError("the results of fixtures are printed as text or json");
+    if (!Parsed.OutputFile.empty() || Parsed.CountsFindings)
+      return createStringError(
+          "--output and --statistics are for a program of your own, not for fixtures");
     if (!Flags.empty())
       return createStringError("--flag is for a program of your own; fixtures take no flags");
     Expected<std::vector<confirm::Fixture>> Fixtures = confirm::findFixtures(

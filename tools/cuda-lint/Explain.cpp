@@ -1,7 +1,9 @@
 // `cuda-lint explain [CHECK]`
 
+#include "Markdown.h"
 #include "Subcommand.h"
 #include "checks/Catalogue.h"
+#include "report/Suppression.h"
 #include "workspace/CheckList.h"
 
 #include "llvm/Support/Format.h"
@@ -19,23 +21,33 @@ struct Page {
 
 void listChecks() {
   size_t Width = 0;
-  for (const lint::CheckInfo &Check : checks::catalogue())
+  for (const report::Rule &Check : rules())
     Width = std::max(Width, Check.Name.size());
-  for (const lint::CheckInfo &Check : checks::catalogue())
+  for (const report::Rule &Check : rules())
     outs() << left_justify(Check.Name, Width + 2) << Check.Summary
            << (Check.IsOnByDefault ? "\n" : " (off by default)\n");
 }
 
 Error explainCheck(StringRef Name) {
-  for (const lint::CheckInfo &Check : checks::catalogue()) {
+  // A name is often copied from a finding, with its brackets.
+  Name = Name.trim("[]");
+  for (const report::Rule &Check : rules()) {
     if (Check.Name != Name && Check.Name != ("cuda-" + Name).str())
       continue;
-    if (pageOf(Check.Name).empty())
-      return createStringError("this build has no page for " + Check.Name);
-    outs() << pageOf(Check.Name);
+    writeAsText(outs(), Check.Page);
     return Error::success();
   }
   return workspace::unknownCheck(Name);
+}
+
+StringRef pageOf(StringRef Check) {
+  static constexpr std::initializer_list<Page> Pages = {
+#include "CheckPages.inc"
+  };
+  for (const Page &Entry : Pages)
+    if (Entry.FileName == (Check + ".md").str())
+      return Entry.Text;
+  return "";
 }
 
 class Explain final : public Subcommand {
@@ -45,7 +57,11 @@ public:
   StringRef help() const override {
     return "Prints a check's page, with a faulty and a fixed example, or lists the checks.\n";
   }
-  std::vector<StringRef> operandChoices() const override { return checkNames(); }
+  std::vector<StringRef> operandChoices() const override {
+    std::vector<StringRef> Names = checkNames();
+    Names.push_back(report::SuppressionRule);
+    return Names;
+  }
 
   Expected<ExitStatus> run(const Arguments &Parsed) override {
     if (Parsed.Operands.size() > 1 || !Parsed.Trailing.empty())
@@ -60,14 +76,13 @@ public:
 
 } // namespace
 
-StringRef pageOf(StringRef Check) {
-  static constexpr std::initializer_list<Page> Pages = {
-#include "CheckPages.inc"
-  };
-  for (const Page &Entry : Pages)
-    if (Entry.FileName == (Check + ".md").str())
-      return Entry.Text;
-  return "";
+std::vector<report::Rule> rules() {
+  std::vector<report::Rule> All;
+  for (const lint::CheckInfo &Check : checks::catalogue())
+    All.push_back({Check.Name, Check.Summary, pageOf(Check.Name), Check.IsOnByDefault});
+  All.push_back({report::SuppressionRule, "A NOLINT comment that has no effect",
+                 pageOf(report::SuppressionRule)});
+  return All;
 }
 
 std::vector<StringRef> checkNames() {

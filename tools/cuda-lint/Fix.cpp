@@ -18,14 +18,21 @@ static std::string countOfFixes(size_t Count) {
   return utostr(Count) + (Count == 1 ? " fix" : " fixes");
 }
 
-static void summarize(const actions::FixedFiles &Result, StringRef Folder, StringRef Verb) {
+static void summarize(const actions::FixedFiles &Result, EditKind Kind, StringRef Folder,
+                      bool IsDone) {
   for (const report::Finding &Finding : Result.Rejected)
     printNote(formatv("{0}:{1}: the fix for {2} is left out: it would not compile, not help, or "
                       "bring a new finding",
                       report::relativePath(Finding.Where.File, Folder), Finding.Where.Line,
                       Finding.Check));
-  printNote(formatv("{0} {1} in {2} file{3}", Verb, countOfFixes(Result.Fixes), Result.Files.size(),
-                    Result.Files.size() == 1 ? "" : "s"));
+  std::string Edits =
+      Kind == EditKind::Fix
+          ? (IsDone ? "applied " : "would apply ") + countOfFixes(Result.Fixes)
+          : (IsDone ? "added " : "would add ") + report::pluralize(Result.Fixes, "NOLINT comment");
+  printNote(Edits + " in " + report::pluralize(Result.Files.size(), "file"));
+  if (Kind == EditKind::Comment && !Result.Remaining.Report.Findings.empty())
+    printNote("the other findings stand in a string, on a continued line, or in a file that is not "
+              "edited; a baseline can hold them");
 }
 
 static Error write(const std::string &Path, const actions::ChangedFile &Change) {
@@ -37,7 +44,7 @@ static Error write(const std::string &Path, const actions::ChangedFile &Change) 
   return replaceFile(Path, Change.After);
 }
 
-Error writeFixes(const actions::FixedFiles &Result, StringRef Folder) {
+Error writeEdits(const actions::FixedFiles &Result, EditKind Kind, StringRef Folder) {
   size_t Written = 0;
   for (const auto &[Path, Change] : Result.Files) {
     if (Error Failure = write(Path, Change))
@@ -48,7 +55,7 @@ Error writeFixes(const actions::FixedFiles &Result, StringRef Folder) {
   if (Written < Result.Files.size())
     return createStringError(
         formatv("only {0} of {1} files could be fixed", Written, Result.Files.size()));
-  summarize(Result, Folder, "applied");
+  summarize(Result, Kind, Folder, /*IsDone=*/true);
   return Error::success();
 }
 
@@ -58,7 +65,7 @@ static std::string forPatch(const std::string &Bytes) {
                                          : Bytes;
 }
 
-void showFixes(const actions::FixedFiles &Result, StringRef Folder) {
+void showEdits(const actions::FixedFiles &Result, EditKind Kind, StringRef Folder) {
   for (const auto &[Path, Change] : Result.Files) {
     std::string Patch = report::unifiedDiff(report::relativePath(Path, Folder),
                                             forPatch(Change.Before), forPatch(Change.After));
@@ -74,7 +81,7 @@ void showFixes(const actions::FixedFiles &Result, StringRef Folder) {
     }
   }
   outs().flush();
-  summarize(Result, Folder, "would apply");
+  summarize(Result, Kind, Folder, /*IsDone=*/false);
 }
 
 void hintAtFixes(const report::Report &Result) {

@@ -2,54 +2,26 @@
 
 #include "Console.h"
 #include "Fix.h"
-#include "Subcommand.h"
+#include "Output.h"
+#include "actions/AddNolint.h"
 #include "actions/NewFindings.h"
-#include "checks/Catalogue.h"
 #include "driver/BaselineFile.h"
 #include "driver/SourceTexts.h"
 #include "frontend/clang/parse/Parse.h"
-#include "report/Ci.h"
 #include "report/Repeats.h"
-#include "report/Suppression.h"
 #include "support/Paths.h"
 
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
-#include "llvm/Support/raw_ostream.h"
-
 using namespace llvm;
-using cudalint::report::FileStatus;
 
 namespace cudalint::command {
 namespace {
-
-std::string countOfFindings(size_t Count, StringRef Adjective = "") {
-  return (Twine(Count) + Adjective + (Count == 1 ? " finding" : " findings")).str();
-}
-
-/// Names the files that failed, and gives the exit status that a report calls for.
-ExitStatus conclude(const report::Report &Result, const Arguments &Parsed, bool IsPrinted = false) {
-  for (const report::FileReport &File : Result.Files)
-    if (File.Status == FileStatus::Failed)
-      printError(report::relativePath(File.File, Parsed.Request.Folder) + ": " + File.Reason);
-  if (Result.count(FileStatus::Failed) || (Parsed.IsStrict && Result.count(FileStatus::Partial)))
-    return JobNotDone;
-  if (!Result.HasCheckedCuda && Parsed.IsStrict && !Parsed.AllowsNoCuda) {
-    printError("no CUDA was checked, which --strict does not allow");
-    return JobNotDone;
-  }
-  if (!Result.HasCheckedCuda && !IsPrinted)
-    printNote("no CUDA was checked");
-  return Result.Findings.empty() ? NothingFound : FindingsMade;
-}
 
 class Lint final : public Subcommand {
 public:
   StringRef name() const override { return ""; }
   StringRef usage() const override { return "[PATH...] [OPTIONS] [-- COMPILER_FLAGS]"; }
   StringRef help() const override {
-    return R"(Reads CUDA host code and reports the calls that will fail, or do the wrong thing, on a GPU.
+    return R"(Reads CUDA programs and reports what will fail, or do the wrong thing, on a GPU.
 PATH is a file or a folder, and defaults to the working folder. No build is needed.
 
 Exit status: 0 if nothing was found, 1 for findings, 2 if the job could not be done.
@@ -59,6 +31,8 @@ Examples:
   cuda-lint src/solver.cu -- -Iinc -DUSE_GPU lint one file, with flags as nvcc takes them
   cuda-lint -p build --format=json           use a build's flags, and print JSON
   cuda-lint --checks='-*,cuda-leak'          run one check alone
+  cuda-lint --format=html -o report.html     write a page to browse the findings
+  cuda-lint --fail-on=error                  show warnings, but pass in spite of them
   cuda-lint --fix --dry-run                  show the safe fixes as a patch
   cuda-lint --diff=main                      report only what this branch brought about
   cuda-lint explain cuda-pointer-mode        learn what a check reports, and how to mend it
@@ -68,7 +42,9 @@ Examples:
   std::vector<Option> options(Arguments &Parsed) override {
     std::vector<Option> All = {
         {"--fix", "", "apply the safe fixes, and report what is left", sets(AppliesFixes)},
-        {"--dry-run", "", "with --fix, print a patch and change nothing", sets(IsDryRun)},
+        {"--add-nolint", "", "suppress each finding with a comment on its line", sets(AddsNolint)},
+        {"--dry-run", "", "with --fix or --add-nolint, print a patch and change nothing",
+         sets(IsDryRun)},
         {"--unsafe-fixes", "", "with --fix, also apply fixes that guess at what was meant",
          sets(TakesUnsafeFixes)},
         {"--diff", "GIT_REF", "report only what is new since this commit", needsText(DiffRef)},
@@ -83,6 +59,8 @@ Examples:
   Expected<ExitStatus> run(const Arguments &Parsed) override {
     if (StringRef Conflict = conflict(Parsed); !Conflict.empty())
       return createStringError(Conflict);
+    if (Error Failure = checkOutput(Parsed))
+      return Failure;
     Expected<workspace::LintRequest> Request = requestOf(Parsed, Parsed.Trailing);
     if (!Request)
       return Request.takeError();
@@ -94,10 +72,11 @@ Examples:
       return writeBaseline(std::move(*Request), Parsed, Observer);
     if (PrunesBaseline)
       return pruneBaselines(*Request, Parsed, Observer);
-    if (AppliesFixes)
-      return fix(std::move(*Request), Parsed, Observer);
+    if (AppliesFixes || AddsNolint)
+      return edit(std::move(*Request), Parsed, Observer);
     Request->EndsProcess = Revisions.empty();
-    Request->TriesAdvice = Parsed.Output == Format::Text || Parsed.Output == Format::Json;
+    Request->TriesAdvice =
+        Parsed.printsText() || is_contained({Format::Json, Format::Html}, Parsed.Output);
     Expected<driver::Outcome> Result = runLinter(*Request, Observer);
     if (!Result)
       return Result.takeError();
@@ -105,17 +84,16 @@ Examples:
   }
 
 private:
-  /// An empty value, as an unset variable gives, must not pass for a missing option.
-  static Action needsText(std::string &Text) {
-    return [&Text](StringRef Value) -> Error {
-      Text = Value;
-      return Text.empty() ? createStringError("expects a name") : Error::success();
-    };
-  }
-
   StringRef conflict(const Arguments &Parsed) const {
-    if (!AppliesFixes && (IsDryRun || TakesUnsafeFixes))
-      return IsDryRun ? "--dry-run goes with --fix" : "--unsafe-fixes goes with --fix";
+    bool WritesBaseline = !NewBaseline.empty() || PrunesBaseline;
+    if (TakesUnsafeFixes && !AppliesFixes)
+      return "--unsafe-fixes goes with --fix";
+    if (IsDryRun && !AppliesFixes && !AddsNolint)
+      return "--dry-run goes with --fix or --add-nolint";
+    if (AddsNolint && (AppliesFixes || WritesBaseline))
+      return "--add-nolint takes none of --fix, --write-baseline and --prune-baseline";
+    if ((IsDryRun || WritesBaseline) && (!Parsed.OutputFile.empty() || Parsed.CountsFindings))
+      return "this run prints no report, so it takes neither --output nor --statistics";
     if (IsDryRun && Parsed.Output != Format::Text)
       return "--dry-run prints a patch, so it takes no --format";
     if (!NewBaseline.empty() && (AppliesFixes || !DiffRef.empty()))
@@ -136,28 +114,31 @@ private:
     if (Parsed.ShowsStats)
       Observer.writeStats(Result.Stats);
     ExitStatus Status = print(Result.Report, Parsed);
-    if (Parsed.Output != Format::Text)
+    if (!Parsed.printsText())
       return Status;
     if (Result.OldFindings)
-      printNote("left out " + countOfFindings(Result.OldFindings, " old"));
+      printNote("left out " + report::pluralize(Result.OldFindings, "old finding"));
     if (Result.Report.StaleBaselineEntries)
       printNote("--prune-baseline removes the stale entries, which would excuse an undone fix");
     hintAtFixes(Result.Report);
     return Status;
   }
 
-  Expected<ExitStatus> fix(workspace::LintRequest Request, const Arguments &Parsed,
-                           Console &Observer) const {
-    Expected<actions::FixedFiles> Result = actions::applyFixes(
-        std::move(Request), TakesUnsafeFixes, std::bind_front(&Lint::runLinter, this), Observer);
+  Expected<ExitStatus> edit(workspace::LintRequest Request, const Arguments &Parsed,
+                            Console &Observer) const {
+    auto Linter = std::bind_front(&Lint::runLinter, this);
+    Expected<actions::FixedFiles> Result =
+        AddsNolint ? actions::addNolint(std::move(Request), Linter, Observer)
+                   : actions::applyFixes(std::move(Request), TakesUnsafeFixes, Linter, Observer);
     if (!Result)
       return Result.takeError();
+    EditKind Kind = AddsNolint ? EditKind::Comment : EditKind::Fix;
     if (IsDryRun) {
-      showFixes(*Result, Parsed.Request.Folder);
+      showEdits(*Result, Kind, Parsed.Request.Folder);
       return std::max(conclude(Result->Remaining.Report, Parsed),
-                      Result->Fixes ? FindingsMade : NothingFound);
+                      Result->Fixes && Parsed.FailsOn ? FindingsMade : NothingFound);
     }
-    if (Error Failure = writeFixes(*Result, Parsed.Request.Folder))
+    if (Error Failure = writeEdits(*Result, Kind, Parsed.Request.Folder))
       return Failure;
     report::foldRepeats(Result->Remaining.Report.Findings);
     return show(Result->Remaining, Parsed, Observer);
@@ -176,7 +157,7 @@ private:
     if (Error Failure = driver::saveBaseline(Entries, absolutePath(NewBaseline, Request.Folder),
                                              Request.Folder))
       return Failure;
-    printNote("wrote " + countOfFindings(Entries.size()) + " to " + NewBaseline);
+    printNote("wrote " + report::pluralize(Entries.size(), "finding") + " to " + NewBaseline);
     return NothingFound;
   }
 
@@ -198,6 +179,7 @@ private:
   }
 
   bool AppliesFixes = false;
+  bool AddsNolint = false;
   bool PrunesBaseline = false;
   bool IsDryRun = false;
   bool TakesUnsafeFixes = false;
@@ -205,26 +187,6 @@ private:
   std::vector<actions::Revision> Revisions;
   std::string NewBaseline;
 };
-
-std::vector<report::Rule> rules() {
-  std::vector<report::Rule> All;
-  for (const lint::CheckInfo &Check : checks::catalogue())
-    All.push_back({Check.Name, Check.Summary, pageOf(Check.Name), Check.IsOnByDefault});
-  All.push_back({report::SuppressionRule, "A NOLINT comment that has no effect"});
-  return All;
-}
-
-/// If every file failed, the error messages say all that there is to say.
-bool hasOnlyFailures(const report::Report &Result) {
-  size_t Failed = Result.count(FileStatus::Failed);
-  return Failed && Failed + Result.count(FileStatus::Skipped) == Result.Files.size() &&
-         Result.Findings.empty() && !Result.countUnread();
-}
-
-bool hasColour(const Arguments &Parsed) {
-  return Parsed.HasColour.value_or(outs().has_colors() &&
-                                   sys::Process::GetEnv("NO_COLOR").value_or("").empty());
-}
 
 } // namespace
 
@@ -251,31 +213,6 @@ Expected<report::Report> lint(const Arguments &Parsed, std::vector<std::string> 
   if (Parsed.ShowsStats)
     Observer.writeStats(Result->Stats);
   return std::move(Result->Report);
-}
-
-ExitStatus print(const report::Report &Result, const Arguments &Parsed) {
-  const std::string &Folder = Parsed.Request.Folder;
-  report::Sources Text = driver::sourceTexts(Parsed.Request.Unsaved);
-  switch (Parsed.Output) {
-  case Format::Text:
-    if (hasOnlyFailures(Result))
-      break;
-    report::writeText(
-        outs(), Result, {Folder, hasColour(Parsed), Parsed.IsVerbose},
-        [](StringRef Path) { return expectedToOptional(readText(Path)).value_or(""); });
-    break;
-  case Format::Json:
-    report::writeJson(outs(), Result, Folder);
-    break;
-  case Format::Sarif:
-    report::writeSarif(outs(), Result, Folder, Text, rules(), CUDA_LINT_VERSION);
-    break;
-  case Format::GitHub:
-    report::writeGitHub(outs(), Result, Folder, Text);
-    break;
-  }
-  outs().flush();
-  return conclude(Result, Parsed, /*IsPrinted=*/true);
 }
 
 } // namespace cudalint::command

@@ -10,6 +10,7 @@ namespace {
 
 /// The other options of a run shape a printed report, or change files.
 constexpr StringRef SharedOptions[] = {"--checks",
+                                       "--severity",
                                        "--arch",
                                        "-p",
                                        "--config",

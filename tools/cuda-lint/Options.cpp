@@ -88,6 +88,13 @@ Action stores(std::string &Text) {
   };
 }
 
+Action needsText(std::string &Text) {
+  return [&Text](StringRef Value) -> Error {
+    Text = Value;
+    return Text.empty() ? createStringError("expects a name") : Error::success();
+  };
+}
+
 Action appends(std::vector<std::string> &List) {
   return [&List](StringRef Value) {
     List.push_back(Value.str());
@@ -108,11 +115,23 @@ std::vector<Option> lintOptions(Arguments &Parsed) {
   return {
       {"--checks", "GLOBS", "add checks to the defaults, or with -GLOB remove them",
        appends(Request.Checks)},
-      {"--format", "FORMAT", "text (the default), json, sarif or github",
+      {"--severity", "GLOB=LEVEL", "make these checks' findings 'error' or 'warning'",
+       appends(Request.Severities)},
+      {"--fail-on", "LEVEL", "exit with 1 for a warning (the default), an error, or never",
+       chooses(Parsed.FailsOn, {{"warning", report::Severity::Warning},
+                                {"error", report::Severity::Error},
+                                {"never", std::nullopt}})},
+      {"--format", "FORMAT", "text (the default), concise, json, sarif, github, gitlab or html",
        chooses(Parsed.Output, {{"text", Format::Text},
+                               {"concise", Format::Concise},
                                {"json", Format::Json},
                                {"sarif", Format::Sarif},
-                               {"github", Format::GitHub}})},
+                               {"github", Format::GitHub},
+                               {"gitlab", Format::GitLab},
+                               {"html", Format::Html}})},
+      {"-o, --output", "FILE", "write the report to this file", needsText(Parsed.OutputFile)},
+      {"--statistics", "", "count the findings of each check, and do not list them",
+       sets(Parsed.CountsFindings)},
       {"--baseline", "FILE", "leave out the findings that this file lists",
        stores(Request.BaselineFile)},
       {"--no-baseline", "", "ignore the baseline that the settings name",

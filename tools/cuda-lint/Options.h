@@ -1,6 +1,7 @@
 // The command line, read by a table of options.
 #pragma once
 
+#include "report/Finding.h"
 #include "workspace/Request.h"
 
 #include <functional>
@@ -11,7 +12,7 @@ class raw_ostream;
 
 namespace cudalint::command {
 
-enum class Format : uint8_t { Text, Json, Sarif, GitHub };
+enum class Format : uint8_t { Text, Concise, Json, Sarif, GitHub, GitLab, Html };
 
 struct Arguments {
   /// Lacks its paths and flags, as each subcommand interprets `Operands` and `Trailing` itself.
@@ -22,6 +23,11 @@ struct Arguments {
   std::vector<std::string> Trailing;
 
   Format Output = Format::Text;
+  /// Empty for standard output.
+  std::string OutputFile;
+  /// The least severity of a finding that fails the run; unset if none does.
+  std::optional<report::Severity> FailsOn = report::Severity::Warning;
+  bool CountsFindings = false;
   /// Unset means automatic: colour only on a terminal.
   std::optional<bool> HasColour;
   bool IsStrict = false;
@@ -31,6 +37,8 @@ struct Arguments {
   bool ShowsStats = false;
   bool WantsHelp = false;
   bool WantsVersion = false;
+
+  bool printsText() const { return Output == Format::Text || Output == Format::Concise; }
 };
 
 /// Applies an option's value. An error says what the value should be: "expects a number".
@@ -59,6 +67,8 @@ void writeOptions(llvm::raw_ostream &Out, llvm::ArrayRef<Option> Options);
 /// Ways to apply an option.
 Action sets(bool &Switch, bool To = true);
 Action stores(std::string &Text);
+/// Refuses an empty value, as an unset variable gives, which must not pass for a missing option.
+Action needsText(std::string &Text);
 Action appends(std::vector<std::string> &List);
 Action counts(unsigned &Number, unsigned Least = 1);
 

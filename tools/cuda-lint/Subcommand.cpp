@@ -6,7 +6,8 @@ namespace cudalint::command {
 
 Subcommands allSubcommands() {
   Subcommands All;
-  for (auto Make : {makeLint, makeExplain, makeConfirm, makeLsp, makeDatabase, makeCompletion})
+  for (auto Make :
+       {makeLint, makeExplain, makeConfirm, makeLsp, makeDatabase, makeHeaders, makeCompletion})
     All.push_back(Make());
   return All;
 }

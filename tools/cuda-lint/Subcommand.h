@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Options.h"
-#include "report/Report.h"
+#include "report/Ci.h"
 
 #include <memory>
 
@@ -33,6 +33,7 @@ std::unique_ptr<Subcommand> makeExplain();
 std::unique_ptr<Subcommand> makeConfirm();
 std::unique_ptr<Subcommand> makeLsp();
 std::unique_ptr<Subcommand> makeDatabase();
+std::unique_ptr<Subcommand> makeHeaders();
 std::unique_ptr<Subcommand> makeCompletion();
 
 using Subcommands = std::vector<std::unique_ptr<Subcommand>>;
@@ -47,8 +48,8 @@ std::vector<Option> allOptions(Subcommand &Command, Arguments &Parsed);
 std::vector<Option> lintOptionsNamed(Arguments &Parsed, llvm::ArrayRef<llvm::StringRef> Names);
 std::vector<llvm::StringRef> checkNames();
 
-/// A check's page, or nothing if this build lacks it.
-llvm::StringRef pageOf(llvm::StringRef Check);
+/// Every name that a finding can carry, with its page.
+std::vector<report::Rule> rules();
 
 /// The request to lint the operands with these compiler flags.
 llvm::Expected<workspace::LintRequest> requestOf(const Arguments &Parsed,
@@ -56,7 +57,5 @@ llvm::Expected<workspace::LintRequest> requestOf(const Arguments &Parsed,
 /// Lints the operands with these compiler flags, showing progress, choices and statistics on
 /// standard error as the options ask.
 llvm::Expected<report::Report> lint(const Arguments &Parsed, std::vector<std::string> Flags = {});
-/// Prints a report in the chosen format, and returns the exit status that it calls for.
-ExitStatus print(const report::Report &Result, const Arguments &Parsed);
 
 } // namespace cudalint::command
