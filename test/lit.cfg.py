@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from typing import Any
@@ -44,6 +45,8 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["CUDA_HOME"] = str(toolkit)
 # One cache for the whole suite, so that precompiled headers are built once.
 config.environment["CUDA_LINT_CACHE_DIR"] = str(build / "test-cache")
+# Headers that the user has downloaded must not stand in for a toolkit that a test has hidden.
+config.environment["XDG_DATA_HOME"] = str(build / "test-data")
 # LLVM's allocators poison memory in inline code, which its prebuilt libraries never undo.
 config.environment["ASAN_OPTIONS"] = "allow_user_poisoning=0"
 
@@ -52,10 +55,14 @@ config.substitutions += [
     ("%root", config.source_dir),
     ("%build", str(build)),
     ("%python", sys.executable),
+    # The distribution's Selenium belongs to its own Python.
+    ("%selenium", f"env PYTHONPATH={config.source_dir}/test /usr/bin/python3"),
     ("%verify", f"{sys.executable} {config.source_dir}/test/verify.py"),
 ]
 
 features = {
+    "browser": shutil.which("chromedriver")
+    and subprocess.run("/usr/bin/python3 -c 'import selenium' 2>&-", shell=True).returncode == 0,
     "gpu": Path("/dev/nvidiactl").exists(),
     "cuda12-headers": Path(config.source_dir, ".deps/cuda12").exists(),
     "nvtx": (toolkit / "include/nvtx3").is_dir(),
@@ -63,7 +70,7 @@ features = {
     "sanitized": config.sanitized,
     "unprivileged": os.geteuid() != 0,
 }
-for program in ("nvcc", "bear", "meson", "git", "pre-commit", "clang-tidy"):
+for program in ("nvcc", "bear", "meson", "git", "pre-commit", "clang-tidy", "code-server", "actionlint"):
     features[program] = bool(shutil.which(program, path=config.environment["PATH"]))
 for library in ("cudnn", "nccl"):
     folders = (toolkit / "include", Path("/usr/include"), *Path("/usr/include").glob("*-linux-gnu"))
