@@ -29,7 +29,10 @@ add_subdirectory(lib/driver)
 add_subdirectory(lib/actions)
 add_subdirectory(lib/lsp)
 add_subdirectory(tools/cuda-lint)
-add_subdirectory(tools/tidy)
+# The plugin shares the libraries of one clang-tidy, so no build of it suits every system.
+if(NOT CUDA_LINT_PORTABLE)
+  add_subdirectory(tools/tidy)
+endif()
 add_subdirectory(tools/probe)
 include(Package)
 

@@ -31,7 +31,7 @@ collect_sources() {
   done
   cd "$root" || exit
   if (($# == 0)); then
-    for path in .ci checks lib test tools; do
+    for path in .ci checks integrations lib test tools; do
       [[ ! -d $path ]] || paths+=("$path")
     done
   fi

@@ -97,8 +97,6 @@ Expected<Child> Child::start(const Command &Cmd) {
   }
   if (IsDetached || Cmd.PrintsToStandardError)
     posix_spawn_file_actions_adddup2(&Files, STDERR_FILENO, STDOUT_FILENO);
-  if (!Cmd.Folder.empty())
-    posix_spawn_file_actions_addchdir_np(&Files, Cmd.Folder.c_str());
 
   // The program must not inherit the signals that cuda-lint ignores or blocks.
   sigset_t Restored = setOf(SIGXFSZ), Mask = setOf({});
@@ -110,6 +108,9 @@ Expected<Child> Child::start(const Command &Cmd) {
                                             (IsDetached ? POSIX_SPAWN_SETPGROUP : 0));
 
   std::vector<std::string> Words = Cmd.Words, Settings = environmentOf(Cmd);
+  // posix_spawn can change the folder only from glibc 2.29 on, and a release runs on 2.28.
+  if (!Cmd.Folder.empty())
+    Words.insert(Words.begin(), {"/bin/sh", "-c", R"(cd "$0" && exec "$@")", Cmd.Folder});
   pid_t Id = 0;
   int Failure = posix_spawnp(&Id, Words.front().c_str(), &Files, &Attributes,
                              pointersTo(Words).data(), pointersTo(Settings).data());
