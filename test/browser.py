@@ -9,7 +9,12 @@ from selenium.webdriver.chrome.service import Service
 def chromium():
     options = webdriver.ChromeOptions()
     # Its sandbox does not start for root, as whom CI may run.
-    for flag in "--headless=new", "--no-sandbox", "--disable-dev-shm-usage", "--window-size=1280,900":
+    for flag in (
+        "--headless=new",
+        "--no-sandbox",
+        "--disable-dev-shm-usage",
+        "--window-size=1280,900",
+    ):
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
     return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)

@@ -70,7 +70,16 @@ features = {
     "sanitized": config.sanitized,
     "unprivileged": os.geteuid() != 0,
 }
-for program in ("nvcc", "bear", "meson", "git", "pre-commit", "clang-tidy", "code-server", "actionlint"):
+for program in (
+    "nvcc",
+    "bear",
+    "meson",
+    "git",
+    "pre-commit",
+    "clang-tidy",
+    "code-server",
+    "actionlint",
+):
     features[program] = bool(shutil.which(program, path=config.environment["PATH"]))
 for library in ("cudnn", "nccl"):
     folders = (toolkit / "include", Path("/usr/include"), *Path("/usr/include").glob("*-linux-gnu"))

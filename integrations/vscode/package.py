@@ -2,7 +2,7 @@
 
 usage: package.py FOLDER
 
-A .vsix is a zip archive with two manifests. The extension has no dependencies, so this needs no Node.
+A .vsix is a zip archive with two manifests. The extension has no dependencies, so needs no Node.
 """
 
 import json

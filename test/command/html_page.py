@@ -3,14 +3,17 @@
 import sys
 from pathlib import Path
 
-from browser import chromium
 from selenium.webdriver.common.by import By
+
+from browser import chromium
 
 with chromium() as page:
     page.get(Path(sys.argv[1]).resolve().as_uri())
 
     def select(selector):
-        return [item for item in page.find_elements(By.CSS_SELECTOR, selector) if item.is_displayed()]
+        return [
+            item for item in page.find_elements(By.CSS_SELECTOR, selector) if item.is_displayed()
+        ]
 
     def press(value):
         next(item for item in select("nav button") if item.get_attribute("value") == value).click()
@@ -23,7 +26,9 @@ with chromium() as page:
 
     select("summary")[0].click()
     assert "device" in select("mark")[0].text
-    assert any("is allocated here" in step.text and "cudaMalloc" in step.text for step in select("li"))
+    assert any(
+        "is allocated here" in step.text and "cudaMalloc" in step.text for step in select("li")
+    )
     markup = 'é </pre></script><script>document.title = "run"</script> &amp;'
     assert any(markup in source.text for source in select("pre"))
     assert page.title == "cuda-lint report" and not page.find_elements(By.TAG_NAME, "img")

@@ -6,11 +6,12 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from browser import chromium
 from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import WebDriverWait
+
+from browser import chromium
 
 PROJECT = Path("project").resolve()
 

@@ -47,6 +47,8 @@ namespace torch {
 using namespace at;
 }
 
+// Each part needs those before it.
+// clang-format off
 #include "torch/macros.h"
 #include "torch/numbers.h"
 #include "torch/utilities.h"
@@ -58,3 +60,4 @@ using namespace at;
 #include "torch/guards.h"
 #include "torch/registration.h"
 #include "torch/stable.h"
+// clang-format on

@@ -13,10 +13,18 @@
 #include <cusparse.h>
 #endif
 
-#define __CUDA_LINT_CHECK_STATUS(Status, Success) do { if ((Status) != Success) ::__cuda_lint::raise(); } while (false)
+#define __CUDA_LINT_CHECK_STATUS(Status, Success)                                                  \
+  do {                                                                                             \
+    if ((Status) != Success)                                                                       \
+      ::__cuda_lint::raise();                                                                      \
+  } while (false)
 #define AT_CUDA_CHECK C10_CUDA_CHECK
 #define THCudaCheck C10_CUDA_CHECK
-#define C10_CUDA_CHECK_WARN(...) do { if ((__VA_ARGS__) != cudaSuccess) ::std::fputs("", stderr); } while (false)
+#define C10_CUDA_CHECK_WARN(...)                                                                   \
+  do {                                                                                             \
+    if ((__VA_ARGS__) != cudaSuccess)                                                              \
+      ::std::fputs("", stderr);                                                                    \
+  } while (false)
 #define C10_CUDA_IGNORE_ERROR(...) ((void)(__VA_ARGS__))
 #define C10_CUDA_ERROR_HANDLED(...) (__VA_ARGS__)
 #define C10_CUDA_CLEAR_ERROR() ((void)cudaGetLastError())
@@ -42,8 +50,12 @@ inline cudaError_t SetDevice(int __device) { return set_device(__device), cudaSu
 inline cudaError_t MaybeSetDevice(int __device) { return SetDevice(__device); }
 void device_synchronize();
 
-struct CUDAGuard : ::__cuda_lint::DeviceGuard { using ::__cuda_lint::DeviceGuard::DeviceGuard; };
-struct OptionalCUDAGuard : ::__cuda_lint::DeviceGuard { using ::__cuda_lint::DeviceGuard::DeviceGuard; };
+struct CUDAGuard : ::__cuda_lint::DeviceGuard {
+  using ::__cuda_lint::DeviceGuard::DeviceGuard;
+};
+struct OptionalCUDAGuard : ::__cuda_lint::DeviceGuard {
+  using ::__cuda_lint::DeviceGuard::DeviceGuard;
+};
 
 struct CUDAStream {
   cudaStream_t __handle;
@@ -61,9 +73,15 @@ struct CUDAStream {
   DeviceIndex device_index() const;
 };
 
-inline CUDAStream getCurrentCUDAStream(int = -1) { return CUDAStream(::__cuda_lint::currentStream()); }
-inline CUDAStream getDefaultCUDAStream(int = -1) { return CUDAStream(static_cast<void *>(nullptr)); }
-inline CUDAStream getStreamFromPool(int = 0, int = -1) { return CUDAStream(::__cuda_lint::somePointer()); }
+inline CUDAStream getCurrentCUDAStream(int = -1) {
+  return CUDAStream(::__cuda_lint::currentStream());
+}
+inline CUDAStream getDefaultCUDAStream(int = -1) {
+  return CUDAStream(static_cast<void *>(nullptr));
+}
+inline CUDAStream getStreamFromPool(int = 0, int = -1) {
+  return CUDAStream(::__cuda_lint::somePointer());
+}
 inline CUDAStream getStreamFromExternal(cudaStream_t __stream, int) { return CUDAStream(__stream); }
 void setCurrentCUDAStream(CUDAStream);
 
@@ -77,7 +95,9 @@ using OptionalCUDAStreamGuard = CUDAStreamGuard;
 
 enum class CaptureStatus { None, Active, Invalidated };
 CaptureStatus currentStreamCaptureStatusMayInitCtx();
-struct CUDAStreamCaptureModeGuard { CUDAStreamCaptureModeGuard(cudaStreamCaptureMode); };
+struct CUDAStreamCaptureModeGuard {
+  CUDAStreamCaptureModeGuard(cudaStreamCaptureMode);
+};
 
 namespace CUDACachingAllocator {
 struct CUDAAllocator : Allocator {
@@ -93,10 +113,22 @@ void emptyCache();
 } // namespace CUDACachingAllocator
 
 namespace compat {
-#define __CUDA_LINT_MATH(Name) template <class __T, class... __More> C10_HOST_DEVICE __T Name(__T, __More...);
-__CUDA_LINT_MATH(abs) __CUDA_LINT_MATH(ceil) __CUDA_LINT_MATH(copysign) __CUDA_LINT_MATH(exp) __CUDA_LINT_MATH(floor)
-__CUDA_LINT_MATH(log) __CUDA_LINT_MATH(log1p) __CUDA_LINT_MATH(max) __CUDA_LINT_MATH(min) __CUDA_LINT_MATH(pow)
-__CUDA_LINT_MATH(rsqrt) __CUDA_LINT_MATH(sqrt) __CUDA_LINT_MATH(tan) __CUDA_LINT_MATH(tanh)
+#define __CUDA_LINT_MATH(Name)                                                                     \
+  template <class __T, class... __More> C10_HOST_DEVICE __T Name(__T, __More...);
+__CUDA_LINT_MATH(abs)
+__CUDA_LINT_MATH(ceil)
+__CUDA_LINT_MATH(copysign)
+__CUDA_LINT_MATH(exp)
+__CUDA_LINT_MATH(floor)
+__CUDA_LINT_MATH(log)
+__CUDA_LINT_MATH(log1p)
+__CUDA_LINT_MATH(max)
+__CUDA_LINT_MATH(min)
+__CUDA_LINT_MATH(pow)
+__CUDA_LINT_MATH(rsqrt)
+__CUDA_LINT_MATH(sqrt)
+__CUDA_LINT_MATH(tan)
+__CUDA_LINT_MATH(tanh)
 } // namespace compat
 
 } // namespace c10::cuda
@@ -104,7 +136,10 @@ __CUDA_LINT_MATH(rsqrt) __CUDA_LINT_MATH(sqrt) __CUDA_LINT_MATH(tan) __CUDA_LINT
 namespace at {
 
 struct PhiloxCudaState {
-  union Payload { uint64_t val; int64_t *ptr; } seed_, offset_;
+  union Payload {
+    uint64_t val;
+    int64_t *ptr;
+  } seed_, offset_;
   uint64_t offset_intragraph_ = 0;
   bool captured_ = false;
 
@@ -120,7 +155,9 @@ struct CUDAGeneratorImpl {
 
 namespace native {
 cudnnContext *getCudnnHandle();
-inline bool canUse32BitIndexMath(const Tensor &__tensor, int64_t __limit = INT32_MAX) { return __tensor.numel() < __limit; }
+inline bool canUse32BitIndexMath(const Tensor &__tensor, int64_t __limit = INT32_MAX) {
+  return __tensor.numel() < __limit;
+}
 } // namespace native
 
 namespace cuda {
@@ -131,14 +168,18 @@ int64_t getNumGPUs();
 inline int warp_size() { return 32; }
 cudaDeviceProp *getCurrentDeviceProperties();
 cudaDeviceProp *getDeviceProperties(int);
-inline cublasContext *getCurrentCUDABlasHandle() { return static_cast<cublasContext *>(::__cuda_lint::currentBlasHandle()); }
+inline cublasContext *getCurrentCUDABlasHandle() {
+  return static_cast<cublasContext *>(::__cuda_lint::currentBlasHandle());
+}
 cublasLtContext *getCurrentCUDABlasLtHandle();
 cusolverDnContext *getCurrentCUDASolverDnHandle();
 cusparseContext *getCurrentCUDASparseHandle();
 Allocator *getCUDADeviceAllocator();
 Allocator *getPinnedMemoryAllocator();
 CaptureStatus currentStreamCaptureStatus();
-template <class __T> C10_HOST_DEVICE __T ATenCeilDiv(__T __a, __T __b) { return ceil_div(__a, __b); }
+template <class __T> C10_HOST_DEVICE __T ATenCeilDiv(__T __a, __T __b) {
+  return ceil_div(__a, __b);
+}
 
 struct CUDAEvent {
   CUDAEvent(unsigned = 0);
@@ -156,7 +197,9 @@ namespace detail {
 using native::canUse32BitIndexMath;
 const Generator &getDefaultCUDAGenerator(int = -1);
 constexpr int CUDA_NUM_THREADS = 1024;
-inline int GET_BLOCKS(int64_t __count, int64_t __threads = CUDA_NUM_THREADS) { return (__count + __threads - 1) / __threads; }
+inline int GET_BLOCKS(int64_t __count, int64_t __threads = CUDA_NUM_THREADS) {
+  return (__count + __threads - 1) / __threads;
+}
 
 template <class __T, class __Index> struct TensorInfo {
   __T *data;
@@ -186,10 +229,14 @@ using at::native::getCudnnHandle;
 #ifdef __CUDACC__
 
 // Templates, so that a program's own functions of these names win.
-#define __CUDA_LINT_ATOMIC(Name, Builtin) \
-  template <class __T, class __U> __device__ __T Name(__T *__address, __U __value) { return ::Builtin<__T>(__address, __T(__value)); }
+#define __CUDA_LINT_ATOMIC(Name, Builtin)                                                          \
+  template <class __T, class __U> __device__ __T Name(__T *__address, __U __value) {               \
+    return ::Builtin<__T>(__address, __T(__value));                                                \
+  }
 namespace __cuda_lint {
-template <class __T> struct Same { using Type = __T; };
+template <class __T> struct Same {
+  using Type = __T;
+};
 template <class __T> using NotDeduced = typename Same<__T>::Type;
 } // namespace __cuda_lint
 template <class __T> __device__ __T atomicAdd(__T *, ::__cuda_lint::NotDeduced<__T>);
@@ -204,7 +251,8 @@ __device__ inline c10::Half __ldg(const c10::Half *__address) { return *__addres
 __device__ inline c10::BFloat16 __ldg(const c10::BFloat16 *__address) { return *__address; }
 
 namespace at::native {
-template <class __T, class __Index> __device__ void fastAtomicAdd(__T *__first, __Index __index, __Index, __T __value, bool) {
+template <class __T, class __Index>
+__device__ void fastAtomicAdd(__T *__first, __Index __index, __Index, __T __value, bool) {
   gpuAtomicAdd(__first + __index, __value);
 }
 } // namespace at::native

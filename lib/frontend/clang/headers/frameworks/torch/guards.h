@@ -35,8 +35,12 @@ public:
 
 namespace c10 {
 
-struct DeviceGuard : ::__cuda_lint::DeviceGuard { using ::__cuda_lint::DeviceGuard::DeviceGuard; };
-struct OptionalDeviceGuard : ::__cuda_lint::DeviceGuard { using ::__cuda_lint::DeviceGuard::DeviceGuard; };
+struct DeviceGuard : ::__cuda_lint::DeviceGuard {
+  using ::__cuda_lint::DeviceGuard::DeviceGuard;
+};
+struct OptionalDeviceGuard : ::__cuda_lint::DeviceGuard {
+  using ::__cuda_lint::DeviceGuard::DeviceGuard;
+};
 
 using StreamId = int64_t;
 struct Stream {
@@ -47,15 +51,21 @@ struct Stream {
   DeviceIndex device_index() const;
   void synchronize() const;
 };
-struct StreamGuard { explicit StreamGuard(Stream); };
+struct StreamGuard {
+  explicit StreamGuard(Stream);
+};
 
 struct GradMode {
   static bool is_enabled();
   static void set_enabled(bool);
 };
-struct AutoGradMode { AutoGradMode(bool) {} };
+struct AutoGradMode {
+  AutoGradMode(bool) {}
+};
 struct NoGradGuard {};
-struct InferenceMode { InferenceMode(bool = true) {} };
+struct InferenceMode {
+  InferenceMode(bool = true) {}
+};
 
 } // namespace c10
 
@@ -66,7 +76,9 @@ inline optional<Device> device_of(const optional<Tensor> &__tensor) { return __t
 inline optional<Device> device_of(TensorList __tensors) { return __tensors[0].device(); }
 struct AutoDispatchBelowADInplaceOrView {};
 struct AutoDispatchBelowAutograd {};
-struct AutoNonVariableTypeMode { AutoNonVariableTypeMode(bool = true) {} };
+struct AutoNonVariableTypeMode {
+  AutoNonVariableTypeMode(bool = true) {}
+};
 
 } // namespace at
 

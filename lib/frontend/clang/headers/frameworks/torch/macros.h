@@ -45,7 +45,10 @@
 #define C10_LAUNCH_BOUNDS_0
 #define C10_LAUNCH_BOUNDS_1(Threads) __launch_bounds__(Threads)
 #define C10_LAUNCH_BOUNDS_2(Threads, Blocks) __launch_bounds__(Threads)
-#define CUDA_KERNEL_ASSERT(...) if (!(__VA_ARGS__)) { __builtin_trap(); }
+#define CUDA_KERNEL_ASSERT(...)                                                                    \
+  if (!(__VA_ARGS__)) {                                                                            \
+    __builtin_trap();                                                                              \
+  }
 #define CUDA_KERNEL_ASSERT_MSG(Condition, Message) CUDA_KERNEL_ASSERT(Condition)
 
 namespace __cuda_lint {
@@ -56,7 +59,10 @@ template <class... __Parts> void warn(const __Parts &...) {}
 } // namespace __cuda_lint
 
 // Code leaves out the semicolon after these, so they are whole statements.
-#define TORCH_CHECK(Condition, ...) if (!(Condition)) { ::__cuda_lint::raise(__VA_ARGS__); }
+#define TORCH_CHECK(Condition, ...)                                                                \
+  if (!(Condition)) {                                                                              \
+    ::__cuda_lint::raise(__VA_ARGS__);                                                             \
+  }
 #define TORCH_CHECK_INDEX TORCH_CHECK
 #define TORCH_CHECK_LINALG TORCH_CHECK
 #define TORCH_CHECK_NOT_IMPLEMENTED TORCH_CHECK
@@ -68,7 +74,10 @@ template <class... __Parts> void warn(const __Parts &...) {}
 #define CAFFE_ENFORCE TORCH_CHECK
 #define TORCH_CHECK_ARG(Condition, Position, ...) TORCH_CHECK(Condition, __VA_ARGS__)
 #define TORCH_CHECK_WITH(Exception, ...) TORCH_CHECK(__VA_ARGS__)
-#define AT_ASSERT(...) do { TORCH_CHECK(__VA_ARGS__) } while (false)
+#define AT_ASSERT(...)                                                                             \
+  do {                                                                                             \
+    TORCH_CHECK(__VA_ARGS__)                                                                       \
+  } while (false)
 #define AT_ASSERTM AT_ASSERT
 #define AT_CHECK TORCH_CHECK
 #define AT_ERROR(...) ::__cuda_lint::raise(__VA_ARGS__)
@@ -78,7 +87,9 @@ template <class... __Parts> void warn(const __Parts &...) {}
 #define TORCH_WARN_DEPRECATION TORCH_WARN
 
 // A message may follow these, after `<<`.
-#define __CUDA_LINT_TORCH_REQUIRE(...) for (; !(__VA_ARGS__); ::__cuda_lint::raise()) ::std::cerr
+#define __CUDA_LINT_TORCH_REQUIRE(...)                                                             \
+  for (; !(__VA_ARGS__); ::__cuda_lint::raise())                                                   \
+  ::std::cerr
 #define TORCH_CHECK_EQ(A, B) __CUDA_LINT_TORCH_REQUIRE((A) == (B))
 #define TORCH_CHECK_NE(A, B) __CUDA_LINT_TORCH_REQUIRE((A) != (B))
 #define TORCH_CHECK_LT(A, B) __CUDA_LINT_TORCH_REQUIRE((A) < (B))

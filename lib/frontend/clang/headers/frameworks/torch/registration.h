@@ -5,7 +5,9 @@
 
 namespace c10 {
 
-namespace ivalue { struct Tuple; }
+namespace ivalue {
+struct Tuple;
+}
 
 struct IValue {
   IValue();
@@ -29,7 +31,8 @@ struct IValue {
   List<double> toDoubleList() const;
   List<IValue> toList() const;
   intrusive_ptr<ivalue::Tuple> toTuple() const;
-  bool isNone() const, isBool() const, isInt() const, isDouble() const, isTensor() const, isList() const, isTuple() const;
+  bool isNone() const, isBool() const, isInt() const, isDouble() const, isTensor() const,
+      isList() const, isTuple() const;
   std::string tagKind() const;
 };
 
@@ -39,16 +42,33 @@ struct ivalue::Tuple {
   const std::vector<IValue> &elements() const;
 };
 
-enum class DispatchKey { CPU, CUDA, Meta, Autograd, AutogradCUDA, Autocast, AutocastCPU, AutocastCUDA, BackendSelect, CompositeExplicitAutograd, CompositeImplicitAutograd };
+enum class DispatchKey {
+  CPU,
+  CUDA,
+  Meta,
+  Autograd,
+  AutogradCUDA,
+  Autocast,
+  AutocastCPU,
+  AutocastCUDA,
+  BackendSelect,
+  CompositeExplicitAutograd,
+  CompositeImplicitAutograd
+};
 namespace impl {
-struct ExcludeDispatchKeyGuard { ExcludeDispatchKeyGuard(DispatchKey) {} };
-}
+struct ExcludeDispatchKeyGuard {
+  ExcludeDispatchKeyGuard(DispatchKey) {}
+};
+} // namespace impl
 
 template <class __Signature> struct TypedOperatorHandle;
-template <class __Result, class... __Parameters> struct TypedOperatorHandle<__Result(__Parameters...)> {
+template <class __Result, class... __Parameters>
+struct TypedOperatorHandle<__Result(__Parameters...)> {
   __Result call(__Parameters...) const;
 };
-struct OperatorHandle { template <class __Signature> TypedOperatorHandle<__Signature> typed() const; };
+struct OperatorHandle {
+  template <class __Signature> TypedOperatorHandle<__Signature> typed() const;
+};
 struct Dispatcher {
   static Dispatcher &singleton();
   OperatorHandle findSchemaOrThrow(const char *, const char *);
@@ -56,14 +76,24 @@ struct Dispatcher {
 
 struct RegisterOperators {
   RegisterOperators() = default;
-  template <class __Function> RegisterOperators(const char *, __Function __function) { ::__cuda_lint::bind(__function); }
-  template <class __Function> RegisterOperators &op(const char *, __Function __function) { ::__cuda_lint::bind(__function); return *this; }
+  template <class __Function> RegisterOperators(const char *, __Function __function) {
+    ::__cuda_lint::bind(__function);
+  }
+  template <class __Function> RegisterOperators &op(const char *, __Function __function) {
+    ::__cuda_lint::bind(__function);
+    return *this;
+  }
 };
 
 } // namespace c10
 
 namespace at {
-enum class Tag { pt2_compliant_tag, needs_fixed_stride_order, needs_exact_strides, flexible_layout };
+enum class Tag {
+  pt2_compliant_tag,
+  needs_fixed_stride_order,
+  needs_exact_strides,
+  flexible_layout
+};
 namespace autocast {
 template <class __T> __T cached_cast(ScalarType, const __T &, DeviceType = kCUDA);
 }
@@ -72,10 +102,15 @@ template <class __T> __T cached_cast(ScalarType, const __T &, DeviceType = kCUDA
 namespace torch {
 
 struct CustomClassHolder : intrusive_ptr_target {};
-namespace jit { using torch::CustomClassHolder; }
+namespace jit {
+using torch::CustomClassHolder;
+}
 template <class...> struct __Constructor {};
 template <class... __Parameters> __Constructor<__Parameters...> init() { return {}; }
-template <class __Function> __Constructor<> init(__Function __function) { ::__cuda_lint::bind(__function); return {}; }
+template <class __Function> __Constructor<> init(__Function __function) {
+  ::__cuda_lint::bind(__function);
+  return {};
+}
 struct arg {
   explicit arg(const char *) {}
   template <class __T> arg &operator=(const __T &) { return *this; }
@@ -84,24 +119,51 @@ struct arg {
 
 template <class __Class> struct class_ {
   class_(const std::string &, const std::string &, const std::string & = {}) {}
-  template <class... __Parameters> class_ &def(__Constructor<__Parameters...>, __CUDA_LINT_ANY, __CUDA_LINT_ANY) { return *this; }
-  template <class __Function> class_ &def(const char *, __Function __function, __CUDA_LINT_ANY, __CUDA_LINT_ANY) { ::__cuda_lint::bind(__function); return *this; }
-  template <class __Function> class_ &def_static(const char *, __Function __function, __CUDA_LINT_ANY) { ::__cuda_lint::bind(__function); return *this; }
+  template <class... __Parameters>
+  class_ &def(__Constructor<__Parameters...>, __CUDA_LINT_ANY, __CUDA_LINT_ANY) {
+    return *this;
+  }
+  template <class __Function>
+  class_ &def(const char *, __Function __function, __CUDA_LINT_ANY, __CUDA_LINT_ANY) {
+    ::__cuda_lint::bind(__function);
+    return *this;
+  }
+  template <class __Function>
+  class_ &def_static(const char *, __Function __function, __CUDA_LINT_ANY) {
+    ::__cuda_lint::bind(__function);
+    return *this;
+  }
   template <class... __Parts> class_ &def_property(__Parts...);
   template <class... __Parts> class_ &def_readonly(__Parts...);
   template <class... __Parts> class_ &def_readwrite(__Parts...);
   template <class... __Parts> class_ &def_pickle(__Parts...);
 };
 
-struct CppFunction { static CppFunction makeFallthrough(); };
-template <class __Function> CppFunction dispatch(::__cuda_lint::Any, __Function __function) { ::__cuda_lint::bind(__function); return {}; }
+struct CppFunction {
+  static CppFunction makeFallthrough();
+};
+template <class __Function> CppFunction dispatch(::__cuda_lint::Any, __Function __function) {
+  ::__cuda_lint::bind(__function);
+  return {};
+}
 inline const char *schema(const char *__text, __CUDA_LINT_ANY) { return __text; }
 
 struct Library {
   Library &def(::__cuda_lint::Any, std::initializer_list<Tag> = {}) { return *this; }
-  template <class __Function> Library &def(::__cuda_lint::Any, __Function __function, __CUDA_LINT_ANY) { ::__cuda_lint::bind(__function); return *this; }
-  template <class __Function> Library &impl(::__cuda_lint::Any, __Function __function) { ::__cuda_lint::bind(__function); return *this; }
-  template <class __Function> Library &impl(::__cuda_lint::Any, ::__cuda_lint::Any, __Function __function) { ::__cuda_lint::bind(__function); return *this; }
+  template <class __Function>
+  Library &def(::__cuda_lint::Any, __Function __function, __CUDA_LINT_ANY) {
+    ::__cuda_lint::bind(__function);
+    return *this;
+  }
+  template <class __Function> Library &impl(::__cuda_lint::Any, __Function __function) {
+    ::__cuda_lint::bind(__function);
+    return *this;
+  }
+  template <class __Function>
+  Library &impl(::__cuda_lint::Any, ::__cuda_lint::Any, __Function __function) {
+    ::__cuda_lint::bind(__function);
+    return *this;
+  }
   template <class __Function> Library &fallback(__Function);
   template <class __Class> torch::class_<__Class> class_(const std::string &);
   Library &set_python_module(const char *, const char * = "") { return *this; }
@@ -125,7 +187,8 @@ struct AutogradContext {
 template <class __Derived> struct Function {
   template <class __Self = __Derived, class... __Arguments>
   static auto apply(__Arguments &&...__given) -> decltype(__Self::forward(nullptr, __given...)) {
-    return __Self::forward(static_cast<AutogradContext *>(::__cuda_lint::somePointer()), __given...);
+    return __Self::forward(static_cast<AutogradContext *>(::__cuda_lint::somePointer()),
+                           __given...);
   }
 };
 } // namespace autograd
@@ -139,7 +202,8 @@ namespace nn::functional {}
 
 } // namespace torch
 
-#define TORCH_LIBRARY(Name, Variable) static void C10_ANONYMOUS_VARIABLE(__register_operators_)(::torch::Library & Variable)
+#define TORCH_LIBRARY(Name, Variable)                                                              \
+  static void C10_ANONYMOUS_VARIABLE(__register_operators_)(::torch::Library & Variable)
 #define TORCH_LIBRARY_FRAGMENT TORCH_LIBRARY
 #define TORCH_LIBRARY_IMPL(Name, Key, Variable) TORCH_LIBRARY(Name, Variable)
 #define TORCH_FN(...) (__VA_ARGS__)

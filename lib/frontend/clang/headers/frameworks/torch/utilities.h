@@ -68,9 +68,11 @@ public:
   ArrayRef(const __T &__item) : __first(&__item), __count(1) {}
   ArrayRef(const __T *__items, size_t __length) : __first(__items), __count(__length) {}
   ArrayRef(const __T *__begin, const __T *__end) : __first(__begin), __count(__end - __begin) {}
-  ArrayRef(const std::initializer_list<__T> &__items) : __first(__items.begin()), __count(__items.size()) {}
+  ArrayRef(const std::initializer_list<__T> &__items)
+      : __first(__items.begin()), __count(__items.size()) {}
   ArrayRef(const std::vector<__T> &__items) : __first(__items.data()), __count(__items.size()) {}
-  template <size_t __n> ArrayRef(const std::array<__T, __n> &__items) : __first(__items.data()), __count(__n) {}
+  template <size_t __n>
+  ArrayRef(const std::array<__T, __n> &__items) : __first(__items.data()), __count(__n) {}
   template <size_t __n> ArrayRef(const __T (&__items)[__n]) : __first(__items), __count(__n) {}
 
   const __T *data() const { return __first; }
@@ -86,10 +88,14 @@ public:
   const __T &at(size_t __index) const { return __first[__index]; }
   const __T &front() const { return __first[0]; }
   const __T &back() const { return __first[__count - 1]; }
-  ArrayRef slice(size_t __skip, size_t __length) const { return ArrayRef(__first + __skip, __length); }
+  ArrayRef slice(size_t __skip, size_t __length) const {
+    return ArrayRef(__first + __skip, __length);
+  }
   ArrayRef slice(size_t __skip) const { return slice(__skip, __count - __skip); }
   std::vector<__T> vec() const { return std::vector<__T>(begin(), end()); }
-  bool equals(ArrayRef __other) const { return ::__cuda_lint::sameSizes(__first, __count, __other.__first, __other.__count); }
+  bool equals(ArrayRef __other) const {
+    return ::__cuda_lint::sameSizes(__first, __count, __other.__first, __other.__count);
+  }
 };
 template <class __T> std::ostream &operator<<(std::ostream &, ArrayRef<__T>);
 
@@ -108,7 +114,9 @@ template <class __Range> int64_t multiply_integers(const __Range &__sizes) {
   return __product;
 }
 template <class __Iterator> int64_t multiply_integers(__Iterator, __Iterator);
-inline int64_t maybe_wrap_dim(int64_t __axis, int64_t __rank, bool = true) { return __axis < 0 ? __axis + __rank : __axis; }
+inline int64_t maybe_wrap_dim(int64_t __axis, int64_t __rank, bool = true) {
+  return __axis < 0 ? __axis + __rank : __axis;
+}
 
 template <class __T> struct integer_range {
   struct iterator {
@@ -121,7 +129,9 @@ template <class __T> struct integer_range {
   C10_HOST_DEVICE iterator end() const { return __end; }
 };
 template <class __T> C10_HOST_DEVICE integer_range<__T> irange(__T __end) { return {{0}, {__end}}; }
-template <class __T, class __U> C10_HOST_DEVICE integer_range<__U> irange(__T __begin, __U __end) { return {{__U(__begin)}, {__end}}; }
+template <class __T, class __U> C10_HOST_DEVICE integer_range<__U> irange(__T __begin, __U __end) {
+  return {{__U(__begin)}, {__end}};
+}
 
 template <class __T> struct List : std::vector<__T> {
   using std::vector<__T>::vector;

@@ -15,7 +15,8 @@
 #define Py_BEGIN_ALLOW_THREADS {
 #define Py_END_ALLOW_THREADS }
 #endif
-#define PYBIND11_MODULE(Name, Variable, ...) static void __register_module_##Name(::pybind11::module_ &Variable)
+#define PYBIND11_MODULE(Name, Variable, ...)                                                       \
+  static void __register_module_##Name(::pybind11::module_ &Variable)
 #define PYBIND11_EXPORT
 #define PYBIND11_MAKE_OPAQUE(...)
 
@@ -50,10 +51,10 @@ struct object : handle {
   handle release();
 };
 
-#define __CUDA_LINT_PYTHON_TYPE(Name, ...) \
-  struct Name : object { \
-    template <class... __Arguments> Name(const __Arguments &...); \
-    __VA_ARGS__ \
+#define __CUDA_LINT_PYTHON_TYPE(Name, ...)                                                         \
+  struct Name : object {                                                                           \
+    template <class... __Arguments> Name(const __Arguments &...);                                  \
+    __VA_ARGS__                                                                                    \
   };
 __CUDA_LINT_PYTHON_TYPE(none)
 __CUDA_LINT_PYTHON_TYPE(function)
@@ -65,14 +66,17 @@ __CUDA_LINT_PYTHON_TYPE(str, operator std::string() const;)
 __CUDA_LINT_PYTHON_TYPE(bytes, operator std::string() const;)
 __CUDA_LINT_PYTHON_TYPE(bytearray, operator std::string() const;)
 __CUDA_LINT_PYTHON_TYPE(tuple, size_t size() const;)
-__CUDA_LINT_PYTHON_TYPE(list, size_t size() const; template <class __T> void append(const __T &) const;)
+__CUDA_LINT_PYTHON_TYPE(list, size_t size() const;
+                        template <class __T> void append(const __T &) const;)
 __CUDA_LINT_PYTHON_TYPE(set, size_t size() const; template <class __T> bool add(const __T &) const;)
-__CUDA_LINT_PYTHON_TYPE(dict, size_t size() const; std::pair<handle, handle> *begin() const; std::pair<handle, handle> *end() const;)
+__CUDA_LINT_PYTHON_TYPE(dict, size_t size() const; std::pair<handle, handle> * begin() const;
+                        std::pair<handle, handle> * end() const;)
 using args = tuple;
 using kwargs = dict;
 
 template <class __T> __T cast(const handle &);
-template <class __T, class = typename std::enable_if<!std::is_base_of<handle, __T>::value>::type> object cast(const __T &);
+template <class __T, class = typename std::enable_if<!std::is_base_of<handle, __T>::value>::type>
+object cast(const __T &);
 template <class __T> bool isinstance(const handle &);
 template <class __T> __T reinterpret_borrow(handle);
 template <class __T> __T reinterpret_steal(handle);
@@ -82,13 +86,21 @@ size_t len(const handle &);
 bool hasattr(const handle &, const char *);
 
 struct error_already_set : std::exception {};
-struct value_error : std::runtime_error { using runtime_error::runtime_error; };
-struct type_error : std::runtime_error { using runtime_error::runtime_error; };
-struct index_error : std::runtime_error { using runtime_error::runtime_error; };
+struct value_error : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+struct type_error : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+struct index_error : std::runtime_error {
+  using runtime_error::runtime_error;
+};
 
 struct gil_scoped_acquire {};
 struct gil_scoped_release {};
-struct module_local { module_local(bool = true) {} };
+struct module_local {
+  module_local(bool = true) {}
+};
 struct dynamic_attr {};
 struct buffer_protocol {};
 struct arithmetic {};
@@ -96,7 +108,14 @@ struct is_operator {};
 struct kw_only {};
 template <class...> struct call_guard {};
 template <size_t, size_t> struct keep_alive {};
-enum class return_value_policy { automatic, take_ownership, copy, move, reference, reference_internal };
+enum class return_value_policy {
+  automatic,
+  take_ownership,
+  copy,
+  move,
+  reference,
+  reference_internal
+};
 
 struct arg {
   explicit arg(const char * = nullptr) {}
@@ -106,25 +125,40 @@ struct arg {
 };
 namespace literals {
 inline arg operator""_a(const char *, size_t) { return arg(); }
-}
+} // namespace literals
 
 template <class... __Parameters> struct __Overload {
-  template <class __Result> int operator()(__Result (*__function)(__Parameters...)) const { ::__cuda_lint::bind(__function); return 0; }
-  template <class __Result, class __Class> int operator()(__Result (__Class::*__method)(__Parameters...)) const { ::__cuda_lint::bind(__method); return 0; }
-  template <class __Result, class __Class> int operator()(__Result (__Class::*__method)(__Parameters...) const, std::true_type) const { ::__cuda_lint::bind(__method); return 0; }
+  template <class __Result> int operator()(__Result (*__function)(__Parameters...)) const {
+    ::__cuda_lint::bind(__function);
+    return 0;
+  }
+  template <class __Result, class __Class>
+  int operator()(__Result (__Class::*__method)(__Parameters...)) const {
+    ::__cuda_lint::bind(__method);
+    return 0;
+  }
+  template <class __Result, class __Class>
+  int operator()(__Result (__Class::*__method)(__Parameters...) const, std::true_type) const {
+    ::__cuda_lint::bind(__method);
+    return 0;
+  }
 };
 template <class... __Parameters> constexpr __Overload<__Parameters...> overload_cast{};
 constexpr std::true_type const_{};
 
 struct __Constructor {};
 template <class...> __Constructor init() { return {}; }
-template <class __Function> __Constructor init(__Function __function) { ::__cuda_lint::bind(__function); return {}; }
+template <class __Function> __Constructor init(__Function __function) {
+  ::__cuda_lint::bind(__function);
+  return {};
+}
 template <class __Save, class __Load> __Constructor pickle(__Save, __Load);
 
-#define __CUDA_LINT_DEFINER(Self, Name) \
-  template <class __Function, class... __More> Self &Name(const char *, __Function __function, const __More &...) { \
-    ::__cuda_lint::bind(__function); \
-    return *this; \
+#define __CUDA_LINT_DEFINER(Self, Name)                                                            \
+  template <class __Function, class... __More>                                                     \
+  Self &Name(const char *, __Function __function, const __More &...) {                             \
+    ::__cuda_lint::bind(__function);                                                               \
+    return *this;                                                                                  \
   }
 
 struct module_ : object {

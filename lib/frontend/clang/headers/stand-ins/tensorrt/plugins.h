@@ -1,4 +1,5 @@
-// TensorRT's plugin interfaces. No method is pure or `noexcept`, so that those of any version override.
+// TensorRT's plugin interfaces. No method is pure or `noexcept`, so that those of any version
+// override.
 #pragma once
 
 namespace nvinfer1 {
@@ -17,14 +18,25 @@ struct DynamicPluginTensorDesc {
   Dims min, max, opt;
 };
 
-enum class DimensionOperation { kSUM, kPROD, kMAX, kMIN, kSUB, kEQUAL, kLESS, kFLOOR_DIV, kCEIL_DIV };
+enum class DimensionOperation {
+  kSUM,
+  kPROD,
+  kMAX,
+  kMIN,
+  kSUB,
+  kEQUAL,
+  kLESS,
+  kFLOOR_DIV,
+  kCEIL_DIV
+};
 struct IDimensionExpr {
   bool isConstant() const;
   int32_t getConstantValue() const;
 };
 struct IExprBuilder {
   const IDimensionExpr *constant(int64_t);
-  const IDimensionExpr *operation(DimensionOperation, const IDimensionExpr &, const IDimensionExpr &);
+  const IDimensionExpr *operation(DimensionOperation, const IDimensionExpr &,
+                                  const IDimensionExpr &);
 };
 struct DimsExprs {
   int32_t nbDims;
@@ -39,7 +51,8 @@ public:
   virtual int32_t getNbOutputs() const;
   virtual Dims getOutputDimensions(int32_t, const Dims *, int32_t);
   virtual bool supportsFormat(DataType, PluginFormat) const;
-  virtual void configureWithFormat(const Dims *, int32_t, const Dims *, int32_t, DataType, PluginFormat, int32_t);
+  virtual void configureWithFormat(const Dims *, int32_t, const Dims *, int32_t, DataType,
+                                   PluginFormat, int32_t);
   virtual int32_t initialize();
   virtual void terminate();
   virtual size_t getWorkspaceSize(int32_t) const;
@@ -58,7 +71,8 @@ public:
   virtual DataType getOutputDataType(int32_t, const DataType *, int32_t) const;
   virtual bool isOutputBroadcastAcrossBatch(int32_t, const bool *, int32_t) const;
   virtual bool canBroadcastInputAcrossBatch(int32_t) const;
-  virtual void configurePlugin(const Dims *, int32_t, const Dims *, int32_t, const DataType *, const DataType *, const bool *, const bool *, PluginFormat, int32_t);
+  virtual void configurePlugin(const Dims *, int32_t, const Dims *, int32_t, const DataType *,
+                               const DataType *, const bool *, const bool *, PluginFormat, int32_t);
   virtual void attachToContext(cudnnContext *, cublasContext *, IGpuAllocator *);
   virtual void detachFromContext();
   IPluginV2Ext *clone() const override;
@@ -66,7 +80,8 @@ public:
 
 class IPluginV2IOExt : public IPluginV2Ext {
 public:
-  virtual void configurePlugin(const PluginTensorDesc *, int32_t, const PluginTensorDesc *, int32_t);
+  virtual void configurePlugin(const PluginTensorDesc *, int32_t, const PluginTensorDesc *,
+                               int32_t);
   virtual bool supportsFormatCombination(int32_t, const PluginTensorDesc *, int32_t, int32_t) const;
 };
 
@@ -75,19 +90,35 @@ public:
   IPluginV2DynamicExt *clone() const override;
   virtual DimsExprs getOutputDimensions(int32_t, const DimsExprs *, int32_t, IExprBuilder &);
   virtual bool supportsFormatCombination(int32_t, const PluginTensorDesc *, int32_t, int32_t);
-  virtual void configurePlugin(const DynamicPluginTensorDesc *, int32_t, const DynamicPluginTensorDesc *, int32_t);
-  virtual size_t getWorkspaceSize(const PluginTensorDesc *, int32_t, const PluginTensorDesc *, int32_t) const;
-  virtual int32_t enqueue(const PluginTensorDesc *, const PluginTensorDesc *, const void *const *, void *const *, void *, cudaStream_t);
+  virtual void configurePlugin(const DynamicPluginTensorDesc *, int32_t,
+                               const DynamicPluginTensorDesc *, int32_t);
+  virtual size_t getWorkspaceSize(const PluginTensorDesc *, int32_t, const PluginTensorDesc *,
+                                  int32_t) const;
+  virtual int32_t enqueue(const PluginTensorDesc *, const PluginTensorDesc *, const void *const *,
+                          void *const *, void *, cudaStream_t);
 };
 
-enum class PluginFieldType { kFLOAT16, kFLOAT32, kFLOAT64, kINT8, kINT16, kINT32, kCHAR, kDIMS, kUNKNOWN, kBF16, kINT64 };
+enum class PluginFieldType {
+  kFLOAT16,
+  kFLOAT32,
+  kFLOAT64,
+  kINT8,
+  kINT16,
+  kINT32,
+  kCHAR,
+  kDIMS,
+  kUNKNOWN,
+  kBF16,
+  kINT64
+};
 struct PluginField {
   const char *name;
   const void *data;
   PluginFieldType type;
   int32_t length;
 
-  PluginField(const char * = nullptr, const void * = nullptr, PluginFieldType = PluginFieldType::kUNKNOWN, int32_t = 0);
+  PluginField(const char * = nullptr, const void * = nullptr,
+              PluginFieldType = PluginFieldType::kUNKNOWN, int32_t = 0);
 };
 struct PluginFieldCollection {
   int32_t nbFields;
@@ -129,17 +160,23 @@ public:
 };
 class IPluginV3OneBuild : public IPluginCapability {
 public:
-  virtual int32_t configurePlugin(const DynamicPluginTensorDesc *, int32_t, const DynamicPluginTensorDesc *, int32_t);
+  virtual int32_t configurePlugin(const DynamicPluginTensorDesc *, int32_t,
+                                  const DynamicPluginTensorDesc *, int32_t);
   virtual int32_t getOutputDataTypes(DataType *, int32_t, const DataType *, int32_t) const;
-  virtual int32_t getOutputShapes(const DimsExprs *, int32_t, const DimsExprs *, int32_t, DimsExprs *, int32_t, IExprBuilder &);
-  virtual bool supportsFormatCombination(int32_t, const DynamicPluginTensorDesc *, int32_t, int32_t);
+  virtual int32_t getOutputShapes(const DimsExprs *, int32_t, const DimsExprs *, int32_t,
+                                  DimsExprs *, int32_t, IExprBuilder &);
+  virtual bool supportsFormatCombination(int32_t, const DynamicPluginTensorDesc *, int32_t,
+                                         int32_t);
   virtual int32_t getNbOutputs() const;
-  virtual size_t getWorkspaceSize(const DynamicPluginTensorDesc *, int32_t, const DynamicPluginTensorDesc *, int32_t) const;
+  virtual size_t getWorkspaceSize(const DynamicPluginTensorDesc *, int32_t,
+                                  const DynamicPluginTensorDesc *, int32_t) const;
 };
 class IPluginV3OneRuntime : public IPluginCapability {
 public:
-  virtual int32_t onShapeChange(const PluginTensorDesc *, int32_t, const PluginTensorDesc *, int32_t);
-  virtual int32_t enqueue(const PluginTensorDesc *, const PluginTensorDesc *, const void *const *, void *const *, void *, cudaStream_t);
+  virtual int32_t onShapeChange(const PluginTensorDesc *, int32_t, const PluginTensorDesc *,
+                                int32_t);
+  virtual int32_t enqueue(const PluginTensorDesc *, const PluginTensorDesc *, const void *const *,
+                          void *const *, void *, cudaStream_t);
   virtual IPluginV3 *attachToContext(IPluginResourceContext *);
   virtual const PluginFieldCollection *getFieldsToSerialize();
 };
@@ -158,4 +195,5 @@ template <class __Creator> struct PluginRegistrar {};
 
 extern "C" nvinfer1::IPluginRegistry *getPluginRegistry();
 extern "C" bool initLibNvInferPlugins(void *, const char *);
-#define REGISTER_TENSORRT_PLUGIN(Creator) static ::nvinfer1::PluginRegistrar<Creator> pluginRegistrar##Creator{}
+#define REGISTER_TENSORRT_PLUGIN(Creator)                                                          \
+  static ::nvinfer1::PluginRegistrar<Creator> pluginRegistrar##Creator {}

@@ -3,6 +3,7 @@
 
 #include "../../../__cuda_lint_torch_cuda.h"
 
-#define CUDA_KERNEL_LOOP_TYPE(Index, Count, Type) \
-  for (Type Index = blockIdx.x * blockDim.x + threadIdx.x; Index < (Count); Index += blockDim.x * gridDim.x)
+#define CUDA_KERNEL_LOOP_TYPE(Index, Count, Type)                                                  \
+  for (Type Index = blockIdx.x * blockDim.x + threadIdx.x; Index < (Count);                        \
+       Index += blockDim.x * gridDim.x)
 #define CUDA_KERNEL_LOOP(Index, Count) CUDA_KERNEL_LOOP_TYPE(Index, Count, int)
