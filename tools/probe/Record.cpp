@@ -10,6 +10,7 @@
 #include <pthread.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -105,7 +106,8 @@ void restartLogInChild() {
 }
 
 Record::Record(std::string_view Tag) {
-  literal(Tag).word().decimal(getpid()).word().decimal(gettid());
+  // glibc has gettid only from 2.30 on.
+  literal(Tag).word().decimal(getpid()).word().decimal(syscall(SYS_gettid));
 }
 
 Record &Record::word(std::string_view Prefix) {
