@@ -14,7 +14,7 @@ provide_release_tools() {
   rm -rf "$release_tools"
   "${create[@]}" -p "$release_tools/llvm" {clangdev,llvmdev,clangxx,lld}=22.1 \
     "sysroot_$platform=$release_glibc" {libgcc,libstdcxx}"-devel_$platform=14" \
-    zstd-static zlib libxml2-devel ||
+    zstd-static zlib libxml2-devel patchelf ||
     die "could not install the tools for a release"
   touch "$release_tools/complete"
 }
@@ -41,7 +41,7 @@ copy_licenses() {
 run_release() {
   local machine folder=${root:?}/build-release out=${1:-$root/dist} llvm=$release_tools/llvm
   machine=$(uname -m)
-  install_packages libpolly-22-dev libisl23 cmake ninja-build ccache patchelf python3-pip
+  install_packages libpolly-22-dev libisl23 cmake ninja-build ccache python3-pip
   provide_cuda_headers 13
   provide_release_tools "$machine"
   pip_install "auditwheel>=6,<7" || die "could not install auditwheel"
@@ -67,8 +67,10 @@ run_release() {
     "${options[@]/#-D/--config-settings=cmake.define.}" "$root" >&2 || die "the build failed"
 
   mkdir -p "$out"
-  "$deps/venv/bin/auditwheel" repair --only-plat --plat "manylinux_${release_glibc/./_}_$machine" \
-    --wheel-dir "$out" "$folder"/wheel/*.whl >&2 || die "the wheel needs more than glibc $release_glibc"
+  # Debian's patchelf is too old for auditwheel.
+  PATH=$llvm/bin:$PATH "$deps/venv/bin/auditwheel" repair --only-plat --wheel-dir "$out" \
+    --plat "manylinux_${release_glibc/./_}_$machine" "$folder"/wheel/*.whl >&2 ||
+    die "auditwheel did not accept the wheel for glibc $release_glibc"
   cpack --config "$folder/cmake/CPackConfig.cmake" -B "$folder/wheel" >&2 || die "cpack failed"
   cp "$folder"/wheel/*.tar.gz "$out"
   python3 "$root/integrations/vscode/package.py" "$out" >/dev/null
