@@ -108,12 +108,19 @@ Expected<Child> Child::start(const Command &Cmd) {
                                             (IsDetached ? POSIX_SPAWN_SETPGROUP : 0));
 
   std::vector<std::string> Words = Cmd.Words, Settings = environmentOf(Cmd);
-  // posix_spawn can change the folder only from glibc 2.29 on, and a release runs on 2.28.
-  if (!Cmd.Folder.empty())
-    Words.insert(Words.begin(), {"/bin/sh", "-c", R"(cd "$0" && exec "$@")", Cmd.Folder});
   pid_t Id = 0;
-  int Failure = posix_spawnp(&Id, Words.front().c_str(), &Files, &Attributes,
-                             pointersTo(Words).data(), pointersTo(Settings).data());
+  // posix_spawn can change the folder only from glibc 2.29 on, and a release runs on 2.28.
+  SmallString<128> OwnFolder;
+  int Failure = 0;
+  if (!Cmd.Folder.empty()) {
+    std::error_code Unknown = sys::fs::current_path(OwnFolder);
+    Failure = (Unknown ? Unknown : sys::fs::set_current_path(Cmd.Folder)).value();
+  }
+  if (!Failure)
+    Failure = posix_spawnp(&Id, Words.front().c_str(), &Files, &Attributes,
+                           pointersTo(Words).data(), pointersTo(Settings).data());
+  if (!OwnFolder.empty())
+    sys::fs::set_current_path(OwnFolder);
   posix_spawnattr_destroy(&Attributes);
   posix_spawn_file_actions_destroy(&Files);
   if (Failure)

@@ -48,7 +48,7 @@ struct Command {
   std::vector<std::string> Words;
   /// Set over this process's environment.
   std::map<std::string, std::string> Variables;
-  /// Empty for the working folder.
+  /// Empty for the working folder. With another, no other thread may be at work during the start.
   std::string Folder;
   /// If given, the file that takes all its output. It is then cut off from the terminal, so that
   /// all that it starts can be stopped with it.
