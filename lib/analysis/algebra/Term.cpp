@@ -184,6 +184,9 @@ Term Terms::operation(Atom::Kinds Kind, Term A, Term B, Term C) {
   for (Term Argument : NewAtom.Args)
     if (Argument)
       inheritProperties(NewAtom.Self, Argument);
+  // A test of a pointer is a number, and so is a count that it chooses.
+  if (Kind == Atom::IsZero || Kind == Atom::NonNegative)
+    const_cast<Polynomial &>(*NewAtom.Self.operator->()).HasAddress = false;
   return Cached = NewAtom.Self;
 }
 

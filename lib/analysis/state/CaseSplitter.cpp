@@ -43,8 +43,9 @@ bool CaseSplitter::isTrusted(Path Constraints, const Atom &Choice) const {
   //   float *allocate() { return settings.useGpu ? onDevice() : onHost(); }
   //
   // A test of a pointer is only a precaution, as in `if (data) release(data);`.
-  bool MayBeKnownToCaller =
-      Guard->Confidence == Certainty::Unseen && !Guard->HasAddress && isFromFinishedCall(Choice);
+  auto IsAddress = [](const Atom &Part) { return Part.Kind == Atom::Address; };
+  bool MayBeKnownToCaller = Guard->Confidence == Certainty::Unseen && isFromFinishedCall(Choice) &&
+                            !Guard.findAtom(IsAddress);
   return Guard->Confidence != Certainty::Forgotten && !MayBeKnownToCaller &&
          !Constraints.mayHaveDecided(Choice);
 }

@@ -13,7 +13,7 @@ namespace cudalint::frontend {
 
 /// Clang's headers make `threadIdx.x` and its like properties of classes.
 static ir::Operand lowerCoordinate(const PseudoObjectExpr &E, const ir::Type *Ty) {
-  const auto *Access = dyn_cast<MSPropertyRefExpr>(E.getSyntacticForm());
+  const auto *Access = dyn_cast<MSPropertyRefExpr>(E.getSyntacticForm()->IgnoreParens());
   const MSPropertyDecl *Axis = Access ? Access->getPropertyDecl() : nullptr;
   const auto *Class = Axis ? dyn_cast<NamedDecl>(Axis->getDeclContext()) : nullptr;
   if (!Class || !Class->getIdentifier())
