@@ -1,6 +1,5 @@
 // Work that a kernel's own guard or loop admits, and that no thread does or several do.
 #include "analysis/queries/SplitWork.h"
-#include "analysis/queries/Witnesses.h"
 #include "checks/Check.h"
 #include "lint/KernelFindings.h"
 #include "lint/Wording.h"
@@ -103,9 +102,8 @@ struct GridCoverage : Check {
 
   void onOperation(const Operation &Call, Reporter &Report) const override {
     for (const KernelFault *Fault : kernelFaults(Call, &KernelFault::isOfCoverage)) {
-      // They may well have tested that the block divides the size.
       if (Fault->Kind == KernelFault::ShortGrid && !Fault->Arguments.empty() &&
-          hasUnfollowedCallers(Call))
+          mayCallersTestDivisibility(Call))
         continue;
       if (is_contained(
               {KernelFault::ShortGrid, KernelFault::NarrowBlock, KernelFault::RepeatedBlocks},

@@ -103,3 +103,63 @@ __global__ void sample(const float *in, float *out, int length, int step) {
 void launchSample(const float *in, float *out, int count, int length, int step) {
   sample<<<(count + 63) >> 6, 64>>>(in, out, length, step);
 }
+
+// A macro puts its operands in parentheses.
+#define PLACE(block, size, thread) ((block) * (size) + (thread))
+__global__ void clearByMacro(float *out) {
+  out[PLACE(blockIdx.x, blockDim.x, threadIdx.x)] = 0; // error: cuda-kernel-bounds
+}
+void launchByMacro() {
+  float *out;
+  CHECK(cudaMalloc(&out, 1000 * sizeof(float)));
+  clearByMacro<<<4, 256>>>(out);
+}
+
+// A count stays a number, though a test of a pointer chose it.
+__global__ void clearLines(float *out, int n) {
+  if (place() <= n)
+    out[place()] = 0; // warning: cuda-kernel-bounds
+}
+void launchForLines(FILE *file) {
+  char line[80];
+  int n = 0;
+  while (fgets(line, sizeof line, file) != nullptr)
+    ++n;
+  float *out;
+  CHECK(cudaMalloc(&out, n * sizeof(float)));
+  clearLines<<<(n + 255) / 256, 256>>>(out, n);
+}
+
+// The block shrinks for a small count, which is no proof that the count is small.
+int readCount();
+__global__ void clearUpTo(float *out, int n) {
+  if (place() < n)
+    out[place()] = 0;
+}
+void launchShrunk(float *out) {
+  int n = readCount() * 1.5f;
+  int threads = n < 256 ? n : 256;
+  clearUpTo<<<n / threads, threads>>>(out, n); // warning: cuda-grid-coverage
+}
+
+// Code that is not read is not given the buffer, so it does not do the rest.
+__device__ float sampleElsewhere();
+__global__ void sampleUpTo(float *out, int n) {
+  if (place() < n)
+    out[place()] = sampleElsewhere();
+}
+void launchSampling(float *out, int n) {
+  sampleUpTo<<<n / 256, 256>>>(out, n); // warning: cuda-grid-coverage
+}
+
+// The second pass of a tree reduction has a grid that matches its stride.
+__global__ void gather(float *sums, int step) {
+  if (threadIdx.x == 255)
+    sums[blockIdx.x * step * 256] = 0;
+}
+void reduceAll(int n) {
+  float *sums;
+  CHECK(cudaMalloc(&sums, n * sizeof(float)));
+  for (int blocks = n / 256, step = 1; blocks > 0; blocks /= 256, step *= 256)
+    gather<<<blocks, 256>>>(sums, step);
+}

@@ -129,6 +129,8 @@ struct LaunchVerdict {
   std::vector<KernelFault> Faults;
   /// The whole kernel was read, and no question about it was too much for the solver.
   bool IsChecked = false;
+  /// CUDA would not run the kernel.
+  bool IsRefused = false;
 };
 
 } // namespace cudalint::analysis

@@ -52,6 +52,18 @@ static Term withRoundedQuotients(Term Size) {
   });
 }
 
+/// Whether it compares a number that the kernel is given with a constant, as `n < 256 ? n : 256`
+/// does. The launch is then meant for values on both sides.
+static bool testsArgument(const LaunchValues &Values, Term Guard) {
+  const Atom *Test = (Guard.atom() ? Guard : negation(Guard)).atom();
+  if (!Test || Test->Kind != Atom::NonNegative || Test->Args[0]->Parts.size() != 1)
+    return false;
+  Term Compared = Test->Args[0]->Parts.front().Variable->Self;
+  return any_of(Values.Inputs, [&](const LaunchValues::Input &Given) {
+    return !Given.Target && Given.Number == Compared;
+  });
+}
+
 static void splitCases(LaunchValues Values, const CaseSplitter &Splitter, unsigned Depth,
                        SmallVectorImpl<LaunchValues> &Cases) {
   const Atom *Choice = nullptr;
@@ -68,10 +80,10 @@ static void splitCases(LaunchValues Values, const CaseSplitter &Splitter, unsign
       Case.Constraints = Arm;
       Term Guard = Choice->Args[0];
       Case.Case = Values.Case * (Arm.range(Guard).High > 0 ? Guard : negation(Guard));
+      bool IsOfInputs = Guard->Confidence == Certainty::Free || testsArgument(Values, Guard);
       if (!Splitter.isTrusted(Values.Constraints, *Choice))
-        Case.Likelihood = std::max(Case.Likelihood, Guard->Confidence == Certainty::Free
-                                                        ? LaunchValues::Likely
-                                                        : LaunchValues::Conceivable);
+        Case.Likelihood = std::max(Case.Likelihood,
+                                   IsOfInputs ? LaunchValues::Likely : LaunchValues::Conceivable);
       splitCases(std::move(Case), Splitter, Depth + 1, Cases);
     }
     return;

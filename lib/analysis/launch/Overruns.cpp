@@ -118,11 +118,16 @@ private:
     // A buffer whose size is open is taken to suit an index that has constant limits.
     if (!Tied.empty() && OfArguments.empty() && OfShape.empty())
       return false;
-    // Under such a test the shape only divides the work; unless it was lost, and may be tied too.
+    // A grid that was forgotten, as in a loop that shrinks it, may match the other sizes.
+    if (Target.isGlobal() && any_of(OfShape, [&](const Atom *Symbol) {
+          return Symbol->Self->Confidence == Certainty::Forgotten &&
+                 !mentions(Given.Bytes, Symbol->Self);
+        }))
+      return false;
+    // Under such a test the shape only divides the work.
     return all_of(OfArguments, IsTied) && all_of(OfShape, [&](const Atom *Symbol) {
              return IsTied(Symbol) ||
-                    (Target.isGlobal() && Symbol->Self->Confidence != Certainty::Forgotten &&
-                     (TestsPlaceInGrid || DividesGrid(Symbol)));
+                    (Target.isGlobal() && (TestsPlaceInGrid || DividesGrid(Symbol)));
            });
   }
 

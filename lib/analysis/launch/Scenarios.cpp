@@ -114,7 +114,7 @@ Int Scenarios::preferred(Scenario Kind, const Atom &Symbol) const {
   const auto *Place = find(Symbols, &Symbol);
   // A symbol that only the path mentions, a pitch and an exponent are best small.
   if (Place == Symbols.end() || isPitch(Symbol))
-    return 1;
+    return isPitch(Symbol) ? 1 : OtherStart;
   if (Exponents.contains(&Symbol))
     return Kind >= Scenario::LargeEqual && Kind <= Scenario::LargeFalling ? 14 : 12;
   size_t Rank = (Place - Symbols.begin()) % 4;
@@ -150,6 +150,11 @@ Int Scenarios::preferred(Scenario Kind, const Atom &Symbol) const {
     return 260;
   }
   return 1;
+}
+
+bool Scenarios::isRefused() const {
+  return any_of(Conditions.Operands,
+                [](const Formula &Clause) { return Clause.Condition && Clause.Condition.is(0); });
 }
 
 std::optional<Assignment> Scenarios::choose(Scenario Kind) const {

@@ -42,6 +42,12 @@ class Scenarios {
 public:
   Scenarios(const LaunchValues &Values, llvm::ArrayRef<KernelInput> Inputs);
 
+  /// Whether CUDA refuses the launch whatever the values are, as for a grid of 0.
+  bool isRefused() const;
+  /// Starts the symbols that are no sizes from a larger value in all later choices. Moving one at a
+  /// time cannot mend `(argc > 1 ? mode : 0) == 2` from an `argc` of 1. False if done before.
+  bool startHigher() { return std::exchange(OtherStart, 64) == 1; }
+
   /// Nothing if no values of this kind were found with which the launch is made and accepted.
   std::optional<Assignment> choose(Scenario Kind) const;
 
@@ -66,6 +72,7 @@ private:
   SymbolSet Symbols, Pitches, Exponents, OfBlock;
   /// The most symbols that one size is a product of.
   size_t Degree = 1;
+  Int OtherStart = 1;
 };
 
 } // namespace cudalint::analysis

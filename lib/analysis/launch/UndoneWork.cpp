@@ -253,7 +253,7 @@ static bool isShapeMadeFor(const LaunchChecker &Checker, const BoundedAccess &Wo
 }
 
 void findUndoneWork(LaunchChecker &Checker) {
-  if (!Checker.Values.hasKnownShape() || Checker.Kernel.HasUnknownCall)
+  if (!Checker.Values.hasKnownShape())
     return;
   SmallVector<BoundedAccess> All = findBoundedAccesses(Checker);
   for (const BoundedAccess &Work : All) {

@@ -1,5 +1,7 @@
 #include "analysis/queries/SplitWork.h"
 
+#include "llvm/ADT/SetVector.h"
+
 namespace cudalint::analysis {
 
 bool mayLaunchTheRest(const Operation &Call) {
@@ -19,6 +21,27 @@ bool mayLaunchTheRest(const Operation &Call) {
     }
   });
   return HasOne;
+}
+
+bool mayCallersTestDivisibility(const Operation &Call) {
+  const Activation *Root = Call.Where.Frame;
+  while (Root->Caller)
+    Root = Root->Caller.Frame;
+  llvm::SetVector<const Routine *> Callers;
+  auto AddCallersOf = [&](const Routine &Function) {
+    for (const Reference &Use : Function.References)
+      if (Use.IsCall && Use.From)
+        Callers.insert(Use.From);
+  };
+  AddCallersOf(*Root->Running->Original);
+  bool HasTest = false;
+  for (size_t Next = 0; Next < Callers.size() && !HasTest; ++Next) {
+    Callers[Next]->flow().forEach([&](Point, const ir::Instruction &Step) {
+      HasTest |= Step.Code == ir::Opcode::Compute && Step.Op == ir::Operator::Rem;
+    });
+    AddCallersOf(*Callers[Next]);
+  }
+  return HasTest;
 }
 
 } // namespace cudalint::analysis

@@ -1,4 +1,4 @@
-// Whether a launch is one of several that share the work.
+// Reasons for which a grid may rightly be smaller than the work.
 #pragma once
 
 #include "analysis/Operation.h"
@@ -12,5 +12,9 @@ namespace cudalint::analysis {
 ///
 /// Another launch that is given a remainder counts too.
 bool mayLaunchTheRest(const Operation &Call);
+
+/// Whether the run began below callers of which one takes a remainder. It may be their test that
+/// the block divides the size.
+bool mayCallersTestDivisibility(const Operation &Call);
 
 } // namespace cudalint::analysis

@@ -221,14 +221,6 @@ bool assumesSecondPass(Path Constraints) {
   return false;
 }
 
-bool hasUnfollowedCallers(const Operation &Call) {
-  const Activation *Root = Call.Where.Frame;
-  while (Root->Caller)
-    Root = Root->Caller.Frame;
-  const Routine &Function = *Root->Running->Original;
-  return !Function.IsEntryPoint && any_of(Function.References, std::mem_fn(&Reference::IsCall));
-}
-
 /// The variables in what the operation is given. A test of one, as `if (data) release(data)`, is a
 /// precaution, and does not choose what to do.
 static Variables operandsOf(const Operation &Call) {

@@ -34,10 +34,6 @@ llvm::SmallVector<Term> argumentsFit(const Operation &Call);
 /// The program may well make one pass only.
 bool assumesSecondPass(Path Constraints);
 
-/// Whether the run began at a function that the program calls, so that it lacks what the callers
-/// have made sure of.
-bool hasUnfollowedCallers(const Operation &Call);
-
 /// The innermost called function that gets to the operation only if a value that was lost, or never
 /// seen, is just so; null if there is none. The caller may well have set that value to match:
 ///
