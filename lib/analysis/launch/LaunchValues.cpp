@@ -79,8 +79,10 @@ static void splitCases(LaunchValues Values, const CaseSplitter &Splitter, unsign
       LaunchValues Case = Values;
       Case.Constraints = Arm;
       Term Guard = Choice->Args[0];
-      Case.Case = Values.Case * (Arm.range(Guard).High > 0 ? Guard : negation(Guard));
       bool IsOfInputs = Guard->Confidence == Certainty::Free || testsArgument(Values, Guard);
+      // The witness names such an argument's value, and so needs no condition on it.
+      if (Guard->Confidence != Certainty::Forgotten || !IsOfInputs)
+        Case.Case = Values.Case * (Arm.range(Guard).High > 0 ? Guard : negation(Guard));
       if (!Splitter.isTrusted(Values.Constraints, *Choice))
         Case.Likelihood = std::max(Case.Likelihood,
                                    IsOfInputs ? LaunchValues::Likely : LaunchValues::Conceivable);

@@ -238,7 +238,9 @@ static bool isShapeMadeFor(const LaunchChecker &Checker, const BoundedAccess &Wo
   SymbolSet OfBound = Checker.hostSymbols(Work.Clause->Test.Right);
   SymbolSet OfGrid = symbolsOf(Checker.Values.Grid[Work.Axis]);
   SymbolSet OfBlock = symbolsOf(Checker.Values.Block[Work.Axis]);
-  OfGrid.set_subtract(OfBlock);
+  // The block may be cut down to the work, as in `min(n, 256)`.
+  OfGrid.remove_if(
+      [&](const Atom *Symbol) { return OfBlock.contains(Symbol) && !OfBound.contains(Symbol); });
   auto IsSame = [](const SymbolSet &A, const SymbolSet &B) {
     return A.size() == B.size() &&
            all_of(A, [&](const Atom *Symbol) { return B.contains(Symbol); });
