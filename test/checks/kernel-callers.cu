@@ -140,6 +140,8 @@ void launchShrunk(float *out) {
   int n = readCount() * 1.5f;
   int threads = n < 256 ? n : 256;
   clearUpTo<<<n / threads, threads>>>(out, n); // warning: cuda-grid-coverage
+  threads = n < 64 ? n : 256;
+  clearUpTo<<<n / threads, threads>>>(out, n); // warning: cuda-grid-coverage
 }
 
 // Code that is not read is not given the buffer, so it does not do the rest.

@@ -80,6 +80,10 @@ Scenarios::Scenarios(const LaunchValues &Values, ArrayRef<KernelInput> Inputs) {
     Require(isAtMost(Pool.constant(Allowed.Low), Value));
     Require(isAtMost(Value, Pool.constant(Allowed.High)));
   };
+  // A negative value for a count that we do not see would be a false witness.
+  for (const Atom *Symbol : Symbols)
+    if (Symbol->Self->Confidence != Certainty::Free && Symbol->Bounds.High >= 0)
+      Require(isAtMost(Pool.constant(0), Symbol->Self));
   Term Threads = Pool.constant(1);
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     RequireWithin(Values.Grid[Axis], {1, MaxGrid[Axis]});
