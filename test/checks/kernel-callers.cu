@@ -165,3 +165,15 @@ void reduceAll(int n) {
   for (int blocks = n / 256, step = 1; blocks > 0; blocks /= 256, step *= 256)
     gather<<<blocks, 256>>>(sums, step);
 }
+
+// A block that was forgotten still only divides the work.
+__global__ void clearAnyBlock(float *out, int n) {
+  if (place() <= n)
+    out[place()] = 0; // warning: cuda-kernel-bounds
+}
+void launchAnyBlock(int n) {
+  int threads = readCount() * 1.5f;
+  float *out;
+  CHECK(cudaMalloc(&out, n * sizeof(float)));
+  clearAnyBlock<<<(n + threads - 1) / threads, threads>>>(out, n);
+}

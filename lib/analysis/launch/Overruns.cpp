@@ -121,7 +121,7 @@ private:
     // A grid that was forgotten, as in a loop that shrinks it, may match the other sizes.
     if (Target.isGlobal() && any_of(OfShape, [&](const Atom *Symbol) {
           return Symbol->Self->Confidence == Certainty::Forgotten &&
-                 !mentions(Given.Bytes, Symbol->Self);
+                 !mentions(Given.Bytes, Symbol->Self) && !DividesGrid(Symbol);
         }))
       return false;
     // Under such a test the shape only divides the work.
