@@ -13,10 +13,15 @@ namespace {
 /// A longer initialiser is a table of data, which no check needs.
 constexpr size_t DataLimit = 256;
 
+/// The annotation stands in for the keyword where Clang refuses it; see SharedObjects.h.
+bool isShared(const VarDecl &Variable) {
+  return Variable.hasAttr<CUDASharedAttr>() || hasAnnotation(Variable, "shared");
+}
+
 ir::Global::Spaces spaceOf(const VarDecl &Variable) {
   if (hasAnnotation(Variable, "managed"))
     return ir::Global::Managed;
-  if (Variable.hasAttr<CUDASharedAttr>())
+  if (isShared(Variable))
     return Variable.hasExternalStorage() ? ir::Global::DynamicShared : ir::Global::Shared;
   // Clang makes a `constexpr` variable `__constant__` of its own accord.
   if (const auto *Constant = Variable.getAttr<CUDAConstantAttr>())
@@ -107,7 +112,7 @@ ir::Operand ModuleLowering::global(const VarDecl &Variable) {
 }
 
 std::optional<ir::Operand> ModuleLowering::guard(const VarDecl &Variable) {
-  if (!Variable.isStaticLocal() || Variable.isInvalidDecl() || Variable.hasAttr<CUDASharedAttr>() ||
+  if (!Variable.isStaticLocal() || Variable.isInvalidDecl() || isShared(Variable) ||
       (isInitializedStatically(Variable) && !destructorOf(Variable.getType())))
     return std::nullopt;
   if (auto It = Guards.find(&Variable); It != Guards.end())

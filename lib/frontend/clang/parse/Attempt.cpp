@@ -121,6 +121,8 @@ std::string ParseAction::predefines(const Preprocessor &PP) const {
     Text =
         PP.getPredefines() + withTypedefsRenamed(Job.Options.forcedInclude(), Strategy.OwnTypedefs);
   Text += Strategy.AddedHeaders;
+  if (!Strategy.SharedObjects.empty())
+    Text += SharedObjectDirective;
   if (Strategy.DefaultsToDevice)
     Text += "#pragma clang force_cuda_host_device begin\n";
   return Text + Job.Options.Prologue;
@@ -228,6 +230,7 @@ void ParseAction::ExecuteAction() {
         forgottenStandardHeaders(Log.Errors) + forgottenThrustHeaders(Log.Errors);
   if (!Includes.Missing.empty())
     Outcome.ForgottenHeaders += forgottenToolkitHeaders(Log.Errors);
+  Outcome.RefusedSharedObjects = findSharedObjects(Log.Errors, Sources);
   Outcome.Old = oldDeclarationsFor(Log.Errors, Sources);
   ParseResult &Result = Outcome.Result;
   for (const ir::FileCoverage &Covered : Module->Coverage)
@@ -247,6 +250,8 @@ llvm::Expected<AttemptOutcome> runClang(const ParseJob &Job, const ParseStrategy
 
   auto Files =
       llvm::makeIntrusiveRefCnt<RequestFiles>(Job.Request, Job.Options, Job.Log, &Job.WalkedFiles);
+  for (const auto &[Path, Offsets] : Strategy.SharedObjects)
+    Files->overwrite(Path, Offsets, SharedObjectKeyword);
   ErrorLog Log(Job.Env.KeepsCompilerErrors);
   CompilerInstance Compiler(std::move(Options));
   startFromLayers(Compiler, Layers, Files);

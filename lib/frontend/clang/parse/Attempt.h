@@ -5,6 +5,7 @@
 #include "frontend/clang/parse/WrittenCalls.h"
 #include "frontend/clang/pch/Layer.h"
 #include "frontend/clang/recovery/OldDeclarations.h"
+#include "frontend/clang/recovery/SharedObjects.h"
 
 namespace cudalint::frontend {
 
@@ -35,6 +36,8 @@ struct ParseStrategy {
   std::string AddedHeaders;
   /// The types that the forced header must not declare. This takes a parse with no layers.
   std::vector<std::string> OwnTypedefs;
+  /// The keywords to replace with `SharedObjectKeyword`.
+  SharedKeywords SharedObjects;
   size_t MaxLayers = SIZE_MAX;
 };
 
@@ -49,6 +52,7 @@ struct Attempt {
   std::string ForgottenHeaders;
   OldDeclarations Old;
   std::vector<std::string> ClashingTypedefs;
+  SharedKeywords RefusedSharedObjects;
 };
 
 /// Parses the file once with `Strategy`. Clang is run again with fewer layers if one may have

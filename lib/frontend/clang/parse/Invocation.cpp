@@ -149,6 +149,8 @@ llvm::Expected<std::unique_ptr<CompilerInvocation>> runDriver(ArrayRef<std::stri
     return llvm::createStringError("bad compiler flags: " + Messages.err_begin()->second);
   if (!Parsed)
     return llvm::createStringError("bad compiler flags: they ask for no compilation");
+  // For SharedObjects.h. The flag for it is taken only in HIP.
+  Parsed->getLangOpts().GPUAllowDeviceInit = Parsed->getLangOpts().CUDA;
   return Parsed;
 }
 

@@ -117,6 +117,11 @@ ParseResult StrategySearch::run() {
   }
   tryOldDeclarations();
   tryOtherHeaders();
+  if (!Best.RefusedSharedObjects.empty()) {
+    ParseStrategy Alternative = Strategy;
+    Alternative.SharedObjects = Best.RefusedSharedObjects;
+    tryStrategy(Alternative);
+  }
   if (Job.Request.Lang == Language::Nvrtc) {
     tryNvrtcRules();
   } else if (Best.ErrorCount && Best.HeaderTestsCompiler) {

@@ -46,13 +46,25 @@ std::optional<std::string> RequestFiles::computeReplacement(const std::string &P
 }
 
 const std::string *RequestFiles::replacement(const std::string &Path) {
-  if (Earlier)
+  if (Earlier && !Replacements.contains(Path))
     if (auto It = Earlier->Replacements.find(Path); It != Earlier->Replacements.end())
       return It->second ? &*It->second : nullptr;
   auto [Cached, IsNew] = Replacements.try_emplace(Path);
   if (IsNew)
     Cached->second = computeReplacement(Path);
   return Cached->second ? &*Cached->second : nullptr;
+}
+
+void RequestFiles::overwrite(const std::string &Path, const std::set<unsigned> &Offsets,
+                             StringRef Word) {
+  auto File = getBufferForFile(Path);
+  if (!File)
+    return;
+  std::string Text = (*File)->getBuffer().str();
+  for (unsigned Offset : Offsets)
+    if (Offset + Word.size() <= Text.size())
+      Text.replace(Offset, Word.size(), Word);
+  Replacements[Path] = std::move(Text);
 }
 
 ErrorOr<vfs::Status> RequestFiles::status(const Twine &Name) {

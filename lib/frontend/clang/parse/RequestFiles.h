@@ -4,6 +4,8 @@
 #include "frontend/clang/parse/Invocation.h"
 #include "frontend/clang/parse/LoggedFiles.h"
 
+#include <set>
+
 namespace cudalint::frontend {
 
 /// Serves the request's texts in place of the files on disk. For such a file the log records only
@@ -13,6 +15,9 @@ public:
   /// What `Earlier` has read is not read again.
   RequestFiles(const ParseRequest &Request, const Invocation &Options, FileLog &Log,
                const RequestFiles *Earlier = nullptr);
+
+  /// Serves the file with `Word` written over its text at each of the offsets.
+  void overwrite(const std::string &Path, const std::set<unsigned> &Offsets, llvm::StringRef Word);
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine &Path) override;

@@ -161,6 +161,7 @@ inline bool canUse32BitIndexMath(const Tensor &__tensor, int64_t __limit = INT32
 } // namespace native
 
 namespace cuda {
+bool check_device(c10::ArrayRef<Tensor>);
 using namespace c10::cuda;
 
 bool is_available();
