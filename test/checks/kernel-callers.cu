@@ -177,3 +177,27 @@ void launchAnyBlock(int n) {
   CHECK(cudaMalloc(&out, n * sizeof(float)));
   clearAnyBlock<<<(n + threads - 1) / threads, threads>>>(out, n);
 }
+
+// A block folds two tiles into the first, or else forgets the second.
+__global__ void foldTiles(int *data, int n) {
+  int i = 2 * blockIdx.x * blockDim.x + threadIdx.x;
+  if (threadIdx.x < n && i + blockDim.x < n)
+    data[i] += data[i + blockDim.x];
+}
+__global__ void skipTiles(int *data, int n) {
+  int i = 2 * blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    data[i] += 1;
+}
+void launchTiles(int *data) {
+  foldTiles<<<8, 256>>>(data, 4096);
+  skipTiles<<<8, 256>>>(data, 4096); // warning: cuda-grid-coverage
+}
+
+// A kernel that picks a warp is not meant for a block of less than two.
+__global__ void finishInWarp(int *data) {
+  int *mine = data + blockIdx.x * blockDim.x;
+  if (threadIdx.x < 32)
+    mine[threadIdx.x] += mine[threadIdx.x + 32];
+}
+void launchFinish(int *data, int threads) { finishInWarp<<<4, threads>>>(data); }

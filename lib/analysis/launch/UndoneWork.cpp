@@ -93,9 +93,12 @@ private:
         .has_value();
   }
 
-  bool isTouched(ConcreteLaunch &Launch, Int Offset) const {
+  bool isTouched(ConcreteLaunch &Launch, Int Offset, KernelFault::Kinds Kind) const {
+    // In `data[i] += data[i + blockDim.x]`, each thread takes care of two elements.
+    bool AnyUseCounts =
+        Kind == KernelFault::NarrowBlock && mentions(Access.Offset, Coordinate::BlockDim);
     return any_of(Checker.Kernel.Accesses, [&](const KernelAccess &Other) {
-      if (Other.Target != Access.Target || Other.Writes != Access.Writes)
+      if (Other.Target != Access.Target || (Other.Writes != Access.Writes && !AnyUseCounts))
         return false;
       unsigned Unanswered = Checker.Budget.Unanswered;
       bool Touches =
@@ -120,7 +123,7 @@ private:
     if (Kind == KernelFault::WideStride && isGivenOut(Launch, *Index))
       return std::nullopt;
     if (!(Kind == KernelFault::ShortGrid && areAxesSwapped(Launch, *Bound)) &&
-        (isBeyondBuffer(Launch, *Offset) || isTouched(Launch, *Offset)))
+        (isBeyondBuffer(Launch, *Offset) || isTouched(Launch, *Offset, Kind)))
       return std::nullopt;
     KernelFault Fault = Checker.faultAt(Kind, Access, Launch, Missing);
     Fault.Index = *Index;

@@ -30,6 +30,11 @@ static Int openSide(const AccessSummary &Kernel) {
   bool HasWarps = any_of(Kernel.Accesses, [&](const KernelAccess &Access) {
     return Access.Offset.findAtom(NumbersWarps);
   });
+  // As where one warp does the last steps of a reduction.
+  HasWarps |= any_of(Kernel.Branches, [&](const Guard *Arm) {
+    return Arm->Test && Arm->Test.Left == Kernel.Symbols.threadIdx(0) &&
+           Arm->Test.Right.is(WarpSize);
+  });
   return HasWarps ? 2 * WarpSize : 4;
 }
 
