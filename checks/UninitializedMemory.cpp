@@ -1,5 +1,6 @@
 // Device memory is read before anything has written it.
 #include "analysis/dataflow/LoneSetters.h"
+#include "analysis/queries/SkippedCreation.h"
 #include "checks/Check.h"
 #include "lint/DataFindings.h"
 #include "lint/KernelFindings.h"
@@ -36,7 +37,8 @@ struct UninitializedMemory : ReplayCheck {
   void onOperation(const Operation &Call, Reporter &Report) const override {
     ReplayCheck::onOperation(Call, Report);
     for (const DataFault &Fault : Call.DataFaults) {
-      if (Fault.Kind == DataFault::LostUpload)
+      if (Fault.Kind == DataFault::LostUpload ||
+          (Fault.Kind == DataFault::Unwritten && isMadeOnDemand(Call, *Fault.Buffer)))
         continue;
       StringRef Verb = Fault.IsCopy ? "copies" : Fault.Accumulates ? "updates" : "reads";
       Draft &Finding =

@@ -201,3 +201,28 @@ __global__ void finishInWarp(int *data) {
     mine[threadIdx.x] += mine[threadIdx.x + 32];
 }
 void launchFinish(int *data, int threads) { finishInWarp<<<4, threads>>>(data); }
+
+// A getter allocates on its first call, which is not this one. A function's own first call is real.
+struct Blob {
+  float *data = nullptr;
+  float *onDevice() {
+    if (!data)
+      CHECK(cudaMalloc(&data, 256 * sizeof(float)));
+    return data;
+  }
+};
+__global__ void doubleAll(float *values) { values[threadIdx.x] *= 2; }
+void doubleBlob(Blob &blob) { doubleAll<<<1, 256>>>(blob.onDevice()); }
+void doubleNewBlob() {
+  Blob blob;
+  doubleAll<<<1, 256>>>(blob.onDevice()); // error: cuda-uninitialized-memory
+}
+
+// The test of a neighbour's offset says nothing of the grid's width.
+__global__ void takeWest(float *out, const float *in, int rows, int columns) {
+  int row = blockIdx.y * 16 + threadIdx.y, west = row * columns + blockIdx.x * 16 - 1;
+  if (blockIdx.y == 0 || west >= rows * columns)
+    return;
+  out[west + 1 + threadIdx.x] = in[west];
+}
+void launchWest(float *out, const float *in) { takeWest<<<dim3(4, 4), dim3(16, 16)>>>(out, in, 64, 64); }

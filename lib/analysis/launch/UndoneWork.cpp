@@ -5,6 +5,7 @@
 #include "analysis/launch/LaunchChecker.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 
 #include <set>
 
@@ -209,7 +210,13 @@ static bool boundsWork(const LaunchChecker &Checker, const Comparison &Test, uns
   // `threadIdx.x < 32` picks threads, and says nothing of how much work there is.
   bool IsOfWork = mentions(Test.Left, Checker.Symbols.blockIdx(Axis)) ||
                   (mentions(Test.Left, Checker.Symbols.threadIdx(Axis)) && !Test.Right.constant());
-  return IsOfWork && !HasStart;
+  // A test of a whole row-major offset keeps it inside the buffer, and bounds no one axis.
+  bool IsOffset = any_of(seq(3U), [&](unsigned Other) {
+    return Other != Axis && mentions(Test.Left, Checker.Symbols.blockIdx(Other)) &&
+           mentions(Test.Left, Checker.Symbols.blockIdx(Axis)) &&
+           hasAny(sourcesOf(Test.Left), Sources::Arguments);
+  });
+  return IsOfWork && !HasStart && !IsOffset;
 }
 
 /// A kernel's reads may have a looser guard than its writes, as for the halo of a tile.

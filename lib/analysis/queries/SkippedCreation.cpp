@@ -105,4 +105,17 @@ std::optional<SkippedCreation> findSkippedCreation(const Operation &Call, const 
   return SkippedCreation{Made, Operand.UnsetWhen};
 }
 
+bool isMadeOnDemand(const Operation &Call, const Object &Buffer) {
+  for (Site Running = Call.Where; Running; Running = Running.Frame->Caller)
+    if (Running.Frame == Buffer.Origin.Frame)
+      return false;
+  for (std::optional<Path::Entry> Step = Call.path().newest(); Step; Step = Step->Before.newest()) {
+    const Atom *Test = Step->Condition.atom();
+    if (Test && Test->Kind == Atom::IsZero && Test->Args[0]->HasAddress &&
+        Test->Args[0]->Confidence != Certainty::Free)
+      return true;
+  }
+  return false;
+}
+
 } // namespace cudalint::analysis

@@ -20,4 +20,14 @@ struct SkippedCreation {
 
 std::optional<SkippedCreation> findSkippedCreation(const Operation &Call, const Use &Operand);
 
+/// Whether a function that has returned made the buffer on a path where a pointer that we never saw
+/// set is null. In a real run, such a getter has mostly been called before:
+///
+///   float *Blob::onDevice() {
+///     if (!data)
+///       cudaMalloc(&data, bytes);
+///     return data;
+///   }
+bool isMadeOnDemand(const Operation &Call, const Object &Buffer);
+
 } // namespace cudalint::analysis
