@@ -228,7 +228,7 @@ private:
       return;
     Excerpt Edited = excerpt(*Line, Replacement->Where.Column - 1, 0);
     if (Edited.Text == Snippet.Text)
-      WriteUnder(Edited.Begin, printable(Replacement->Replacement));
+      WriteUnder(Edited.Begin, printable(StringRef(Replacement->Replacement).rtrim()));
   }
 
   struct Source {
