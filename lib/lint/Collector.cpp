@@ -62,13 +62,27 @@ static bool standsAtItsCall(const report::Finding &Finding) {
                    Where.Line <= Call->LastLine);
 }
 
+static bool standsInKernel(const report::Finding &Finding) {
+  return !standsAtItsCall(Finding) && StringRef(Finding.Call->Api).contains("Launch") &&
+         Finding.WrapperChain.empty();
+}
+
+bool supersedes(const Draft &Earlier, const Draft &Later) {
+  const report::Finding &Kept = Earlier.Result, &Finding = Later.Result;
+  return placeOf(Earlier) == placeOf(Later) && standsInKernel(Kept) && standsInKernel(Finding) &&
+         !Earlier.UnprovenIn && !Earlier.Awaits && Kept.Level >= Finding.Level &&
+         Kept.Notes.size() <= Finding.Notes.size() &&
+         (!Earlier.Subject || Earlier.Subject == Later.Subject) &&
+         (!Earlier.IsDroppedIfExplained ||
+          (Later.IsDroppedIfExplained && Earlier.CallChain == Later.CallChain));
+}
+
 /// Each launch and each instance of a kernel may show one fault at another access of its line.
 static void keepOneForEachLineOfKernel(std::vector<Draft> &All) {
   std::map<std::tuple<std::string, uint32_t, std::string>, report::Severity> Shown;
   erase_if(All, [&](const Draft &Entry) {
     const report::Finding &Finding = Entry.Result;
-    if (standsAtItsCall(Finding) || !StringRef(Finding.Call->Api).contains("Launch") ||
-        !Finding.WrapperChain.empty())
+    if (!standsInKernel(Finding))
       return false;
     auto [First, IsFirst] =
         Shown.try_emplace({Finding.Where.File, Finding.Where.Line, Finding.Check}, Finding.Level);

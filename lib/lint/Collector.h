@@ -16,4 +16,9 @@ private:
   std::vector<std::deque<Draft>> Runs;
 };
 
+/// Whether a run's earlier finding, whose witness was sought, will be reported in place of a later
+/// one. A template launched from a `switch` shows one fault hundreds of times, and each witness
+/// costs a question to the solver.
+bool supersedes(const Draft &Earlier, const Draft &Later);
+
 } // namespace cudalint::lint

@@ -52,10 +52,18 @@ public:
       size_t Earlier = Drafts.size();
       dispatch(About, &Check::onOperation, Op);
       dropIfRepeated(Earlier, Op.Where, &RepeatedCalls::isRepeat);
-      for (Draft &Finding : drop_begin(Drafts, Earlier)) {
+      for (size_t Index = Earlier; Index < Drafts.size();) {
+        Draft &Finding = Drafts[Index];
+        if (Op.Launched &&
+            std::any_of(Drafts.begin(), Drafts.begin() + Index,
+                        [&](const Draft &Old) { return supersedes(Old, Finding); })) {
+          Drafts.erase(Drafts.begin() + Index);
+          continue;
+        }
         seekWitness(Finding, About, Op.path(), Witnesses);
         doubtInference(Finding, About, Stored);
         traceCallers(Finding, About);
+        ++Index;
       }
     }
     // A kernel that was given as a string is in no module of the program's.

@@ -59,6 +59,8 @@ static void markUnproven(Draft &Finding, const Reporter::Event &Event, const Act
 
 void seekWitness(Draft &Finding, const Reporter::Event &Event, Path Constraints,
                  WitnessFinder &Witnesses) {
+  if (const Activation *Guarding = Event.Op ? findUncertainGuard(*Event.Op) : nullptr)
+    return markUnproven(Finding, Event, *Guarding);
   SmallVector<Term> Goals;
   if (Finding.Goal)
     Goals.push_back(Finding.Goal);
@@ -69,8 +71,6 @@ void seekWitness(Draft &Finding, const Reporter::Event &Event, Path Constraints,
       Constraints, Goals, NeedsValues ? limits::SolverOperations : limits::RefutingOperations);
   if (Witness.Outcome > Solution::Undecided)
     return markUnproven(Finding, Event, *Event.Reached.inUserCode().Frame);
-  if (const Activation *Guarding = Event.Op ? findUncertainGuard(*Event.Op) : nullptr)
-    return markUnproven(Finding, Event, *Guarding);
   if (Witness.Outcome == Solution::Found && Finding.ShowsWitness)
     showWitness(Finding, *Event.Op, Witness.Values);
   if (Witness.Outcome == Solution::Undecided && Finding.Result.Level == report::Severity::Error) {

@@ -23,6 +23,18 @@ void Formula::addKey(std::vector<uint32_t> &Key) const {
 std::optional<Int> Assignment::evaluate(const Atom &Part) const {
   if (isVariable(Part))
     return has(Part) ? std::optional(Values.at(&Part)) : std::nullopt;
+  constexpr unsigned Long = 8;
+  if (Part.Self->Weight < Long)
+    return operate(Part);
+  if (auto Known = Evaluated.find(&Part); Known != Evaluated.end())
+    return Known->second;
+  std::optional<Int> Result = operate(Part);
+  if (Result)
+    Evaluated[&Part] = *Result;
+  return Result;
+}
+
+std::optional<Int> Assignment::operate(const Atom &Part) const {
   std::optional<Int> First = evaluate(Part.Args[0]);
   if (!First)
     return std::nullopt;

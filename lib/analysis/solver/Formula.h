@@ -29,11 +29,14 @@ inline bool isVariable(const Atom &Part) { return Part.Kind < Atom::Product; }
 /// The values of some variables.
 class Assignment {
 public:
-  void set(const Atom &Variable, Int Value) { Values[&Variable] = Value; }
+  void set(const Atom &Variable, Int Value) {
+    Values[&Variable] = Value;
+    Evaluated.clear();
+  }
   void add(const Assignment &Other) { Values.insert(Other.Values.begin(), Other.Values.end()); }
   bool has(const Atom &Variable) const { return Values.contains(&Variable); }
 
-  bool operator==(const Assignment &) const = default;
+  bool operator==(const Assignment &Other) const { return Values == Other.Values; }
 
   /// Nothing if a variable has no value, or if C leaves the result undefined.
   std::optional<Int> evaluate(Term Value) const;
@@ -41,8 +44,11 @@ public:
 
 private:
   std::optional<Int> evaluate(const Atom &Part) const;
+  std::optional<Int> operate(const Atom &Part) const;
 
   llvm::SmallDenseMap<const Atom *, Int, 4> Values;
+  /// The results of long operations. Steps such as `x |= x >> 1` each use the last result twice.
+  mutable llvm::DenseMap<const Atom *, Int> Evaluated;
 };
 
 } // namespace cudalint::analysis

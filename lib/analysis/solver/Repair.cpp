@@ -23,7 +23,8 @@ public:
   Repairer(const Formula &Conditions, function_ref<Int(const Atom &)> Preferred) {
     addClauses(Conditions);
     for (const Formula *Clause : Clauses)
-      forEachAtom(*Clause, [&](const Atom &Part) {
+      analysis::forEachAtom(*Clause, [&](const Atom &Part) {
+        AtomsOf[Clause].insert(&Part);
         if (!isVariable(Part))
           return;
         if (!Values.has(Part))
@@ -46,6 +47,13 @@ public:
   }
 
 private:
+  /// Visits each once, though a long condition may hold it many times.
+  void forEachAtom(const Formula &Clause, function_ref<void(const Atom &)> Visit) const {
+    if (auto Found = AtomsOf.find(&Clause); Found != AtomsOf.end())
+      for (const Atom *Part : Found->second)
+        Visit(*Part);
+  }
+
   void addClauses(const Formula &Conditions) {
     if (Conditions.Kind != Formula::All)
       return Clauses.push_back(&Conditions);
@@ -164,6 +172,7 @@ private:
 
   SmallVector<const Formula *> Clauses;
   DenseMap<const Atom *, SmallSetVector<const Formula *, 4>> ClausesOn;
+  DenseMap<const Formula *, SmallSetVector<const Atom *, 8>> AtomsOf;
   Assignment Values;
   unsigned Cuts = 0;
 };
