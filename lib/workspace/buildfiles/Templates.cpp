@@ -74,6 +74,9 @@ GeneratedHeader::Line configureLine(StringRef Line, bool IsAtOnly, ValueLookup V
   }
   Text = substitute(Text, IsAtOnly, ValueOf, Input);
   if (!isKnown(Text)) {
+    // In an `#if`, an undefined name is 0, but an undefined `NAME()` is an error.
+    if (Parts.Word == "define" && Parts.Rest.starts_with("()"))
+      return {"#define " + Macro + "() 0", Macro};
     // A condition that is left out would take its `#endif` with it.
     bool IsCondition = Parts.Word == "if" || Parts.Word == "elif";
     return {IsCondition ? "#" + Parts.Word.str() + " 0" : ""};

@@ -37,6 +37,7 @@ struct Indexed<__T, 1, __Traits, __Index> {
 
 #define __CUDA_LINT_ACCESSOR_MEMBERS                                                               \
   using __Indexed = ::__cuda_lint::Indexed<__T, __rank, __Traits, __Index>;                        \
+  using PtrType = __T *;                                                                           \
   C10_HOST_DEVICE __T *data() const { return data_; }                                              \
   C10_HOST_DEVICE __Index size(__Index __axis) const { return sizes_[__axis]; }                    \
   C10_HOST_DEVICE __Index stride(__Index __axis) const { return strides_[__axis]; }                \

@@ -101,4 +101,6 @@ template <class... __Parts> void warn(const __Parts &...) {}
 #endif
 #ifndef LOG
 #define LOG(Severity) ::std::cerr
+#define LOG_IF(Severity, Condition) (static_cast<void>(Condition), ::std::cerr)
+#define VLOG(Level) ::std::cerr
 #endif

@@ -174,6 +174,8 @@ using Variable = Tensor;
 using variable_list = std::vector<Tensor>;
 using tensor_list = variable_list;
 
+void increment_version(const Tensor &);
+
 struct AutogradContext {
   std::unordered_map<std::string, IValue> saved_data;
   void save_for_backward(variable_list);

@@ -1,0 +1,4 @@
+// Stands in for MATLAB's names of types, which the stand-in for mex.h declares.
+#pragma once
+
+#include "mex.h"
