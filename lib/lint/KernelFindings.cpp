@@ -108,8 +108,11 @@ Draft &inThread(Draft &Finding, const KernelFault &Fault, const Operation &Call)
 void ReplayCheck::onOperation(const Operation &Call, Reporter &Report) const {
   for (const KernelFault *Fault :
        Call.Launched ? ArrayRef(Call.Launched->Faults) : ArrayRef<const KernelFault *>())
-    if (concerns(*Fault))
-      inKernel(report(*Fault, Report), *Fault, Call);
+    if (concerns(*Fault)) {
+      Draft &Finding = inKernel(report(*Fault, Report), *Fault, Call);
+      if (std::string Sizes = Fault->isOfBarrier() ? sizesOf(*Fault, Call) : ""; !Sizes.empty())
+        Finding.note(placeOf(*Fault), "it fails, for example{0}", Sizes);
+    }
 }
 
 void ReplayCheck::onKernelFault(const KernelFault &Fault, Reporter &Report) const {

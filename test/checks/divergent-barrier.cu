@@ -1,5 +1,7 @@
 // Barriers that only some threads reach, and masks that leave out a caller.
 // RUN: %verify %s --checks=-*,cuda-divergent-barrier
+// RUN: not cuda-lint %s --checks=-*,cuda-divergent-barrier | FileCheck %s
+// CHECK: note: it fails, for example, when 'n' is 96
 
 __device__ int place() { return blockIdx.x * blockDim.x + threadIdx.x; }
 
@@ -51,4 +53,35 @@ void run(float *values, int *counts, int n) {
   byOwnData<<<4, 64>>>(values);
   halfMask<<<4, 32>>>(counts);
   ballotMask<<<4, 32>>>(counts);
+}
+
+// A loop's last pass splits the block, unless its bound is a whole number of blocks.
+__global__ void anyBound(float *out, int n) {
+  for (int i = threadIdx.x; i < n; i += blockDim.x) {
+    out[i] = 0;
+    __syncthreads(); // warning: cuda-divergent-barrier
+  }
+  __syncthreads();
+}
+__global__ void wholeBound(float *out, int n) {
+  for (int i = threadIdx.x; i < n; i += blockDim.x) {
+    out[i] = 0;
+    __syncthreads();
+  }
+  __syncthreads();
+}
+__global__ void loadedAndRounded(float *out, const unsigned *count) {
+  unsigned tiles = *count % blockDim.x ? *count / blockDim.x + 1 : *count / blockDim.x;
+  for (unsigned i = threadIdx.x; i < tiles * blockDim.x; i += blockDim.x) {
+    out[i] = 0;
+    __syncthreads();
+  }
+  __syncthreads();
+}
+void bounds(float *values, const unsigned *count, int n) {
+  anyBound<<<1, 64>>>(values, n);
+  wholeBound<<<1, 64>>>(values, 64 * n);
+  if (n % 64 == 0)
+    wholeBound<<<1, 64>>>(values, n);
+  loadedAndRounded<<<1, 64>>>(values, count);
 }

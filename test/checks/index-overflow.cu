@@ -64,3 +64,19 @@ void anyData(float *table, const size_t *rows, const uint64_t *keys, int width) 
   loadedSizes<<<1, 32>>>(table, rows, width);
   loadedKeys<<<1, 32>>>(table, keys, width);
 }
+
+// Neither a loop's strides nor a wide divisor show that the index was meant to be 64 bits.
+__global__ void stridesAreNoProduct(float *table, size_t row, size_t width) {
+  for (auto column = threadIdx.x; column < width; column += blockDim.x)
+    table[row * width + column] = 0;
+}
+__global__ void dividedByWide(float *table, size_t count, size_t width) {
+  for (int cell = threadIdx.x; cell < count * width; cell += blockDim.x) {
+    int row = cell / width;
+    table[row * 3] = 0;
+  }
+}
+void anyWidths(float *table, size_t count, size_t width) {
+  stridesAreNoProduct<<<1, 32>>>(table, 0, width);
+  dividedByWide<<<1024, 64>>>(table, count, width);
+}

@@ -86,3 +86,14 @@ __global__ void countsDown(float *out, unsigned rounds) {
 void unsignedCounter() { countsDown<<<1, 4>>>(onDevice(40), 10); }
 
 void constantGridOnOpenBuffer(int n) { noGuard<<<4096, 256>>>(onDevice(n)); }
+
+// Only a negative count of headers would put the body before the buffer.
+__global__ void fillBody(float *body, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    body[i] = 0;
+}
+void bodyAfterHeaders(int n, int headers) {
+  if (n + headers < 1000)
+    fillBody<<<blocksFor(n, 128), 128>>>(onDevice(n + headers + 1) + headers + 1, n);
+}

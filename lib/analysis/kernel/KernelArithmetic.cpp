@@ -18,9 +18,32 @@ static bool hasSubtraction(Term Number) {
          any_of(Number->Parts, [](const Monomial &Part) { return Part.Coefficient < 0; });
 }
 
+/// Whether it is the passes of a loop times the launch's shape, as `i += blockDim.x` comes to.
+static bool isSumOfStrides(const Atom &Product) {
+  auto Is = [](KernelSymbol::Kinds Kind) {
+    return [=](const Atom *Factor) { return symbolOf(*Factor) && symbolOf(*Factor)->Kind == Kind; };
+  };
+  return count_if(Product.Factors, Is(KernelSymbol::Counter)) == 1 &&
+         count_if(Product.Factors, Is(KernelSymbol::Coordinate)) + 1 == std::ssize(Product.Factors);
+}
+
 static bool hasProduct(Term Number) {
-  return any_of(Number->Parts,
-                [](const Monomial &Part) { return Part.Variable->Kind == Atom::Product; });
+  return any_of(Number->Parts, [](const Monomial &Part) {
+    return Part.Variable->Kind == Atom::Product && !isSumOfStrides(*Part.Variable);
+  });
+}
+
+/// Whether an input of 64 bits makes it large. A divisor does not.
+static bool growsWithWideInput(const AccessSummary &Summary, Term Number) {
+  return Number && any_of(Number->Parts, [&](const Monomial &Part) {
+           return any_of(Part.Variable->Factors, [&](const Atom *Factor) {
+             if (const KernelInput *Input = Summary.inputOf(*Factor))
+               return Input->Ty->Size == 8;
+             bool Divides = Factor->Kind == Atom::Div || Factor->Kind == Atom::Rem;
+             return any_of(ArrayRef(Factor->Args).take_front(Divides ? 1 : std::size(Factor->Args)),
+                           [&](Term Operand) { return growsWithWideInput(Summary, Operand); });
+           });
+         });
 }
 
 /// Whether the program itself asks for the wider type. The front end converts an index to `long` at
@@ -103,13 +126,9 @@ Datum KernelExecutor::convert(const Frame &Function, const ir::Instruction &Step
     return &Summary.Widenings.emplace_back(Widening{Kind, Value.Number, &Narrow, Where});
   };
   bool IsNarrowed = Value.Index && Value.Index->Kind == Widening::Narrowed;
-  if (Narrows && isRecording()) {
-    bool HasWideInput = Value.Number.findAtom([&](const Atom &Part) {
-      const KernelInput *Input = Summary.inputOf(Part);
-      return Input && Input->Ty->Size == 8;
-    });
-    Value.Index = HasWideInput ? Note(Widening::Narrowed, To) : nullptr;
-  }
+  if (Narrows && isRecording())
+    Value.Index =
+        growsWithWideInput(Summary, Value.Number) ? Note(Widening::Narrowed, To) : nullptr;
   if (To.Size <= From.Size)
     return Value;
 

@@ -33,8 +33,11 @@ AccessSummary::AccessSummary(const Routine &Kernel) : Kernel(Kernel) {
     Arm->Selector.findAtom(MarkUsed);
 }
 
-/// The way to the scalar at `Offset`, as in `.size.x`. It ends at an array.
+/// The way to the scalar at `Offset`, as in `.size.x` or `.strides[1]`.
 static std::string fieldPath(const ir::Type &Record, uint64_t Offset) {
+  if (const ir::Type *Element = Record.Element; Record.Kind == ir::Type::Array && Element->Size)
+    return "[" + std::to_string(Offset / Element->Size) + "]" +
+           fieldPath(*Element, Offset % Element->Size);
   for (const ir::Field &Field : Record.Fields)
     if (Field.Offset <= Offset && Offset < Field.Offset + Field.Ty->Size)
       return "." + Field.Name.str() + fieldPath(*Field.Ty, Offset - Field.Offset);

@@ -80,9 +80,9 @@ Scenarios::Scenarios(const LaunchValues &Values, ArrayRef<KernelInput> Inputs) {
     Require(isAtMost(Pool.constant(Allowed.Low), Value));
     Require(isAtMost(Value, Pool.constant(Allowed.High)));
   };
-  // A negative value for a count that we do not see would be a false witness.
+  // Nearly all are counts, for which a negative value would be a false witness.
   for (const Atom *Symbol : Symbols)
-    if (Symbol->Self->Confidence != Certainty::Free && Symbol->Bounds.High >= 0)
+    if (Symbol->Bounds.High >= 0)
       Require(isAtMost(Pool.constant(0), Symbol->Self));
   Term Threads = Pool.constant(1);
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
@@ -171,6 +171,14 @@ std::optional<Assignment> Scenarios::chooseForBlock(Int Side, bool AreEqual) con
                      ? 1
                      : 1 + (find(Symbols, &Symbol) - Symbols.begin()) % 5;
     return OfBlock.contains(&Symbol) ? Side : Factor * preferred(Scenario::PowerOfTwo, Symbol);
+  });
+}
+
+std::optional<Assignment> Scenarios::chooseForPartialPass(Int Side) const {
+  return chooseNear([&](const Atom &Symbol) {
+    return OfBlock.contains(&Symbol)     ? Side
+           : Exponents.contains(&Symbol) ? preferred(Scenario::PowerOfTwo, Symbol)
+                                         : Side + Side / 2;
   });
 }
 

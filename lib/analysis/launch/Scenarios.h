@@ -54,6 +54,8 @@ public:
   /// Values for a replay: `Side` for the sizes that the block is made of, and for the others a
   /// power of two, or different multiples of it.
   std::optional<Assignment> chooseForBlock(Int Side, bool AreEqual) const;
+  /// The same, with the others at a block and a half, so that a loop over them ends within a block.
+  std::optional<Assignment> chooseForPartialPass(Int Side) const;
 
   /// What the host's path says of the launch's symbols.
   const Formula &pathConditions() const { return OfPath; }

@@ -191,11 +191,45 @@ bool BlockValues::isAssumed(const Guard &Clause) {
   return !isExact(Clause.Condition) || (isSwitch(Clause) && mentionsOpenInput(Clause.Condition));
 }
 
+/// Whether it compares the thread's place with an unknown multiple of a number that spans the
+/// block, as in a loop whose bound is rounded up so that all threads reach its barrier.
+bool BlockValues::tipsForAllAtOnce(Term Condition) {
+  const Atom *Test = (Condition.atom() ? Condition : negation(Condition)).atom();
+  if (!Test || Test->Kind != Atom::NonNegative)
+    return false;
+  Numbers Known{{narrowed(Test->Args[0]->Constant)}};
+  Int Unit = 0;
+  for (const Monomial &Part : Test->Args[0]->Parts) {
+    Numbers Scale{{narrowed(Part.Coefficient)}};
+    bool IsKnown = true;
+    for (const Atom *Factor : Part.Variable->Factors) {
+      const Numbers &Each = valueOf(*Factor).Result;
+      if (!is_contained(Each.Values, NotKnown))
+        combine(Scale, Each, product);
+      else if (hasAny(sourcesOf(Factor->Self), Sources::Thread))
+        return false;
+      else
+        IsKnown = false;
+    }
+    if (IsKnown)
+      combine(Known, Scale, sum);
+    else if (all_equal(Scale.Values) && Scale[0] != NotKnown)
+      Unit = greatestCommonDivisor(Unit, Scale[0]);
+    else
+      return false;
+  }
+  return Unit > 0 && all_of(Known.Values, [&](int64_t Value) {
+           return Value != NotKnown && floorDiv(Value, Unit) == floorDiv(Known[0], Unit);
+         });
+}
+
 Arrival BlockValues::doubtOf(Term Condition) {
   Sources From = sourcesOf(Condition);
   if (!hasAny(From, Sources::Thread))
     return hasAny(From, Sources::Block | Sources::Other | Sources::Hidden) ? Arrival::IfBlock
                                                                            : Arrival::IfAll;
+  if (tipsForAllAtOnce(Condition))
+    return Arrival::IfBlock;
   // An equation may be met by one thread alone, as that of a key.
   bool IsEquation = Condition.atom() && Condition.atom()->Kind == Atom::IsZero;
   Term Origin = originOf(Condition);

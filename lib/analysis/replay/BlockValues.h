@@ -89,6 +89,7 @@ private:
   Kept<int64_t> symbolValue(const Atom &Part);
   const Kept<Arrival> &arrivalAt(const Guard *When);
   Kept<Arrival> arrivalUnder(const Guard &Clause);
+  bool tipsForAllAtOnce(Term Condition);
   Arrival doubtOf(Term Condition);
 
   const AccessSummary &Kernel;

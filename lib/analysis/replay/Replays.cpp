@@ -64,6 +64,19 @@ static SmallVector<size_t> findCallersStrides(const LaunchChecker &Checker) {
   return Strides;
 }
 
+/// The tests of loops that hold a barrier, and compare the thread's index with an input.
+static SmallVector<const Guard *> findStridedLoopsWithBarriers(const AccessSummary &Kernel) {
+  SmallVector<const Guard *> Tests;
+  for (const Barrier &Call : Kernel.Barriers)
+    forEachCondition(Call.When, nullptr, [&](const Guard &Clause) {
+      if (Call.Scope == Barrier::Block && Clause.IsLoopTest &&
+          mentions(Clause.Condition, Coordinate::ThreadIdx) &&
+          Clause.Condition.findAtom([&](const Atom &Part) { return Kernel.inputOf(Part); }))
+        Tests.push_back(&Clause);
+    });
+  return Tests;
+}
+
 namespace {
 
 /// The replays for one choice of the host's sizes.
@@ -120,6 +133,14 @@ public:
     return gather({});
   }
 
+  /// Finds the barriers that threads of the first block skip.
+  std::vector<Sighting> replayBarriers() {
+    replay({0, 0, 0}, /*NeedsShared=*/true, /*NeedsGlobal=*/false, {&Barriers});
+    return Barriers.Found;
+  }
+
+  Int blockWidth() const { return Launch.Block[0]; }
+
   /// The host's symbols that decide where the accesses go, and in which threads.
   SymbolSet openSymbols(const Sighting &Seen) const {
     SymbolSet Open;
@@ -137,7 +158,8 @@ public:
     });
   }
 
-  void report(const Sighting &Seen, bool MayBeCertain) {
+  /// `Open` has the host's symbols that matter, beyond those of the accesses.
+  void report(const Sighting &Seen, bool MayBeCertain, SymbolSet Open = {}) {
     SomeThread First(Concrete);
     KernelFault Fault = Seen.Access ? Checker.faultAt(Seen.Kind, *Seen.Access, Concrete, First)
                                     : Checker.faultAt(Seen.Kind, Seen.Where, Concrete, First);
@@ -157,7 +179,7 @@ public:
       if (Fault.IsDynamicShared && Other->Target != Seen.Access->Target)
         Fault.Overlaid = Other->Target->Name;
     }
-    SymbolSet Open = openSymbols(Seen);
+    Open.insert_range(openSymbols(Seen));
     bool HasKnownGrid = Seen.Group != KernelFault::InGrid || Values.hasKnownGrid();
     Fault.IsCertain = MayBeCertain && Seen.IsSure && HasFixedBlock && HasKnownGrid &&
                       Checker.areInputs(Open) && !dependsOnOpenInputs(Seen) &&
@@ -246,6 +268,18 @@ void findFaultsByReplay(LaunchChecker &Checker) {
   for (const Sighting &Seen : Found)
     if (!RepeatsWork || !Seen.Access || Seen.Access->Target->isShared())
       First.report(Seen, /*MayBeCertain=*/true);
+
+  // Only two passes of a loop of open length are replayed, and it is the last that splits a block.
+  SmallVector<const Guard *> Tests = findStridedLoopsWithBarriers(Checker.Kernel);
+  if (std::optional<Assignment> Short = Found.empty() && !Tests.empty()
+                                            ? Checker.Sizes.chooseForPartialPass(First.blockWidth())
+                                            : std::nullopt) {
+    Rehearsal Partial(Checker, std::move(*Short), 0);
+    Found = Partial.replayBarriers();
+    for (const Sighting &Seen : Found)
+      Partial.report(Seen, /*MayBeCertain=*/false,
+                     Checker.hostSymbols(Tests.front()->Condition, Tests));
+  }
 
   bool IsRoundedUp = any_of(Checker.Values.Grid, findRoundedQuotient);
   if (ConcreteLaunch *Ragged = Found.empty() && IsRoundedUp && First.HasFixedBlock
