@@ -226,3 +226,17 @@ __global__ void takeWest(float *out, const float *in, int rows, int columns) {
   out[west + 1 + threadIdx.x] = in[west];
 }
 void launchWest(float *out, const float *in) { takeWest<<<dim3(4, 4), dim3(16, 16)>>>(out, in, 64, 64); }
+
+// A size that has a default, and that a loop over the options may set.
+int nextOption();
+__global__ void clearWithOptions(float *out, int n) {
+  if (place() <= n)
+    out[place()] = 0; // warning: cuda-kernel-bounds
+}
+void launchWithOptions() {
+  int n = 1000;
+  while (nextOption() != -1)
+    n = readCount();
+  int threads = n < 256 ? n : 256;
+  clearWithOptions<<<(n + threads - 1) / threads, threads>>>(onDevice(n), n);
+}

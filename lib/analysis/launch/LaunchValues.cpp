@@ -58,7 +58,7 @@ static bool testsArgument(const LaunchValues &Values, Term Guard) {
   const Atom *Test = (Guard.atom() ? Guard : negation(Guard)).atom();
   if (!Test || Test->Kind != Atom::NonNegative || Test->Args[0]->Parts.size() != 1)
     return false;
-  Term Compared = Test->Args[0]->Parts.front().Variable->Self;
+  Term Compared = Values.Constraints.resolve(Test->Args[0]->Parts.front().Variable->Self);
   return any_of(Values.Inputs, [&](const LaunchValues::Input &Given) {
     return !Given.Target && Given.Number == Compared;
   });
@@ -75,7 +75,8 @@ static void splitCases(LaunchValues Values, const CaseSplitter &Splitter, unsign
       Choice = openChoice(Values.Constraints, Value, [](const Atom &) { return true; });
   });
   if (Choice) {
-    for (Path Arm : Splitter.split(Values.Constraints, *Choice)) {
+    SmallVector<Path, 2> Arms = Splitter.split(Values.Constraints, *Choice);
+    for (Path Arm : Arms) {
       LaunchValues Case = Values;
       Case.Constraints = Arm;
       Term Guard = Choice->Args[0];
@@ -83,7 +84,7 @@ static void splitCases(LaunchValues Values, const CaseSplitter &Splitter, unsign
       // The witness names such an argument's value, and so needs no condition on it.
       if (Guard->Confidence != Certainty::Forgotten || !IsOfInputs)
         Case.Case = Values.Case * (Arm.range(Guard).High > 0 ? Guard : negation(Guard));
-      if (!Splitter.isTrusted(Values.Constraints, *Choice))
+      if (Arms.size() > 1 && !Splitter.isTrusted(Values.Constraints, *Choice))
         Case.Likelihood = std::max(Case.Likelihood,
                                    IsOfInputs ? LaunchValues::Likely : LaunchValues::Conceivable);
       splitCases(std::move(Case), Splitter, Depth + 1, Cases);
