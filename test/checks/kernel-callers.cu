@@ -3,6 +3,8 @@
 
 #include "Inputs/support.h"
 
+#include <unistd.h>
+
 __device__ int place() { return blockIdx.x * blockDim.x + threadIdx.x; }
 
 // A batch whose length we do not see may have one item.
@@ -228,15 +230,20 @@ __global__ void takeWest(float *out, const float *in, int rows, int columns) {
 void launchWest(float *out, const float *in) { takeWest<<<dim3(4, 4), dim3(16, 16)>>>(out, in, 64, 64); }
 
 // A size that has a default, and that a loop over the options may set.
-int nextOption();
 __global__ void clearWithOptions(float *out, int n) {
   if (place() <= n)
     out[place()] = 0; // warning: cuda-kernel-bounds
 }
-void launchWithOptions() {
-  int n = 1000;
-  while (nextOption() != -1)
-    n = readCount();
-  int threads = n < 256 ? n : 256;
+void launchWithOptions(int argc, char **argv) {
+  int n = 1000, option;
+  while ((option = getopt(argc, argv, "n:")) != -1)
+    switch (option) {
+    case 'n':
+      n = atoi(optarg);
+      break;
+    default:
+      exit(1);
+    }
+  size_t threads = n < 256 ? n : 256;
   clearWithOptions<<<(n + threads - 1) / threads, threads>>>(onDevice(n), n);
 }

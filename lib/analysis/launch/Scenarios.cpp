@@ -186,7 +186,7 @@ std::optional<Assignment> Scenarios::chooseNear(function_ref<Int(const Atom &)> 
   auto Preferred = [&](const Atom &Symbol) {
     return std::clamp(Wanted(Symbol), Symbol.Bounds.Low, Symbol.Bounds.High);
   };
-  std::optional<Assignment> Values = repair(Conditions, Preferred);
+  std::optional<Assignment> Values = repair(Conditions, Preferred, Symbols.getArrayRef());
   for (const Atom *Symbol : Symbols)
     if (Values && !Values->has(*Symbol))
       Values->set(*Symbol, Preferred(*Symbol));

@@ -20,7 +20,9 @@ namespace {
 
 class Repairer {
 public:
-  Repairer(const Formula &Conditions, function_ref<Int(const Atom &)> Preferred) {
+  Repairer(const Formula &Conditions, function_ref<Int(const Atom &)> Preferred,
+           ArrayRef<const Atom *> Kept)
+      : Kept(Kept) {
     addClauses(Conditions);
     for (const Formula *Clause : Clauses)
       analysis::forEachAtom(*Clause, [&](const Atom &Part) {
@@ -138,8 +140,8 @@ private:
     });
     SmallVector<const Atom *, 2> Best;
     Int BestValue = 0;
-    // By how many clauses more are broken, and how far the variable moves.
-    std::pair<int, Int> Least{0, 0};
+    // How many clauses more are broken, whether a kept variable moves, and how far it moves.
+    std::tuple<int, bool, Int> Least{0, false, 0};
     Int MultipleOfAll = commonMultiple(Clauses);
     for (const Atom *Variable : Variables) {
       Int Now = valueOf(*Variable);
@@ -147,6 +149,7 @@ private:
       SmallSetVector<const Formula *, 8> Affected;
       for (const Atom *Each : Moved)
         Affected.insert_range(ClausesOn.at(Each));
+      bool MovesKept = any_of(Moved, [&](const Atom *Each) { return is_contained(Kept, Each); });
       int BrokenNow = countBroken(Affected.getArrayRef());
       for (Int Candidate : candidates(Clause, *Variable, MultipleOfAll)) {
         set(Moved, Candidate);
@@ -154,8 +157,8 @@ private:
             all_of(Moved, [&](const Atom *Each) { return Each->Bounds.contains(Candidate); });
         if (!IsAllowed || !Values.satisfies(Clause))
           continue;
-        if (std::pair Cost(countBroken(Affected.getArrayRef()) - BrokenNow,
-                           magnitude(Candidate - Now));
+        if (std::tuple Cost(countBroken(Affected.getArrayRef()) - BrokenNow, MovesKept,
+                            magnitude(Candidate - Now));
             Cost < Least)
           std::tie(Least, Best, BestValue) = std::tuple(Cost, Moved, Candidate);
       }
@@ -170,6 +173,7 @@ private:
                                             Variable->Bounds.High));
   }
 
+  ArrayRef<const Atom *> Kept;
   SmallVector<const Formula *> Clauses;
   DenseMap<const Atom *, SmallSetVector<const Formula *, 4>> ClausesOn;
   DenseMap<const Formula *, SmallSetVector<const Atom *, 8>> AtomsOf;
@@ -180,8 +184,9 @@ private:
 } // namespace
 
 std::optional<Assignment> repair(const Formula &Conditions,
-                                 function_ref<Int(const Atom &)> Preferred) {
-  return Repairer(Conditions, Preferred).run();
+                                 function_ref<Int(const Atom &)> Preferred,
+                                 ArrayRef<const Atom *> Kept) {
+  return Repairer(Conditions, Preferred, Kept).run();
 }
 
 void lower(Assignment &Values, const Formula &Conditions) {

@@ -65,6 +65,11 @@ TEST(Solver, RepairsToTheNearestMultipleAndWithinAProduct) {
   EXPECT_TRUE(repair(Small, Prime).value_or(Assignment()).satisfies(Small));
   Formula Large = Formula::holds(isLess(Pool.constant(1024), Rows));
   EXPECT_FALSE(repair({Formula::All, {}, {Small, Large}}, Prime));
+
+  // As after a loop over all elements: its counter goes up, though the size has less far to go.
+  Formula Finished = Formula::holds(isAtMost(Rows * Rows, Columns));
+  Values = repair(Finished, Prime, Rows.atom()).value_or(Assignment());
+  EXPECT_TRUE(Values.evaluate(Rows) == Int(1031));
 }
 
 TEST(Solver, AgreesWithBruteForce) {
