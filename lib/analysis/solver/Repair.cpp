@@ -140,8 +140,8 @@ private:
     });
     SmallVector<const Atom *, 2> Best;
     Int BestValue = 0;
-    // How many clauses more are broken, whether a kept variable moves, and how far it moves.
-    std::tuple<int, bool, Int> Least{0, false, 0};
+    // Whether a kept variable moves, how many clauses more are broken, and how far it moves.
+    std::tuple<bool, int, Int> Least{true, 0, 0};
     Int MultipleOfAll = commonMultiple(Clauses);
     for (const Atom *Variable : Variables) {
       Int Now = valueOf(*Variable);
@@ -157,9 +157,9 @@ private:
             all_of(Moved, [&](const Atom *Each) { return Each->Bounds.contains(Candidate); });
         if (!IsAllowed || !Values.satisfies(Clause))
           continue;
-        if (std::tuple Cost(countBroken(Affected.getArrayRef()) - BrokenNow, MovesKept,
-                            magnitude(Candidate - Now));
-            Cost < Least)
+        int MoreBroken = countBroken(Affected.getArrayRef()) - BrokenNow;
+        if (std::tuple Cost(MovesKept, MoreBroken, magnitude(Candidate - Now));
+            MoreBroken < 0 && Cost < Least)
           std::tie(Least, Best, BestValue) = std::tuple(Cost, Moved, Candidate);
       }
       set(Moved, Now);
