@@ -80,3 +80,10 @@ void anyWidths(float *table, size_t count, size_t width) {
   stridesAreNoProduct<<<1, 32>>>(table, 0, width);
   dividedByWide<<<1024, 64>>>(table, count, width);
 }
+
+// The caller makes each block's share a whole number of vectors.
+__global__ void copyShare(char *to, const char *from, size_t bytes) {
+  size_t begin = blockIdx.x * ((bytes + gridDim.x - 1) / gridDim.x);
+  *reinterpret_cast<uint4 *>(to + begin) = *reinterpret_cast<const uint4 *>(from + begin);
+}
+void shares(char *to, const char *from, size_t bytes) { copyShare<<<1024, 1>>>(to, from, bytes); }

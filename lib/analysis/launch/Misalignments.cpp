@@ -37,6 +37,12 @@ static Trial tryLaunch(LaunchChecker &Checker, const KernelAccess &Access, Concr
 /// Whether the fault stays when each of the host's sizes is a multiple of the alignment.
 static bool failsWithRoundSizes(LaunchChecker &Checker, const KernelAccess &Access,
                                 const SymbolSet &Open) {
+  // A share of a size, as `bytes / gridDim.x`, is round only if the size is rounder still.
+  if (Access.Offset.findAtom([&](const Atom &Part) {
+        return Part.Kind == Atom::Div && !variesInLaunch(Part.Self) &&
+               !Checker.hostSymbols(Part.Args[0]).empty();
+      }))
+    return false;
   ConcreteLaunch *Launch = Checker.launchFor(Scenario::PowerOfTwo);
   auto IsRound = [&](const Atom *Size) {
     return Launch->valueOf(Size->Self).value_or(1) % Access.Alignment == 0;

@@ -186,7 +186,9 @@ private:
 std::optional<Assignment> repair(const Formula &Conditions,
                                  function_ref<Int(const Atom &)> Preferred,
                                  ArrayRef<const Atom *> Kept) {
-  return Repairer(Conditions, Preferred, Kept).run();
+  std::optional<Assignment> Values = Repairer(Conditions, Preferred, Kept).run();
+  // A move that spares them can be a dead end.
+  return Values || Kept.empty() ? Values : Repairer(Conditions, Preferred, {}).run();
 }
 
 void lower(Assignment &Values, const Formula &Conditions) {
