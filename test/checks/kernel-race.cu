@@ -126,3 +126,22 @@ __global__ void halvesInSlabs(half *out, const half *in) {
     tile[threadIdx.y + slab][threadIdx.x] = in[(threadIdx.y + slab) * 32 + threadIdx.x];
   out[threadIdx.y * 32 + threadIdx.x] = tile[threadIdx.x][threadIdx.y]; // warning: cuda-kernel-race
 }
+
+// The second pass is made only if the total is larger than one matrix.
+__global__ void transposesBatch(float *out, const float *in, long total, long rows, long columns) {
+  __shared__ float tile[16][17];
+  for (int pass = 0; pass < 4; ++pass) {
+    long matrix = blockIdx.x * 4 + pass;
+    if (matrix >= total / (rows * columns))
+      break;
+    long at = matrix * 256 + threadIdx.y * 16 + threadIdx.x;
+    tile[threadIdx.y][threadIdx.x] = in[at]; // error: cuda-kernel-race
+    __syncthreads();
+    out[at] = tile[threadIdx.x][threadIdx.y];
+  }
+}
+
+void runBatch(float *out, const float *in, long total, long rows, long columns) {
+  long matrices = total / (rows * columns);
+  transposesBatch<<<(matrices + 3) / 4, dim3(16, 16)>>>(out, in, total, rows, columns);
+}

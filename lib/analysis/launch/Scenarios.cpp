@@ -91,6 +91,13 @@ Scenarios::Scenarios(const LaunchValues &Values, ArrayRef<KernelInput> Inputs) {
     addSymbols(Values.Block[Axis], OfBlock);
     Threads = Values.Block[Axis] ? Threads * Values.Block[Axis] : Threads;
   }
+  for (Term Size : Sizes)
+    Size.findAtom([&](const Atom &Part) {
+      const Atom *Total = Part.Kind == Atom::Div ? Part.Args[0].atom() : nullptr;
+      if (Total && isVariable(*Total) && !OfBlock.contains(Total) && !Part.Args[1].constant())
+        Quotients.insert(&Part);
+      return false;
+    });
   RequireWithin(Threads, {1, MaxThreads});
   RequireWithin(Values.SharedBytes, {0, MaxSharedBytes});
   for (auto [Given, Input] : zip(Values.Inputs, Inputs)) {
@@ -165,13 +172,38 @@ std::optional<Assignment> Scenarios::choose(Scenario Kind) const {
   return chooseNear([&](const Atom &Symbol) { return preferred(Kind, Symbol); });
 }
 
+/// A launch may count the matrices of a batch as `total / (rows * columns)`. With like values for
+/// all three there is at most one, and a loop over them never gets to its second pass.
+static void enlargeTotals(ArrayRef<const Atom *> Quotients, Assignment &Sizes) {
+  constexpr Int Several = 4;
+  for (const Atom *Quotient : Quotients) {
+    std::optional<Int> Count = Sizes.evaluate(Quotient->Self);
+    std::optional<Int> Divisor = Sizes.evaluate(Quotient->Args[1]);
+    const Atom &Total = *Quotient->Args[0].atom();
+    if (Count && Divisor && *Count < Several && *Divisor > 0 &&
+        *Divisor <= Total.Bounds.High / Several)
+      Sizes.set(Total, Several * *Divisor);
+  }
+}
+
 std::optional<Assignment> Scenarios::chooseForBlock(Int Side, bool AreEqual) const {
-  return chooseNear([&](const Atom &Symbol) {
+  auto Usual = [&](const Atom &Symbol) {
     Int Factor = AreEqual || Exponents.contains(&Symbol)
                      ? 1
                      : 1 + (find(Symbols, &Symbol) - Symbols.begin()) % 5;
     return OfBlock.contains(&Symbol) ? Side : Factor * preferred(Scenario::PowerOfTwo, Symbol);
-  });
+  };
+  if (!Quotients.empty()) {
+    Assignment Sizes;
+    for (const Atom *Symbol : Symbols)
+      Sizes.set(*Symbol, std::clamp(Usual(*Symbol), Symbol->Bounds.Low, Symbol->Bounds.High));
+    enlargeTotals(Quotients.getArrayRef(), Sizes);
+    if (std::optional<Assignment> Enlarged = chooseNear([&](const Atom &Symbol) {
+          return Sizes.evaluate(Symbol.Self).value_or(Usual(Symbol));
+        }))
+      return Enlarged;
+  }
+  return chooseNear(Usual);
 }
 
 std::optional<Assignment> Scenarios::chooseForPartialPass(Int Side) const {

@@ -72,6 +72,8 @@ private:
   /// Those, and that CUDA accepts the launch.
   Formula Conditions;
   SymbolSet Symbols, Pitches, Exponents, OfBlock;
+  /// The divisions of one size by others.
+  SymbolSet Quotients;
   /// The most symbols that one size is a product of.
   size_t Degree = 1;
   Int OtherStart = 1;
