@@ -16,6 +16,7 @@
 #include "frontend/clang/pch/Guard.h"
 #include "frontend/clang/recovery/ForgottenHeaders.h"
 #include "frontend/clang/recovery/LostTypes.h"
+#include "frontend/clang/recovery/NewerStandard.h"
 #include "frontend/clang/recovery/OpenNamespaces.h"
 #include "frontend/clang/recovery/OwnTypedefs.h"
 #include "frontend/clang/recovery/RemovedApi.h"
@@ -228,6 +229,7 @@ void ParseAction::ExecuteAction() {
   if (PP.getLangOpts().CPlusPlus)
     Outcome.ForgottenHeaders =
         forgottenStandardHeaders(Log.Errors) + forgottenThrustHeaders(Log.Errors);
+  Outcome.MayNeedCxx20 = PP.getLangOpts().CPlusPlus && suggestCxx20(Log.Errors);
   if (!Includes.Missing.empty())
     Outcome.ForgottenHeaders += forgottenToolkitHeaders(Log.Errors);
   Outcome.RefusedSharedObjects = findSharedObjects(Log.Errors, Sources);

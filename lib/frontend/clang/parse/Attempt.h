@@ -49,6 +49,7 @@ struct Attempt {
   bool HasCudaArchError = false;
   /// Whether one of the user's headers asked which compiler reads it.
   bool HeaderTestsCompiler = false;
+  bool MayNeedCxx20 = false;
   std::string ForgottenHeaders;
   OldDeclarations Old;
   std::vector<std::string> ClashingTypedefs;

@@ -24,12 +24,20 @@ size_t seenCalls(const Attempt &Parsed) {
   return Count;
 }
 
+/// The result depends on the files that a losing attempt read, too.
+void addLoser(ParseResult &Winner, const ParseResult &Loser) {
+  for (const std::string &File : Loser.UserFiles)
+    if (!is_contained(Winner.UserFiles, File))
+      Winner.UserFiles.push_back(File);
+  Winner.LowerSeconds += Loser.LowerSeconds;
+}
+
 /// Parses a file in several ways while it has errors, and keeps the way that leaves the fewest.
 class StrategySearch {
 public:
   StrategySearch(const ParseJob &Job, Attempt First)
       : Job(Job), Strategy{.MaxLayers = First.LayersUsed}, Best(std::move(First)) {}
-  ParseResult run();
+  Attempt run();
 
 private:
   void tryStrategy(const ParseStrategy &Alternative, size_t MinSeenCalls = 0);
@@ -52,13 +60,7 @@ void StrategySearch::tryStrategy(const ParseStrategy &Alternative, size_t MinSee
     std::swap(Best, *Retry);
     Strategy = Alternative;
   }
-  // The result depends on the files that the losing attempt read, too.
-  ParseResult &Winner = Best.Result;
-  const ParseResult &Loser = Retry->Result;
-  for (const std::string &File : Loser.UserFiles)
-    if (!is_contained(Winner.UserFiles, File))
-      Winner.UserFiles.push_back(File);
-  Winner.LowerSeconds += Loser.LowerSeconds;
+  addLoser(Best.Result, Retry->Result);
 }
 
 void StrategySearch::tryOtherHeaders() {
@@ -108,7 +110,7 @@ void StrategySearch::tryNvrtcRules() {
   }
 }
 
-ParseResult StrategySearch::run() {
+Attempt StrategySearch::run() {
   if (!Best.ForgottenHeaders.empty()) {
     ParseStrategy Alternative = Strategy;
     Alternative.AddedHeaders = Best.ForgottenHeaders;
@@ -138,13 +140,12 @@ ParseResult StrategySearch::run() {
   std::vector<std::string> &System = Best.Result.SystemFiles;
   sort(System);
   System.erase(unique(System), System.end());
-  return std::move(Best.Result);
+  return std::move(Best);
 }
 
-} // namespace
-
-Expected<ParseResult> parse(const ParseRequest &Request, const Environment &Env,
-                            const CudaNames &Names) {
+/// The best attempt with the request's own flags. It has no module if its shared headers are busy.
+Expected<Attempt> parseAsAsked(const ParseRequest &Request, const Environment &Env,
+                               const CudaNames &Names) {
   Stopwatch Total;
   FileLog Log, DriverLog, ShadowLog;
   Expected<Invocation> Options = makeInvocation(Request, Env, DriverLog, Log);
@@ -163,21 +164,57 @@ Expected<ParseResult> parse(const ParseRequest &Request, const Environment &Env,
           : obtainLayers(LayerPlanner(Included, Env), *Options, Env.SharedHeaderDir,
                          Env.WaitsForHeaders, ShadowLog);
   if (!Layers)
-    return ParseResult{.HeaderSeconds = HeaderTime.seconds()};
+    return Attempt{.Result = {.HeaderSeconds = HeaderTime.seconds()}};
   double HeaderSeconds = HeaderTime.seconds();
 
   ParseJob Job{Request, Env, Names, *Options, Included, Files, Written, *Layers, Log};
   Expected<Attempt> First = attemptParse(Job, {});
   if (!First)
     return First.takeError();
-  ParseResult Result = StrategySearch(Job, std::move(*First)).run();
+  Attempt Best = StrategySearch(Job, std::move(*First)).run();
+  ParseResult &Result = Best.Result;
   Result.Log = std::move(Log);
   Result.StoredLogs = {DriverLog.store(), ShadowLog.store()};
   for (const Layer &Used : *Layers)
     Result.StoredLogs.push_back(Used.Log.str());
   Result.HeaderSeconds = HeaderSeconds;
   Result.ParseSeconds = Total.seconds() - Result.HeaderSeconds - Result.LowerSeconds;
-  return Result;
+  return Best;
+}
+
+/// NVRTC's options are all in the program, so there the standard is never a guess.
+bool leavesStandardOpen(const ParseRequest &Request) {
+  return Request.Lang != Language::Nvrtc &&
+         none_of(Request.Flags, [](StringRef Flag) { return Flag.starts_with("-std="); });
+}
+
+} // namespace
+
+Expected<ParseResult> parse(const ParseRequest &Request, const Environment &Env,
+                            const CudaNames &Names) {
+  Expected<Attempt> Best = parseAsAsked(Request, Env, Names);
+  if (!Best)
+    return Best.takeError();
+  if (!Best->MayNeedCxx20 || !leavesStandardOpen(Request))
+    return std::move(Best->Result);
+
+  // This is no strategy like the others, since another standard needs other shared headers.
+  ParseRequest Newer = Request;
+  Newer.Flags.emplace_back("-std=gnu++20");
+  Expected<Attempt> Retry = parseAsAsked(Newer, Env, Names);
+  if (!Retry)
+    return Retry.takeError();
+  if (!Retry->Result.Module)
+    return std::move(Retry->Result);
+  if (Retry->ErrorCount < Best->ErrorCount)
+    std::swap(*Best, *Retry);
+  ParseResult &Winner = Best->Result;
+  addLoser(Winner, Retry->Result);
+  Winner.Log.add(Retry->Result.Log);
+  append_range(Winner.StoredLogs, Retry->Result.StoredLogs);
+  Winner.HeaderSeconds += Retry->Result.HeaderSeconds;
+  Winner.ParseSeconds += Retry->Result.ParseSeconds;
+  return std::move(Winner);
 }
 
 Expected<std::string> findResourceDir(const char *Argv0) {

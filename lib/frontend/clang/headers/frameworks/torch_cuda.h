@@ -4,7 +4,7 @@
 #include "torch.h"
 
 #include <cuda.h>
-#include <cuda_runtime_api.h>
+#include <cuda_runtime.h>
 #if __has_include(<cublas_v2.h>)
 #include <cublasLt.h>
 #include <cublas_v2.h>
