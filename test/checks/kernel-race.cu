@@ -145,3 +145,14 @@ void runBatch(float *out, const float *in, long total, long rows, long columns) 
   long matrices = total / (rows * columns);
   transposesBatch<<<(matrices + 3) / 4, dim3(16, 16)>>>(out, in, total, rows, columns);
 }
+
+__global__ void sumsColumns(float *sums, const float *matrix, int rows) {
+  float sum = 0;
+  for (int row = blockIdx.y; row < rows; row += gridDim.y)
+    sum += matrix[row * 4096 + place()];
+  sums[place()] += sum; // error: cuda-kernel-race
+}
+
+void runInRows(float *sums, const float *matrix, int rows) {
+  sumsColumns<<<dim3(4, 8), 64>>>(sums, matrix, rows);
+}

@@ -77,6 +77,12 @@ static SmallVector<const Guard *> findStridedLoopsWithBarriers(const AccessSumma
   return Tests;
 }
 
+static bool stridesOverGrid(const AccessSummary &Kernel, unsigned Axis) {
+  return any_of(Kernel.Inductions, [&](const Induction &Loop) {
+    return Loop.Step && mentions(Loop.Step, Kernel.Symbols.coordinate(Coordinate::GridDim, Axis));
+  });
+}
+
 namespace {
 
 /// The replays for one choice of the host's sizes.
@@ -193,6 +199,8 @@ private:
   void chooseShape() {
     auto Reads = [&](Term Variable) { return is_contained(Kernel.Coordinates, Variable); };
     std::optional<Triple> Implied = findImpliedBlock(Kernel);
+    bool IsCallersGrid = all_of(
+        Values.Grid, [](Term Size) { return !Size || (Size.atom() && isVariable(*Size.atom())); });
     for (unsigned Axis = 0; Axis < 3; ++Axis) {
       Term Block = Values.Block[Axis], Grid = Values.Grid[Axis];
       // An open size on an axis that the kernel ignores is surely 1.
@@ -203,6 +211,8 @@ private:
                                                                               : openSide(Kernel);
       HasFixedBlock &= IsFixed;
       bool MayBeSeveral = Reads(Kernel.Symbols.blockIdx(Axis)) || (Grid && Grid.constant());
+      // Such a loop covers all rows with the one block that most callers leave on this axis.
+      MayBeSeveral &= !(Axis > 0 && IsCallersGrid && stridesOverGrid(Kernel, Axis));
       Launch.Grid[Axis] = !MayBeSeveral ? 1 : Grid ? Concrete.Grid[Axis] : 2;
     }
   }
