@@ -122,3 +122,12 @@ __global__ void sumsColumns(float *sums, const float *matrix, int rows) {
 void runInCallersGrid(dim3 grid, float *sums, const float *matrix, int rows) {
   sumsColumns<<<grid, 64>>>(sums, matrix, rows);
 }
+
+// In a block that is 32 wide, only its first row stores.
+__global__ void firstRowStores(float *sums) {
+  int rank = threadIdx.y * blockDim.x + threadIdx.x;
+  if (rank < 32)
+    sums[place()] += rank;
+}
+
+void runInCallersBlock(dim3 block, float *sums) { firstRowStores<<<4, block>>>(sums); }

@@ -228,6 +228,12 @@ private:
   }
 
   Value nonlinear() const {
+    // As with `&&` and `||`, a path that tests the result should learn of both conditions.
+    bool AreConditions = Interval::boolean().contains(A.Number.bounds().hull(B.Number.bounds()));
+    if (AreConditions && Step.Op == Operator::And)
+      return {choice(A.Number, B.Number, Mem.constant(0))};
+    if (AreConditions && Step.Op == Operator::Or)
+      return {choice(A.Number, Mem.constant(1), B.Number)};
     Value Result{apply(atomOf(Step.Op), A.Number, B.Number)};
     // Bytes divided by the size of an element are a count again.
     if (Step.Op == Operator::Div ? A.SizeOf && !B.SizeOf : A.SizeOf || B.SizeOf)

@@ -164,6 +164,21 @@ public:
     });
   }
 
+  /// Whether the threads are in different rows of a block whose width is a guess, and only a test
+  /// such as `threadIdx.y * blockDim.x + threadIdx.x < 32` may keep all rows but one away.
+  bool restsOnGuessedWidth(const Sighting &Seen) const {
+    Term Width = Values.Block[0];
+    if (!Seen.Access || !Seen.OtherAccess || (Width && Width.constant()) ||
+        mentions(Seen.Access->Offset, Kernel.Symbols.threadIdx(1)))
+      return false;
+    bool MayPickOneRow = false;
+    forEachCondition(Seen.Access->When, nullptr, [&](const Guard &Clause) {
+      MayPickOneRow |= mentions(Clause.Condition, Kernel.Symbols.threadIdx(1)) &&
+                       mentions(Clause.Condition, Kernel.Symbols.blockDim(0));
+    });
+    return MayPickOneRow && Seen.Thread.Thread[1] != Seen.OtherThread.Thread[1];
+  }
+
   /// `Open` has the host's symbols that matter, beyond those of the accesses.
   void report(const Sighting &Seen, bool MayBeCertain, SymbolSet Open = {}) {
     SomeThread First(Concrete);
@@ -259,6 +274,7 @@ void findFaultsByReplay(LaunchChecker &Checker) {
     return;
   Rehearsal First(Checker, std::move(*Equal), 0);
   std::vector<Sighting> Found = First.replayFirstBlocks();
+  erase_if(Found, [&](const Sighting &Seen) { return First.restsOnGuessedWidth(Seen); });
 
   // Two offsets may meet only because two inputs were given one value.
   if (any_of(Found, [&](const Sighting &Seen) { return First.dependsOnOpenInputs(Seen); })) {
