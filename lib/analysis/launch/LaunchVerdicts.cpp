@@ -52,6 +52,7 @@ void LaunchVerdicts::check(Memory &Mem, State &Current, const CaseSplitter &Spli
     for (const LaunchValues::Input &Given : Values.Inputs)
       Key.push_back(Given.Target ? Given.Target->Id : 0);
     Sizes.pathConditions().addKey(Key);
+    Key.push_back(Sizes.mayHaveUnseenLimit());
 
     auto [Entry, IsNew] = Known.try_emplace({Config.Kernel, std::move(Key)});
     if (IsNew)

@@ -51,9 +51,10 @@ public:
                          (Found.Kind == Pattern::WhenUnequal && isGivenSeveralExtents());
     if (!IsMeantToWork)
       return false;
-    Found.Example.IsCertain = Found.Kind == Pattern::Always && Switches.empty() &&
-                              Checker.areInputs(Open) &&
-                              Checker.areInputs(Checker.hostSymbols(Access.Offset, Limits.Others));
+    Found.Example.IsCertain =
+        Found.Kind == Pattern::Always && Switches.empty() && Checker.areInputs(Open) &&
+        Checker.areInputs(Checker.hostSymbols(Access.Offset, Limits.Others)) &&
+        !mayBeRuledOut(Open);
     if (Limits.Own.empty() && Given.Number.is(0) && Found.Example.Index >= 0)
       suggestGuard(Checker, Access,
                    exactQuotient(Given.Bytes, Given.Bytes.pool().constant(Access.Bytes)),
@@ -63,6 +64,14 @@ public:
   }
 
 private:
+  /// Whether it takes large sizes, which a test that is not followed may keep from the launch.
+  bool mayBeRuledOut(const SymbolSet &Open) const {
+    if (Open.empty() || !Checker.Sizes.mayHaveUnseenLimit())
+      return false;
+    ConcreteLaunch *Tiny = Checker.launchFor(Scenario::Tiny);
+    return !Tiny || !tryLaunch(*Tiny).Fault;
+  }
+
   /// No scenario happens to meet `if (mode == 2)`. If the caller is free to pass that value, and
   /// nothing else depends on it, the search takes it.
   void findSwitches(const Limiters &Limits, const SymbolSet &Open) {

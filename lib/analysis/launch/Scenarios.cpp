@@ -42,6 +42,17 @@ static const Atom *pitchOf(const LaunchValues::Input &Given) {
   return Symbols.empty() ? nullptr : *std::ranges::max_element(Symbols, {}, &Atom::Id);
 }
 
+static bool testsUnseenValueAfter(Path Constraints, const Atom &Oldest) {
+  auto IsUnseen = [&](const Atom &Part) {
+    return Part.Kind == Atom::Symbol && Part.Id > Oldest.Id && Part.Meaning != Atom::Status &&
+           Part.Self->Confidence != Certainty::Free;
+  };
+  for (std::optional<Path::Entry> Step = Constraints.newest(); Step; Step = Step->Before.newest())
+    if (!Step->Arms && Step->Condition.findAtom(IsUnseen))
+      return true;
+  return false;
+}
+
 Scenarios::Scenarios(const LaunchValues &Values, ArrayRef<KernelInput> Inputs) {
   SmallVector<Term> Sizes;
   LaunchValues::forEachTerm(Values, [&](Term Value) {
@@ -59,6 +70,9 @@ Scenarios::Scenarios(const LaunchValues &Values, ArrayRef<KernelInput> Inputs) {
   });
   if (!Sizes.empty())
     OfPath = conditionsOn(Values.Constraints, Sizes);
+  MayHaveUnseenLimit =
+      !Symbols.empty() &&
+      testsUnseenValueAfter(Values.Constraints, **std::ranges::min_element(Symbols, {}, &Atom::Id));
 
   // A long one sums up a whole `switch` that is over, and all values get past it by some arm.
   erase_if(OfPath.Operands, [](const Formula &Clause) {
@@ -149,6 +163,8 @@ Int Scenarios::preferred(Scenario Kind, const Atom &Symbol) const {
     return Numbers.Multiple;
   case Scenario::OneThread:
     return OfBlock.contains(&Symbol) ? 1 : Numbers.Primes[0];
+  case Scenario::Tiny:
+    return 3;
   case Scenario::Vast:
     return Numbers.Vast;
   case Scenario::WrapsAlone:

@@ -29,6 +29,8 @@ enum class Scenario : uint8_t {
   Multiple,
   /// The least block, with primes for the other sizes.
   OneThread,
+  /// Less than any limit that the host may set.
+  Tiny,
   /// More than any usual grid has threads.
   Vast,
   /// So that a product of one, two, three or four of them just passes 32 bits.
@@ -59,6 +61,9 @@ public:
 
   /// What the host's path says of the launch's symbols.
   const Formula &pathConditions() const { return OfPath; }
+  /// Whether the path tests a value that is not followed, such as `log2(n)` or `isSmall(n)`, and
+  /// that may have been computed from one of the symbols.
+  bool mayHaveUnseenLimit() const { return MayHaveUnseenLimit; }
   /// Adds each symbol that one of those conditions compares with one that is in the set.
   void addRelated(SymbolSet &Symbols) const;
   /// Whether CUDA chose it, as the pitch of an allocation.
@@ -77,6 +82,7 @@ private:
   /// The most symbols that one size is a product of.
   size_t Degree = 1;
   Int OtherStart = 1;
+  bool MayHaveUnseenLimit = false;
 };
 
 } // namespace cudalint::analysis
